@@ -1,0 +1,16 @@
+"""Remarks for the learner: things worth knowing that are not errors."""
+
+import logging
+
+
+def note(message: str) -> None:
+    """Show a remark below the cell, as plain text.
+
+    To silence remarks, call ``logging.getLogger("helpers").setLevel("ERROR")``.
+    """
+    logging.getLogger("helpers").warning(message)
+
+
+def count(number: int, noun: str) -> str:
+    """Write a number with its noun: ``1 row``, ``2,000 rows``."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,1 @@
+"""The course's finished models, built from the method layer."""

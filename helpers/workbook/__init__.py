@@ -1,0 +1,1 @@
+"""What makes the course a workbook: the command, exercises, plots and sliders."""
