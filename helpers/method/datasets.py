@@ -1,0 +1,118 @@
+"""The course's two data sets: from a local folder, else a checked download, else a simulation."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import pandas as pd
+import platformdirs
+
+from helpers.method import practice
+from helpers.method.notes import note
+
+# Each file's pinned address and SHA-256 checksum.
+SOURCES = {
+    "cars.csv": (
+        "https://raw.githubusercontent.com/alexeygrigorev/mlbookcamp-code/"
+        "db3a803512b2c2ee51e818f2a9a12223ff2bf356/chapter-02-car-price/data.csv",
+        "26e39d3e902246d01a93ae390f51129a288079aefad2cb3292751a262ffd62d8",
+    ),
+    "housing.csv": (
+        "https://raw.githubusercontent.com/ageron/handson-ml2/"
+        "1e2115277b50f6c584cd668fa30e3af309a5b136/datasets/housing/housing.csv",
+        "8a3727f4cf54ac1a327f69b1d5b4db54c5834ea81c6e4efc0d163300022a685e",
+    ),
+}
+TIMEOUT_SECONDS = 5
+
+
+class DataUnavailable(OSError):
+    """A data file is absent and cannot be downloaded."""
+
+
+def data_folder() -> Path:
+    """Return the folder named by ``WORKBOOK_DATA``, or else the user's cache."""
+    folder = os.environ.get("WORKBOOK_DATA") or platformdirs.user_cache_dir("regression-workbook")
+    return Path(folder).expanduser()
+
+
+def fetch(name: str) -> Path:
+    """Return the path of the real ``cars.csv`` or ``housing.csv``, downloading it if need be.
+
+    Raises:
+        DataUnavailable: The file is absent and cannot be downloaded.
+        ValueError: The file, or the download, has the wrong checksum.
+    """
+    if name not in SOURCES:
+        raise ValueError(f"The course's files are {' and '.join(SOURCES)}, not {name!r}.")
+    path = data_folder() / name
+    if not path.exists():
+        _download(path)
+    if hashlib.sha256(path.read_bytes()).hexdigest() != SOURCES[name][1]:
+        raise ValueError(
+            f"{path} is not the course's file: its checksum is wrong. It may be a failed download, "
+            "or a copy saved from a spreadsheet. Move or delete it, then run `workbook fetch`."
+        )
+    return path
+
+
+def _download(path: Path) -> None:
+    url, checksum = SOURCES[path.name]
+    by_hand = f"save {url} as {path}"
+    if os.environ.get("WORKBOOK_OFFLINE", "0") not in ("", "0"):
+        raise DataUnavailable(
+            f"{path.name} is absent and WORKBOOK_OFFLINE forbids a download. "
+            f"Unset it and run `workbook fetch`, or {by_hand}"
+        )
+    import pooch
+
+    downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS)
+    try:
+        pooch.retrieve(url, f"sha256:{checksum}", path.name, path.parent, downloader=downloader)
+    except OSError as error:
+        raise DataUnavailable(
+            f"{path.name} could not be downloaded ({type(error).__name__}). "
+            f"Check your connection and run `workbook fetch`, or {by_hand}"
+        ) from None
+    except ValueError:
+        raise ValueError(
+            f"The download of {path.name} had the wrong checksum and was thrown away. A Wi-Fi "
+            f"login page can cause this. Log in and try again, or {by_hand}"
+        ) from None
+
+
+def _load(name: str) -> pd.DataFrame:
+    try:
+        return pd.read_csv(fetch(name))
+    except DataUnavailable as reason:
+        note(
+            f"{'!' * 78}\nPRACTICE DATA: these rows are SIMULATED. They are not real.\n"
+            "Every cell will run, but your numbers and figures will differ from the text.\n"
+            f"{reason}\n{'!' * 78}"
+        )
+        return practice.cars() if name == "cars.csv" else practice.housing()
+
+
+def snake_case(text: pd.Series | pd.Index) -> pd.Series | pd.Index:
+    """Write text in lower case, with underscores for spaces."""
+    return text.str.lower().str.replace(" ", "_")
+
+
+def normalise(df: pd.DataFrame) -> pd.DataFrame:
+    """Return a copy with its column names and all its text in snake case."""
+    df = df.set_axis(snake_case(df.columns), axis="columns")
+    for column in df.columns:
+        if pd.api.types.infer_dtype(df[column]) == "string":
+            df[column] = snake_case(df[column])
+    return df
+
+
+def load_cars(*, raw: bool = False) -> pd.DataFrame:
+    """Return the car listings in file order, with names and text in snake case unless ``raw``."""
+    cars = _load("cars.csv")
+    return cars if raw else normalise(cars)
+
+
+def load_housing() -> pd.DataFrame:
+    """Return California's 1990 census block groups, as published."""
+    return _load("housing.csv")

@@ -1,0 +1,149 @@
+"""The fast route to a fit: the normal equation, with a test of when it can be trusted.
+
+Forming XᵀX squares the condition number, so rounding can swamp the answer. Every solver here
+returns None when that may have happened, and its caller turns to `helpers.method.qr`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from helpers.method.inputs import Array, Matrix, dense, require_finite
+from helpers.method.polish import polish
+
+# Floors for the smallest eigenvalue of a Gram matrix scaled to a unit diagonal. Rounding moves
+# the weights by about 1e-16 divided by that eigenvalue.
+ACCURATE = 1e-3
+ACCURATE_RIDGE = 1e-7  # Ridge bends the weights on purpose, so their last digits matter less.
+USABLE = 1e-9
+
+
+def choose_shift(X: Matrix) -> Array:
+    """Return what to subtract from the columns so that large offsets do not swamp their spread.
+
+    The shift only needs to be near the mean, so the median of a few rows will do. It also turns
+    a constant column into exact zeros.
+    """
+    sample = dense(X[:: max(1, X.shape[0] // 64)])
+    middle = np.sort(sample, axis=0)[len(sample) // 2]
+    with np.errstate(all="ignore"):  # `moments` reports missing and infinite values.
+        far = np.abs(middle) > 3 * np.abs(sample - middle).mean(axis=0)
+    return np.where(far, middle, 0.0)
+
+
+def blocks(X: Matrix, shift: Array) -> Iterator[tuple[slice, Matrix]]:
+    """Yield X minus the shift a few rows at a time, so that X is never copied whole."""
+    n, p = X.shape
+    if sparse.issparse(X):
+        yield slice(n), X - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(shift[None])
+        return
+    step = max(1024, 2**17 // max(p, 1), 4 * p)
+    buffer = np.empty_like(X[:step]) if shift.any() else None
+    for start in range(0, n, step):
+        block = X[start : start + step]
+        if buffer is not None:
+            block = np.subtract(block, shift, out=buffer[: len(block)])
+        yield slice(start, start + step), block
+
+
+def moments(X: Matrix, y: Array, shift: Array) -> Array:
+    """Return AᵀA for A = [X - shift, y, 1]: every sum that a fit needs, in one pass over X.
+
+    The moments of two sets of rows add up to the moments of both together.
+    """
+    p = X.shape[1]
+    extra = np.array([y, np.ones(len(y))])
+    sums = np.zeros((p + 2, p + 2))
+    with np.errstate(all="ignore"):
+        for rows, block in blocks(X, shift):
+            sums[:p, :p] += dense(block.T @ block)
+            sums[p:, :p] += extra[:, rows] @ block
+        sums[p:, p:] = np.einsum("in,jn->ij", extra, extra)
+    sums[:p, p:] = sums[p:, :p].T
+    if not np.isfinite(sums.diagonal()).all():
+        require_finite(X, "X")
+        raise ValueError("Some values are too large to square (over 1e150). Use larger units.")
+    return sums
+
+
+def centre(sums: Array) -> tuple[Array, Array, Array, float]:
+    """Return XᵀX and Xᵀy for centred columns, then the means of X and y, from `moments`."""
+    means = sums[-1, :-1] / sums[-1, -1]
+    centred = sums[:-1, :-1] - np.outer(sums[-1, :-1], means)
+    return centred[:-1, :-1], centred[:-1, -1], means[:-1], means[-1]
+
+
+def solve(gram: Array, right: Array, alpha: float, size: Array, floor: float) -> Any:
+    """Solve (gram + alpha I) w = right, unless the scaled matrix has an eigenvalue below floor.
+
+    ``size`` is each column's sum of squares before anything was subtracted from it, which sets
+    the size of its rounding errors.
+    """
+    scale = np.sqrt(size + alpha)
+    empty = scale == 0  # A constant column gets the equation 1 × w = 0.
+    scale[empty] = 1
+    system = gram / scale / scale[:, None]
+    diagonal = system.diagonal() + alpha / scale**2 + empty
+    try:
+        # Cholesky's method succeeds only if every eigenvalue is positive.
+        np.fill_diagonal(system, diagonal - floor)
+        np.linalg.cholesky(system)
+    except np.linalg.LinAlgError:
+        return None
+    np.fill_diagonal(system, diagonal)
+    return np.linalg.solve(system, right / scale) / scale
+
+
+def solve_path(gram: Array, right: Array, alphas: Array, size: Array) -> Array:
+    """Return a column of weights for each penalty, with NaN where they cannot be trusted.
+
+    If gram = V diag(d) Vᵀ, then w = V diag(1 / (d + alpha)) Vᵀ right. So one decomposition,
+    which costs about five solves, serves every penalty.
+    """
+    weights = np.full((len(right), len(alphas)), np.nan)
+    safe = np.zeros(len(alphas), dtype=bool)
+    if len(alphas) > 5 and len(right) > 0:
+        values, vectors = np.linalg.eigh(gram)
+        safe = values[0] + alphas > USABLE * max(values[-1], size.max())
+        weights[:, safe] = vectors @ ((right @ vectors)[:, None] / (values[:, None] + alphas[safe]))
+    for j in np.flatnonzero(~safe):
+        weights[:, j] = solve(gram, right, alphas[j], size, USABLE)
+    return weights
+
+
+def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
+    """Return the intercept and weights from the Gram matrix of the columns."""
+    shift, offset = choose_shift(X), y.mean()
+    sums = moments(X, y - offset, shift)
+    gram, right, x_mean, y_mean = centre(sums)
+    size = sums.diagonal()[:-2]
+    weights = solve(gram, right, alpha, size, ACCURATE_RIDGE if alpha else ACCURATE)
+    if rough := weights is None:
+        weights = solve(gram, right, alpha, size, USABLE)
+    if weights is None:
+        return None
+    fit = offset + y_mean - (shift + x_mean) @ weights, weights
+    return polish(X, y, alpha, fit, lambda r: solve(gram, r, alpha, size, 0)) if rough else fit
+
+
+def fit_wide(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
+    """Return the intercept and weights from XXᵀ, the smaller matrix when X has few rows.
+
+    The best weights are a combination of the centred rows, w = Xᵀc, where (XXᵀ + alpha I) c = y.
+    """
+    require_finite(X, "X")
+    shift = choose_shift(X) if sparse.issparse(X) else X.mean(axis=0)
+    X = next(blocks(X, shift))[1] if sparse.issparse(X) else X - shift
+    gram = dense(X @ X.T)
+    size = np.full(len(y), gram.diagonal().max())
+    means = gram.mean(axis=0)
+    # Centred rows sum to zero, which makes the matrix singular. Adding a constant to every entry
+    # cures that and changes nothing else, since c sums to zero too.
+    gram = gram - means - means[:, None] + means.mean() + size[0] / len(y)
+    combination = solve(gram, y - y.mean(), alpha, size, ACCURATE_RIDGE)
+    if combination is None:
+        return None
+    weights = combination @ X
+    return y.mean() - (shift + X.mean(axis=0)) @ weights, weights

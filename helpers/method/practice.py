@@ -1,0 +1,91 @@
+"""Seeded simulations with the columns and quirks of the real files, for working offline.
+
+Every row is invented. The makes and places are labels only.
+"""
+
+import numpy as np
+import pandas as pd
+
+
+def cars(n: int = 6000) -> pd.DataFrame:
+    """Simulate car listings: near-twin rows, gaps, a price floor, a jump in 2001 and a typo."""
+    rng = np.random.RandomState(0)
+    makes = np.array(["Ford", "Toyota", "Honda", "Kia", "Mazda", "BMW", "Land Rover", "Porsche"])
+    styles = np.array(["Sedan", "4dr SUV", "Coupe", "Wagon", "Convertible", "Passenger Minivan"])
+    fuels = ["regular unleaded", "premium unleaded (required)", "diesel", "natural gas"]
+    wheels = ["front wheel drive", "rear wheel drive", "all wheel drive", "four wheel drive"]
+    tags = ["Crossover", "Hatchback", "Performance", "Luxury", "Luxury,Performance", "Exotic"]
+
+    models = 300
+    model = np.sort(rng.randint(models, size=n))
+
+    def per_model(values: np.ndarray) -> np.ndarray:
+        return values[model]
+
+    make = per_model(np.minimum(rng.geometric(0.22, models) - 1, len(makes) - 1))
+    launch = per_model(2017 - np.minimum(rng.exponential(8, models), 25).astype(int))
+    year = launch - rng.randint(3, size=n)
+    trim = rng.randint(3, size=n)
+    power = np.round(per_model(rng.lognormal(5.1, 0.3, models)) * 1.06**make * 1.15**trim)
+    electric = per_model(np.arange(models) % 75 == 7)
+    city = np.where(electric, 110, np.round(330 / np.sqrt(power) + rng.randint(2, size=n)))
+    log_price = 5.4 + 0.9 * np.log(power) + 0.02 * make**2 - 0.02 * (2017 - year)
+    log_price += per_model(rng.normal(0, 0.18, models)) + rng.normal(0, 0.08, n)
+    log_price -= 2.1 * (year <= 2000)
+    tag = np.clip(make - 2 + per_model(rng.randint(-1, 2, models)), 0, len(tags) - 1)
+    df = pd.DataFrame(
+        {
+            "Make": makes[make],
+            "Model": [f"Practice {number}" for number in model],
+            "Year": year,
+            "Engine Fuel Type": np.where(electric, "electric", per_model(rng.choice(fuels, models))),
+            "Engine HP": np.where(electric | (rng.rand(n) < 0.002), np.nan, power),
+            "Engine Cylinders": np.where(electric, 0, 2 * np.round(1 + power / 140)),
+            "Transmission Type": np.where(trim == 0, "MANUAL", "AUTOMATIC"),
+            "Driven_Wheels": per_model(rng.choice(wheels, models)),
+            "Number of Doors": per_model(rng.choice([2.0, 3.0, 4.0], models, p=[0.3, 0.05, 0.65])),
+            "Market Category": np.array(tags)[tag],
+            "Vehicle Size": per_model(rng.choice(["Compact", "Midsize", "Large"], models)),
+            "Vehicle Style": per_model(rng.choice(styles, models)),
+            "highway MPG": (city + 4 + per_model(rng.randint(6, size=models))).astype(int),
+            "city mpg": city.astype(int),
+            "Popularity": rng.randint(100, 5000, len(makes))[make],
+            "MSRP": np.maximum(2000, 5 * np.round(np.exp(log_price) / 5)).astype(int),
+        }
+    )
+    df.loc[per_model(rng.rand(models) < 0.3), "Market Category"] = np.nan
+    for column in ["Engine Fuel Type", "Engine Cylinders", "Number of Doors"]:
+        df.loc[rng.choice(n, 8), column] = np.nan
+    df.loc[n // 3, "highway MPG"] *= 10
+    return df.loc[df.index.repeat(1 + (rng.rand(n) < 0.06))].reset_index(drop=True)
+
+
+def housing(n: int = 8000) -> pd.DataFrame:
+    """Simulate block groups: towns along a coast, heavy tails, caps and missing bedrooms."""
+    rng = np.random.RandomState(0)
+    towns = 60
+    town = rng.randint(towns, size=n)
+    latitude = rng.uniform(32.8, 41.5, towns)[town] + rng.normal(0, 0.12, n)
+    inland = np.abs(rng.exponential(0.9, towns)[town] + rng.normal(0, 0.12, n))
+    income = np.clip(rng.lognormal(1.25, 0.45, n), 0.5, 15).round(4)
+    households = np.ceil(rng.lognormal(6, 0.65, n))
+    rooms = np.round(households * (3.5 + 0.4 * income) * rng.lognormal(0, 0.15, n))
+    bedrooms = np.round(households * rng.lognormal(0.06, 0.08, n))
+    crowding = rng.lognormal(1, 0.25, n)
+    log_value = 11.9 + 0.7 * np.log(income) - 0.2 * inland - 0.4 * np.log(crowding)
+    log_value += rng.normal(0, 0.25, towns)[town] + rng.normal(0, 0.18, n)
+    coast = np.where(latitude > 37, "NEAR BAY", "NEAR OCEAN")
+    return pd.DataFrame(
+        {
+            "longitude": (-117.5 - 0.8 * (latitude - 32.8) + inland).round(2),
+            "latitude": latitude.round(2),
+            "housing_median_age": np.clip(rng.normal(29, 13, n).round(), 1, 52),
+            "total_rooms": rooms,
+            "total_bedrooms": np.where(rng.rand(n) < 0.01, np.nan, bedrooms),
+            "population": np.round(households * crowding),
+            "households": households,
+            "median_income": income,
+            "median_house_value": np.minimum(np.exp(log_value).round(-2), 500_001),
+            "ocean_proximity": np.select([inland < 0.2, inland < 0.8], [coast, "<1H OCEAN"], "INLAND"),
+        }
+    )

@@ -1,0 +1,89 @@
+"""The short functions that Part I derives, as a textbook would write them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from helpers.method.inputs import (
+    Array,
+    Rows,
+    as_matrix,
+    as_penalties,
+    as_problem,
+    as_rows,
+    as_vector,
+    require_columns,
+    require_finite,
+)
+from helpers.method.linear import LinearModel
+
+Levels = Mapping[str, Sequence[Any]]
+
+BASE_COLUMNS = ["engine_hp", "engine_cylinders", "highway_mpg", "city_mpg", "popularity"]
+CATEGORY_COLUMNS = [
+    "make",
+    "model",
+    "engine_fuel_type",
+    "driven_wheels",
+    "market_category",
+    "vehicle_size",
+    "vehicle_style",
+]
+
+
+def log_target(values: ArrayLike) -> Array:
+    """Return log(1 + y), refusing targets for which that makes no sense."""
+    y = as_vector(values, "The target")
+    if y.min() < 0:
+        raise ValueError(f"A log needs targets of 0 or more, but the smallest is {y.min():g}.")
+    return np.log1p(y)
+
+
+def add_ones(X: ArrayLike) -> Array:
+    """Return X with a column of ones in front, whose weight is the intercept."""
+    X = as_matrix(X)
+    require_finite(X, "X")
+    return np.column_stack([np.ones(np.shape(X)[0]), X])
+
+
+def normal_equation(X: ArrayLike, y: ArrayLike) -> LinearModel:
+    """Fit by the textbook formula, which fails on dependent columns. Rely on `fit_linear`."""
+    A, y = as_problem(add_ones(X), y)
+    w = np.linalg.inv(A.T @ A) @ A.T @ y
+    return LinearModel(intercept=w[0], weights=w[1:])
+
+
+def textbook_ridge(X: ArrayLike, y: ArrayLike, r: float) -> LinearModel:
+    """Fit with r added to the whole diagonal, which penalises the intercept too."""
+    A, y = as_problem(add_ones(X), y)
+    w = np.linalg.solve(A.T @ A + as_penalties(r) * np.eye(A.shape[1]), A.T @ y)
+    return LinearModel(intercept=w[0], weights=w[1:])
+
+
+def top_levels(train: pd.DataFrame, columns: Sequence[str], n: int = 5) -> dict[str, list[Any]]:
+    """Learn the n commonest values of each column. Ties go to the value seen first."""
+    require_columns(train, columns)
+    return {column: train[column].value_counts().index[:n].tolist() for column in columns}
+
+
+def one_hot(df: pd.DataFrame, levels: Levels) -> pd.DataFrame:
+    """Return a column of zeros and ones for each level that was learned."""
+    require_columns(df, levels)
+    flags = {f"{name}={level}": df[name] == level for name in levels for level in levels[name]}
+    return pd.DataFrame(flags, index=df.index).astype(float)
+
+
+def car_levels(train: pd.DataFrame, n: int = 5) -> dict[str, list[Any]]:
+    """Learn Part I's levels: the three door counts, and the n commonest of each category."""
+    return {"number_of_doors": [2, 3, 4]} | top_levels(train, CATEGORY_COLUMNS, n)
+
+
+def car_features(cars: Rows, levels: Levels) -> pd.DataFrame:
+    """Build Part I's features: five numbers with gaps set to 0, age, and one-hot columns."""
+    cars = as_rows(cars)
+    require_columns(cars, [*BASE_COLUMNS, "year", *levels])
+    numbers = cars[BASE_COLUMNS].astype(float).fillna(0).assign(age=2017 - cars["year"])
+    return pd.concat([numbers, one_hot(cars, levels)], axis=1).astype(float)

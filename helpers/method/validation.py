@@ -1,0 +1,86 @@
+"""Cross-validation for ridge, without the cost of refitting for every fold and penalty."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.method import gram, qr
+from helpers.method.inputs import Array, Matrix, as_penalties, as_problem, require_finite
+from helpers.method.splits import Positions, as_folds
+
+
+def cv_ridge(X: Matrix, y: ArrayLike, alphas: ArrayLike, folds: int | Iterable[Any] = 5) -> Array:
+    """Return, for each penalty, the mean of the folds' RMSEs.
+
+    The result is that of calling `fit_linear` for every fold and penalty. It comes sooner
+    because a fold's Gram matrix is the whole table's minus that of the rows left out, and one
+    decomposition of it serves all the penalties.
+
+    Args:
+        X: The features, as for `fit_linear`.
+        y: A target for each row.
+        alphas: The penalties to try.
+        folds: A number of contiguous blocks, as in scikit-learn's ``KFold`` (so shuffle sorted
+            rows first); a fold label for each row; or a list holding, for each fold, the
+            positions to score or a (fit, score) pair such as `make_folds` returns.
+    """
+    X, y = as_problem(X, y)
+    errors = fold_errors(X, y, as_penalties(alphas), folds)
+    return np.mean([np.sqrt(np.mean(fold**2, axis=0)) for fold in errors], axis=0)
+
+
+def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) -> Iterable[Array]:
+    """Yield each fold's residuals, with a row per scored row and a column per penalty."""
+    n, p = X.shape
+    y = y - np.median(y)
+    shift = gram.choose_shift(X)
+    total = gram.moments(X, y, shift) if p < n else None
+    for fit, score in as_folds(folds, n):
+        intercepts, weights = np.zeros(len(alphas)), np.full((p, len(alphas)), np.nan)
+        X_score = _take(X, score)
+        if total is not None:
+            uses = np.bincount(fit, minlength=n)
+            if uses.max() == 1 and 2 * len(fit) >= n:
+                rest = np.flatnonzero(uses == 0)
+                before, sums = total, total - gram.moments(_take(X, rest), y[rest], shift)
+            else:
+                before = sums = gram.moments(_take(X, fit), y[fit], shift)
+            matrix, right, x_mean, y_mean = gram.centre(sums)
+            weights = gram.solve_path(matrix, right, alphas, before.diagonal()[:-2])
+            intercepts = y_mean - (shift + x_mean) @ weights
+        else:
+            require_finite(X, "X")
+        if len(unsafe := np.flatnonzero(np.isnan(weights).any(axis=0))):
+            for j, found in zip(unsafe, qr.fit_path(X[fit], y[fit], alphas[unsafe]), strict=True):
+                intercepts[j], weights[:, j] = found[:2]
+        yield y[score, None] - intercepts - X_score @ weights
+
+
+def leave_one_out(X: Matrix, y: Array, alphas: Array) -> Array:
+    """Predict each row from all the others, with a column of predictions for each penalty.
+
+    No refitting is needed. A row's leverage h is the share of its fitted value that comes from
+    its own target, and leaving the row out turns its residual e into e / (1 - h).
+
+    This is for the encoder's columns, which are on a common scale, and for positive penalties.
+    """
+    n, p = X.shape
+    centred = y - y.mean()
+    matrix, right, x_mean, _ = gram.centre(gram.moments(X, centred, np.zeros(p)))
+    values, vectors = np.linalg.eigh(matrix)
+    shrink = 1 / (np.maximum(values, 0)[:, None] + alphas)
+    weights = (right @ vectors)[:, None] * shrink
+    predictions = np.empty((n, len(alphas)))
+    for rows in np.array_split(np.arange(n), n // 2048 + 1):
+        rotated = _take(X, rows) @ vectors - x_mean @ vectors
+        leverage = 1 / n + rotated**2 @ shrink
+        residuals = centred[rows, None] - rotated @ weights
+        predictions[rows] = y[rows, None] - residuals / (1 - leverage)
+    return predictions
+
+
+def _take(X: Matrix, rows: Positions) -> Matrix:
+    """Select rows, without copying them if they are consecutive."""
+    return X[rows[0] : rows[-1] + 1] if len(rows) and np.all(np.diff(rows) == 1) else X[rows]
