@@ -6,8 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
 from decimal import Decimal
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -88,14 +88,12 @@ def tidy_column(
     if column.dtype != object and not isinstance(column.dtype, pd.StringDtype):
         return column, []
     codes, cells = _distinct(column)
-    name, values = column.name, _plain_numbers(cells)
+    name, values = column.name, plain_numbers(column.name, cells)
     remarks: list[str] = []
-    if values is None or _ambiguous_point(cells) or _compact_dates(name, cells):
+    if values is None:
         sizes = np.bincount(codes, minlength=len(cells))
         values, remarks = _convert(cells, sizes, name, decimal, dayfirst, clues)
-    if values.dtype == float and (np.abs(values) < 2**53).all() and not (values % 1).any():
-        values = values.astype("int64")
-    typed = pd.array(values, dtype="str") if values.dtype == object else values
+    typed = pd.array(values, dtype="str") if values.dtype == object else whole_if_possible(values)
     return pd.Series(typed.take(codes), column.index, name=name), [
         f"{name!r}: {r}" for r in remarks
     ]
@@ -131,6 +129,8 @@ def as_text(cell: Any) -> str:
 
 def is_value(cell: Any) -> bool:
     """Say whether a cell looks like a number or a date, rather than a word."""
+    if str(cell).removeprefix("-").replace(".", "", 1).isdecimal():
+        return True
     amount = _amount(cell)
     return amount.familiar and amount.read or bool(DATE.fullmatch(str(cell)))
 
@@ -141,6 +141,24 @@ def habits(cells: Iterable[Any]) -> set[str]:
     return _marks(a for a in map(_amount, texts) if a.familiar) | _orders(texts)
 
 
+def plain_numbers(name: Any, cells: list[Any]) -> np.ndarray | None:
+    """Convert at speed if there is nothing to explain: no unit, marker, code or doubt."""
+    text = "\n" + "\n".join(map(str, cells)) + "\n"
+    if text.strip("\n.-+eE0123456789") or re.search(r"\n(?:0\d|\d{16,}\n)", text):
+        return None
+    with suppress(ValueError, OverflowError):
+        values = np.array([np.nan if cell == "" else cell for cell in cells], dtype=float)
+        if not (np.isinf(values).any() or _ambiguous_point(cells) or _compact_dates(name, cells)):
+            return values
+    return None
+
+
+def whole_if_possible(values: np.ndarray) -> np.ndarray:
+    """Turn floats into integers if every one is whole."""
+    exact = values.dtype == float and (np.abs(values) < 2**53).all()
+    return values.astype("int64") if exact and (values == values.round()).all() else values
+
+
 def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """Return the distinct cells (text or numbers) and each row's position among them."""
     cells = column.to_numpy(dtype=object)
@@ -149,16 +167,6 @@ def _distinct(column: pd.Series) -> tuple[np.ndarray, list[Any]]:
         cells[:] = [c if isinstance(c, NUMERIC) and type(c) is not bool else str(c) for c in cells]
     codes, distinct = pd.factorize(cells)
     return codes, distinct.tolist()
-
-
-def _plain_numbers(cells: list[Any]) -> np.ndarray | None:
-    """Convert at speed if there is nothing to explain: no unit, marker or code among the cells."""
-    text = "\n" + "\n".join(map(str, cells)) + "\n"
-    if not text.strip("\n.-+eE0123456789") and not re.search(r"\n(?:0\d|\d{16,}\n)", text):
-        with suppress(ValueError):
-            values = np.array([np.nan if cell == "" else cell for cell in cells], dtype=float)
-            return None if np.isinf(values).any() else values
-    return None
 
 
 def _ambiguous_point(cells: list[Any]) -> bool:

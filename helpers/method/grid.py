@@ -5,7 +5,9 @@ import io
 import re
 import sys
 import zipfile
-from collections import Counter
+import zlib
+from collections import Counter, deque
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -22,17 +24,17 @@ Rows = list[tuple[Any, ...]]
 OTHER_FORMATS = {
     r"%PDF": "a PDF document",
     r"<(?:!|\?xml|html|head|body|table|div|meta)": "a web page or XML (perhaps a failed download)",
-    r'\{\s*["}]|\[\s*[\[{]|\[[^\]]*\]\s*$': "JSON",
+    r'\{\s*["}]|\[\s*[\[{]|\[[^\]]*\]\s*\Z': "JSON",
     r"\{\\rtf": "a rich-text document",
     r"version https://git-lfs": "a Git LFS pointer to a file that was not downloaded",
     r"\d{3}:? (?:Not Found|Forbidden)": "the error message of a failed download",
 }
 
 
-def read_rows(
+def open_file(
     path: Path, sep: str | None, encoding: str | None, sheet: str | None
-) -> tuple[Rows, str, list[str]]:
-    """Return a file's rows of trimmed cells, its separator (none for Excel) and any remarks."""
+) -> tuple[str | Rows, str, list[str]]:
+    """Return a file's text (or a sheet's rows), its separator if it has one, and any remarks."""
     if path.is_dir():
         raise ValueError("this is a folder. Give the name of a file inside it.")
     if not path.is_file():
@@ -46,9 +48,9 @@ def read_rows(
         sep, text = sep or declared[1], text[declared.end() :]
         remarks.append(f"Row 1 only names the separator, {declared[1]!r}.")
     sep = sep or _separator(text)
-    _check_shape(max(text.count("\n"), text.count("\r")), 1)
-    _check_shape(text.count(sep), 1)
-    return _text_rows(text, sep), sep, remarks
+    lines = max(text.count("\n"), text.count("\r"))
+    _check_shape(lines + (text.count(sep) if sep != " " else 0), 1)
+    return text, sep, remarks
 
 
 def _check_size(size: int) -> None:
@@ -64,6 +66,18 @@ def _check_shape(height: int, width: int) -> None:
         raise ValueError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
     if height * width > MAX_CELLS:
         raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells. Save fewer rows.")
+
+
+def _check_archive(archive: zipfile.ZipFile) -> None:
+    """Measure a workbook before it is opened: one far-off cell makes a sheet that fills memory."""
+    _check_size(sum(part.file_size for part in archive.infolist()))
+    cell = rb'<(?:\w+:)?c r="%b"[^>/]*>'
+    for name in archive.namelist():
+        xml = archive.read(name) if "worksheets/" in name else b""
+        if last := re.match(rb"(?s).*" + cell % rb"[A-Z]+(\d+)", xml):
+            columns = set(re.findall(cell % rb"([A-Z]+)\d+", xml))
+            width = max(reduce(lambda n, letter: 26 * n + letter - 64, c, 0) for c in columns)
+            _check_shape(int(last[1]), width)
 
 
 def _decode(raw: bytes, encoding: str | None) -> tuple[str, list[str]]:
@@ -107,6 +121,7 @@ def _separator(text: str) -> str:
         return max(widths.values(), default=0)
 
     best = max("\t;|,", key=agreement)
+    _check_shape(1, max(map(len, head[best]), default=0))
     spaced = [cell for row in head[" "][1:] for cell in row]
     aligned = agreement(" ") == len(head[" "]) and sum(map(is_value, spaced)) > len(spaced) / 2
     if aligned and agreement(best) <= len(head[best]) / 2:
@@ -114,15 +129,21 @@ def _separator(text: str) -> str:
     return best if agreement(best) else ","
 
 
-def _text_rows(text: str, sep: str) -> Rows:
-    """Split text into cells. Equal cells share their memory."""
+def split_rows(text: str, sep: str, remarks: list[str]) -> Rows:
+    """Split text into trimmed cells. Equal cells share their memory."""
     reader = _reader(text, sep)
     try:
         rows = [tuple(map(sys.intern, map(str.strip, row))) for row in reader]
         if reader.line_num > len(rows):  # a cell spans lines: make sure that it was meant to
             reader = _reader(text, sep, strict=True)
-            for _ in reader:
-                pass
+            for number, row in enumerate(reader, 1):
+                if any("\n" in cell and cell.count(sep) >= 2 * len(row) - 2 for cell in row):
+                    remarks.append(
+                        f"Row {number} has a cell in quotes that spans several lines. "
+                        "If those are rows, remove the quotation mark that starts the cell."
+                    )
+                    break
+            deque(reader, maxlen=0)
     except csv.Error:
         raise ValueError(
             f'a quotation mark (") on or before line {reader.line_num:,} is never closed, '
@@ -138,17 +159,19 @@ def _sheet_rows(raw: bytes, sheet: str | None) -> tuple[Rows, str, list[str]]:
 
     try:
         if raw.startswith(b"PK"):
-            _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).filelist))
+            _check_archive(zipfile.ZipFile(io.BytesIO(raw)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"it has no sheet {sheet!r}. Its sheets are {book.sheet_names}.")
         sheets = [book.get_sheet_by_name(name) for name in (names if sheet is None else [sheet])]
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
         raise ValueError(
             "this is not a workbook that can be opened. It may be a zip archive to unpack, "
             "another kind of document, damaged, or protected by a password."
         ) from None
+    if not sheets:
+        raise ValueError(f"it has no visible sheet. Pass sheet= for one of {book.sheet_names}.")
     chosen = max(sheets, key=lambda s: s.height * s.width)
     _check_shape(chosen.total_height + 1, chosen.total_width + 1)
     others = [s.name for s in sheets if s.height and s is not chosen]

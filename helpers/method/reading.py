@@ -1,7 +1,9 @@
 """Read a learner's own file: find the table among its rows, and tidy each column."""
 
+import io
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,10 +12,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.method.cells import NO_VALUE, as_text, habits, is_value, tidy_column, to_numbers
-from helpers.method.grid import HEAD, Rows, read_rows
+from helpers.method.cells import (
+    NO_VALUE,
+    as_text,
+    habits,
+    is_value,
+    plain_numbers,
+    tidy_column,
+    to_numbers,
+    whole_if_possible,
+)
+from helpers.method.grid import HEAD, Rows, open_file, split_rows
 from helpers.method.notes import count, note
 
+LARGE = 500_000  # characters from which it pays to let pandas parse a regular file
+YEARS = range(1800, 2200)
 TOTAL = re.compile(
     r"(?i)(grand |sub-? ?)?(totals?|totaal|totale|sum|summe|gesamt|average|mean)\b ?[:(]?"
 )
@@ -57,9 +70,21 @@ def read_table(
         raise ValueError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
     file = Path(path).expanduser()
     try:
-        rows, sep, remarks = read_rows(file, sep, encoding, sheet)
-        headers, body = _find_table(rows, header_row, names, remarks)
-        del rows
+        content, sep, remarks = open_file(file, sep, encoding, sheet)
+        regular = None
+        if (
+            isinstance(content, str)
+            and len(content) > LARGE
+            and (header_row, names) == (None, None)
+        ):
+            regular = _read_regular(content, sep, remarks)
+        if regular:
+            table, body = regular
+        else:
+            content = split_rows(content, sep, remarks) if isinstance(content, str) else content
+            headers, body = _find_table(content, header_row, names, remarks)
+            table = pd.DataFrame(body, columns=headers, dtype=object, copy=False)
+        del content
 
         @cache
         def clues() -> set[str]:
@@ -67,8 +92,7 @@ def read_table(
             return found | {"."} if sep == "," or (sep != ";" and "," not in found) else found
 
         columns = {}
-        for header, cells in zip(headers, body.T, strict=True):
-            column = pd.Series(cells, dtype=object, name=header)
+        for header, column in table.items():
             columns[header], said = tidy_column(
                 column, decimal=decimal, dayfirst=dayfirst, clues=clues
             )
@@ -78,6 +102,57 @@ def read_table(
     for remark in remarks:
         note(remark)
     return pd.DataFrame(columns, copy=False)
+
+
+def _read_regular(
+    text: str, sep: str, remarks: list[str]
+) -> tuple[pd.DataFrame, np.ndarray] | None:
+    """Let pandas parse the plain numbers of a file with no row to skip. It is much faster.
+
+    Returns:
+        The table and a sample of its cells, or None at any sign that pandas would differ from
+        the general reader.
+    """
+    start, end = text[: LARGE // 4].rpartition("\n")[0], text[-LARGE // 10 :].partition("\n")[2]
+    lines = text.count("\n") + (not text.endswith("\n"))
+    said: list[str] = []
+    try:
+        rows = split_rows(f"{start}\n{end}", sep, said)
+        headers, sample = _find_table(rows, None, None, said)
+        plain = [
+            i for i, h in enumerate(headers) if plain_numbers(h, list(sample[:, i])) is not None
+        ]
+        if not plain or sample.shape != (len(rows) - 1, len(rows[0])) or len(sep.encode()) > 1:
+            return None
+        pointed = [i for i in plain if sep == "," or "." in "".join(sample[:, i])]
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(
+                io.BytesIO(text.encode()),
+                sep=sep,
+                header=None,
+                skiprows=1,
+                dtype={i: object for i in range(len(headers)) if i not in plain},
+                na_values={i: [""] for i in plain},
+                keep_default_na=False,
+                skipinitialspace=True,
+            )
+    except ValueError:
+        return None
+    edge = re.escape(sep) + '\r\n" '
+    last = table.iloc[:, -1]
+    if (
+        table.shape != (lines - 1, len(headers))  # an empty row, or a cell of several lines
+        or any(table[i].dtype.kind not in ("if" if i in pointed else "i") for i in plain)
+        or any(table[i].abs().max() >= 1e15 for i in plain)  # a long code, or infinity
+        or table[plain].isna().all(axis=1).any()
+        or ((last.isna() | (last == "")).any() and text.count(sep) != lines * (len(headers) - 1))
+        or re.search(rf"0(?<=[{edge}]0)\d++(?![^{edge}])", text)  # a code such as 01234
+    ):
+        return None
+    for i in plain:
+        table[i] = whole_if_possible(table[i].to_numpy())
+    remarks += said
+    return table.set_axis(headers, axis=1), sample
 
 
 def _find_table(
@@ -122,8 +197,10 @@ def _find_table(
         again[again] = (grid[again] == header).all(axis=1)
         skip(again, "repeating the header")
         for i in np.flatnonzero(keep[head])[:1]:
-            aside = [c for c in grid[head[i], words[i] & ~typed] if not re.match(r"[(\[]", c)]
-            if not values[i].any() and (words[i] & typed).any() and not aside:
+            aside = [c for c in grid[head[i], words[i] & ~typed] if not re.match(r"[(\[]", str(c))]
+            units = grid[head[i], words[i] & typed]
+            known = [u for u in units if is_value(f"1 {u}") or re.match(r"[(\[]", str(u))]
+            if not values[i].any() and (known or len(set(units)) > 1) and not aside:
                 skip(number == head[i], "holding units")
     skip(_footer(grid, filled, keep, typed), "holding totals or notes rather than data")
     if not keep.any():
@@ -153,8 +230,8 @@ def _check_single_column(cells: np.ndarray, remarks: list[str]) -> None:
     """Refuse a lone column that is really rows wrapped in quotes, or prose."""
     texts = [str(cell) for cell in cells]
     for sep in ",;\t|":
-        if sum(sep in text and not is_value(text) for text in texts[:1] + texts) > 1 and all(
-            sep in text for text in texts
+        if sum(sep in text for text in texts) > 0.8 * len(texts) and any(
+            sep in text and not is_value(text) for text in texts
         ):
             raise ValueError(
                 f"each whole row is in one cell, wrapped in quotes or not split at {sep!r}. "
@@ -174,23 +251,20 @@ def _find_header(
     wide = (cells != "").sum(axis=1) + (cells[:, 0] == "") > (cells != "").sum(axis=1).max() / 2
     labels = (words & typed).sum(axis=1) > (values & typed).sum(axis=1)
     labels &= np.cumsum(wide & ~labels) <= (3 if typed.any() else 0)
-    for i in np.flatnonzero(wide & ~labels):  # years, or pandas' 0, 1, 2, can be names too
-        run = to_numbers(pd.Series(cells[i, values[i]])).to_numpy()
-        years = run.size > 1 and ((run > 1800) & (run < 2200) & (run % 1 == 0)).all()
-        counted = run.size > 2 and (run == np.arange(run.size)).all()
-        if not (labels & wide)[:i].any() and i == wide.argmax():
-            labels[i] = counted or (years and len(set(np.diff(run))) == 1 and run[0] != run[1])
-            labels[i] |= (words[i] & typed).any() or not typed.any()
-        break
+    if not labels[i := wide.argmax()]:  # years, or pandas' 0, 1, 2, can be names too
+        run, below = (to_numbers(pd.Series(cells[j, values[i]])) for j in (i, -1))
+        years = run.size > 1 and run.isin(YEARS).all() and not below.isin(YEARS).any()
+        counted = run.size > 2 and run.tolist() == list(range(run.size))
+        labels[i] = years or counted or (words[i] & typed).any() or not typed.any()
     if not (found := np.flatnonzero(labels & wide)).size:
         first = head[wide.argmax()]
         raise ValueError(
             f"it has no header: row {first + 1} looks like data. Pass names=[...] with a name "
             f"for each column, or header_row={first + 1} if that row does hold the names."
         )
-    followed = np.diff(head, append=0) == 1
+    followed, after_gap = np.diff(head, append=0) == 1, np.diff(head, prepend=head[0]) > 1
     unique = {tuple(cells[i]): i for i in found[::-1]}.values()
-    return int(head[max(unique, key=lambda i: (sizes[i], followed[i], -i))])
+    return int(head[max(unique, key=lambda i: (sizes[i], followed[i], after_gap[i], -i))])
 
 
 def _footer(
@@ -208,7 +282,8 @@ def _footer(
             wordy = bool(re.search(r":|^[*#©(`]|( \S+){4}", label))
             found[i] = apart or wordy or typed[first] and label.lower() not in NO_VALUE
         elif TOTAL.match(label) and not (grid[above, first] == label).any():
-            found[i] = bool(TOTAL.fullmatch(label)) or _adds_up(grid, above, i, typed)
+            bare = TOTAL.fullmatch(label) and filled[i, ~typed].sum() <= 1
+            found[i] = bool(bare) or _adds_up(grid, above, i, typed)
         elif not filled[i, ~typed].any() and (filled[above].all(axis=0) & ~filled[i]).any():
             found[i] = _adds_up(grid, above, i, typed)
         if not found[i]:
