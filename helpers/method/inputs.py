@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,9 @@ from scipy import sparse
 
 from helpers.method.notes import count
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 Matrix = Any  # A two-dimensional array, dense or sparse.
-Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
+Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
 
 
 def as_floats(values: ArrayLike, name: str) -> Array:
@@ -103,7 +103,7 @@ def as_penalties(alphas: ArrayLike) -> Array:
     """Return one or more ridge penalties as a vector."""
     penalties = as_floats(alphas, "alpha").ravel()
     if len(penalties) == 0 or not np.all(np.isfinite(penalties) & (penalties >= 0)):
-        raise ValueError(f"A penalty must be a finite number, zero or more, but got {alphas}.")
+        raise ValueError(f"A penalty must be a finite number, zero or more, but got {penalties}.")
     return penalties
 
 

@@ -14,3 +14,8 @@ def note(message: str) -> None:
 def count(number: int, noun: str) -> str:
     """Write a number with its noun: ``1 row``, ``2,000 rows``."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def rounded(number: float, digits: int = 3) -> str:
+    """Write a number of any size to a few significant digits: ``0.0464``, ``74,800``."""
+    return f"{float(f'{number:.{digits}g}'):,.12g}"

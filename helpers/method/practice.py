@@ -3,6 +3,9 @@
 Every row is invented. The makes and places are labels only.
 """
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -38,7 +41,9 @@ def cars(n: int = 6000) -> pd.DataFrame:
             "Make": makes[make],
             "Model": [f"Practice {number}" for number in model],
             "Year": year,
-            "Engine Fuel Type": np.where(electric, "electric", per_model(rng.choice(fuels, models))),
+            "Engine Fuel Type": np.where(
+                electric, "electric", per_model(rng.choice(fuels, models))
+            ),
             "Engine HP": np.where(electric | (rng.rand(n) < 0.002), np.nan, power),
             "Engine Cylinders": np.where(electric, 0, 2 * np.round(1 + power / 140)),
             "Transmission Type": np.where(trim == 0, "MANUAL", "AUTOMATIC"),
@@ -86,6 +91,40 @@ def housing(n: int = 8000) -> pd.DataFrame:
             "households": households,
             "median_income": income,
             "median_house_value": np.minimum(np.exp(log_value).round(-2), 500_001),
-            "ocean_proximity": np.select([inland < 0.2, inland < 0.8], [coast, "<1H OCEAN"], "INLAND"),
+            "ocean_proximity": np.select(
+                [inland < 0.2, inland < 0.8], [coast, "<1H OCEAN"], "INLAND"
+            ),
         }
     )
+
+
+def rentals_file(n: int = 600) -> Path:
+    """Write a file of invented flats to let, as untidy as a real export, and return its path."""
+    rng = np.random.RandomState(0)
+    district = rng.choice(5, n, p=[0.3, 0.25, 0.2, 0.15, 0.1])
+    area = rng.lognormal(4.1, 0.4, n).round()
+    floor, lift = rng.randint(7, size=n), rng.rand(n) < 0.5
+    parking, day = rng.randint(3, size=n), rng.randint(700, size=n)
+    log_rent = 3.6 + 0.75 * np.log(area) + 0.12 * district + 0.05 * parking + 0.0002 * day
+    log_rent += floor * np.where(lift, 0.03, -0.04) + rng.normal(0, 0.07, n)
+    rent = 5 * np.round(np.exp(log_rent) / 5)
+    districts = np.array(["Millfield", "Eastgate", "Riverside", "Café Quarter", "Old Town"])
+    flats = pd.DataFrame(
+        {
+            "Listing ID": 4000 + rng.permutation(n),
+            "Listed": (pd.Timestamp("2022-01-01") + pd.to_timedelta(day, "D")).strftime("%d/%m/%Y"),
+            "District": districts[district],
+            "Area": np.where(rng.rand(n) < 0.03, "?", [f"{size:.0f} m²" for size in area]),
+            "Floor": floor,
+            "Lift": np.where(lift, "yes", "no"),
+            "Parking": np.array(["None", "Street", "Garage"])[parking],
+            "Deposit": [f"£{2 * pounds:,.0f}" for pounds in rent],
+            "Rent": np.where(rng.rand(n) < 0.01, "ask", [f"£{pounds:,.0f}" for pounds in rent]),
+        }
+    )
+    path = Path(tempfile.mkdtemp(prefix="workbook-")) / "rentals.csv"
+    text = "Flats to let (invented data)\n\n" + flats.to_csv(
+        index=False, sep=";", lineterminator="\n"
+    )
+    path.write_text(text, encoding="windows-1252")
+    return path

@@ -1,0 +1,283 @@
+"""Kinds of feature. Each learns from training rows in `fit` and replays that in `transform`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from helpers.method.cells import to_numbers
+from helpers.method.inputs import Array, Matrix, dense
+from helpers.method.notes import count
+
+MISSING = "(missing)"
+
+
+class Feature:
+    """A way to turn some columns of a table into a block of columns of X.
+
+    Attributes:
+        columns: The table's columns that it reads.
+        name: What it is called in an explanation. Features that share a name are added together.
+        scale: A factor for the whole block. Ridge holds a smaller block back more firmly.
+    """
+
+    _call: str
+
+    def __new__(cls, *args: Any, **options: Any) -> Self:
+        feature = super().__new__(cls)
+        # A feature prints as the call that made it, less its name.
+        given = [*map(repr, args), *(f"{k}={v!r}" for k, v in options.items() if k != "name")]
+        feature._call = f"{cls.__name__}({', '.join(given)})"
+        return feature
+
+    def __init__(self, *columns: str, name: str | None = None, scale: float = 1.0) -> None:
+        self.columns = list(columns)
+        self.name = " × ".join(map(str, dict.fromkeys(columns))) if name is None else name
+        self.scale = scale
+
+    def __repr__(self) -> str:
+        return self._call
+
+    def fit(self, train: pd.DataFrame) -> None:
+        """Learn fills, scales or levels."""
+        raise NotImplementedError
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        """Return the block for any rows."""
+        raise NotImplementedError
+
+    def remarks(self, rows: pd.DataFrame) -> list[str]:
+        """Say what in these rows is unlike anything seen in training."""
+        return []
+
+
+def numbers(column: pd.Series) -> Array:
+    """Return a column as floats, with NaN for anything unreadable or infinite."""
+    if column.dtype.kind not in "biuf":
+        column = to_numbers(column)
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def ratio(top: pd.Series, bottom: pd.Series) -> Array:
+    """Divide one column by another. Division by zero gives a missing value, never infinity."""
+    divisor = numbers(bottom)
+    return numbers(top) / np.where(divisor == 0, np.nan, divisor)
+
+
+class Number(Feature):
+    """A numeric column, standardised. Gaps get the training median and a flag of their own.
+
+    A new value may lie outside the training range by half that range. Beyond that it is held
+    back, because nothing says that the trend goes on.
+
+    Args:
+        column: The column's name.
+        log: Take the logarithm first, for a column with a long tail.
+        bends: Let the line bend at this many quantiles, by adding a hinge for each.
+    """
+
+    def __init__(self, column: str, *, log: bool = False, bends: int = 0, **options: Any) -> None:
+        super().__init__(column, **options)
+        self.log, self.bends = log, bends
+
+    def fit(self, train: pd.DataFrame) -> None:
+        values = numbers(train[self.columns[0]])
+        known = values[~np.isnan(values)]
+        self.has_gaps = len(known) < len(values)
+        known = known if len(known) else np.zeros(1)
+        self.fill, self.low, self.high = np.median(known), known.min(), known.max()
+        if self.log and self.low < 0:
+            raise ValueError(f"Cannot take the log of {self.columns[0]!r}: it has negative values.")
+        # Like the 1 in log1p, this lets zeros through, but it follows the column's units.
+        self.lift = np.quantile(known[known > 0], 0.1) if self.low == 0 < self.high else 0.0
+        known = self._bend(known)
+        self.mean, self.spread = known.mean(), known.std() if self.low < self.high else np.inf
+        z = (known - self.mean) / self.spread
+        self.limits = z.min() - np.ptp(z) / 2, z.max() + np.ptp(z) / 2
+        knots = np.unique(np.quantile(z, np.linspace(0, 1, self.bends + 2)[1:-1], method="lower"))
+        self.knots = knots[(z.min() < knots) & (knots < z.max())]
+
+    def _bend(self, values: Array) -> Array:
+        return np.log(np.maximum(values + self.lift, 1e-300)) if self.log else values
+
+    def _standardise(self, values: Array) -> Array:
+        return (self._bend(np.where(np.isnan(values), self.fill, values)) - self.mean) / self.spread
+
+    def standardised(self, rows: pd.DataFrame) -> Array:
+        """Return the column in standard deviations from its training mean."""
+        return np.clip(self._standardise(numbers(rows[self.columns[0]])), *self.limits)
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        values = numbers(rows[self.columns[0]])
+        z = np.clip(self._standardise(values), *self.limits)[:, None]
+        # Each hinge opens away from the middle, so the first column is the slope at the middle.
+        hinges = np.maximum((z - self.knots) * np.where(self.knots < 0, -1, 1), 0)
+        gaps = [np.isnan(values)[:, None]] if self.has_gaps else []
+        return np.hstack([z, hinges, *gaps])
+
+    def remarks(self, rows: pd.DataFrame) -> list[str]:
+        column = self.columns[0]
+        values = numbers(rows[column])
+        z, found = self._standardise(values), []
+        if len(wild := values[(z < self.limits[0] - 1e-9) | (z > self.limits[1] + 1e-9)]):
+            found.append(
+                f"{column!r} is far outside its training range, {self.low:g} to {self.high:g}, in "
+                f"{count(len(wild), 'row')} (such as {wild[0]:g}). A less extreme value was used: "
+                "do not trust the result."
+            )
+        gaps = np.isnan(values)
+        if gaps.any() and self.has_gaps:
+            gaps &= rows[column].notna().to_numpy()
+        if gaps.any():
+            found.append(
+                f"{column!r} is missing or unreadable in {count(gaps.sum(), 'row')}. "
+                f"The training median, {self.fill:g}, was used."
+            )
+        return found
+
+
+def labels(column: pd.Series) -> list[str]:
+    """Spell each value one way, so that 2015 is 2015.0 and "Land Rover" is "land_rover"."""
+
+    def spell(value: Any) -> str:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        return str(value).strip().casefold().replace(" ", "_") or MISSING
+
+    codes, distinct = pd.factorize(column.to_numpy())
+    return np.array([*map(spell, distinct), MISSING], dtype=object)[codes].tolist()
+
+
+class Category(Feature):
+    """A column of zeros and ones for each level of a column, or each combination of several.
+
+    A missing value is a level. A level that is unseen, or has fewer than ``min_rows`` training
+    rows, gets zeros throughout, which ridge makes the average level.
+
+    Args:
+        min_rows: How many training rows a level needs to get a column.
+        max_levels: The most columns to make. The commonest levels come first.
+    """
+
+    def __init__(
+        self, *columns: str, min_rows: int = 1, max_levels: int = 2000, **options: Any
+    ) -> None:
+        super().__init__(*columns, **options)
+        self.min_rows, self.max_levels = min_rows, max_levels
+
+    def _keys(self, rows: pd.DataFrame) -> Sequence[Sequence[Any]]:
+        """Return the levels that each row belongs to."""
+        return [(key,) for key in zip(*(labels(rows[c]) for c in self.columns), strict=True)]
+
+    def fit(self, train: pd.DataFrame) -> None:
+        self.seen = Counter(key for keys in self._keys(train) for key in keys)
+        common = [key for key, n in self.seen.most_common(self.max_levels) if n >= self.min_rows]
+        self.levels = {key: position for position, key in enumerate(common)}
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        found, ends = [], [0]
+        for keys in self._keys(rows):
+            found += [self.levels[key] for key in keys if key in self.levels]
+            ends.append(len(found))
+        return sparse.csr_array((np.ones(len(found)), found, ends), (len(rows), len(self.levels)))
+
+    def unseen(self, rows: pd.DataFrame) -> np.ndarray:
+        """Mark the rows whose level was not in the training rows."""
+        return np.array([not self.seen.keys() >= set(keys) for keys in self._keys(rows)], bool)
+
+    def remarks(self, rows: pd.DataFrame) -> list[str]:
+        if len(self.columns) > 1 or not self.levels or not (new := self.unseen(rows)).any():
+            return []
+        examples = list(dict.fromkeys(labels(rows[self.columns[0]][new])))[:3]
+        return [
+            f"{self.columns[0]!r} has a value unseen in training in {count(new.sum(), 'row')} "
+            f"(such as {', '.join(map(repr, examples))}). It was treated as average."
+        ]
+
+
+class Codes(Category):
+    """A category written as a number, such as a postcode, to go beside its `Number`."""
+
+    def _keys(self, rows: pd.DataFrame) -> Sequence[Sequence[Any]]:
+        return [(key,) for key in labels(pd.Series(numbers(rows[self.columns[0]])))]
+
+    def remarks(self, rows: pd.DataFrame) -> list[str]:
+        return []  # For a new value, the `Number` takes over.
+
+
+class Words(Category):
+    """A column of zeros and ones for each word, or tag, found in a text column.
+
+    Args:
+        pattern: A regular expression for one word. For comma-separated tags, use ``[^,]+``.
+    """
+
+    def __init__(self, column: str, *, pattern: str = r"[^\W_]+(?:\.\d+)?", **options: Any) -> None:
+        super().__init__(column, **options)
+        self.pattern = re.compile(pattern)
+
+    def _keys(self, rows: pd.DataFrame) -> Sequence[Sequence[Any]]:
+        texts = labels(rows[self.columns[0]])
+        words = {text: sorted(set(self.pattern.findall(text))) for text in set(texts)}
+        return [words[text] for text in texts]
+
+    def remarks(self, rows: pd.DataFrame) -> list[str]:
+        return []  # New words are the rule in free text.
+
+
+class Product(Feature):
+    """An interaction: every column of one feature times every column of another."""
+
+    def __init__(self, first: Feature, second: Feature, **options: Any) -> None:
+        super().__init__(*first.columns, *second.columns, **options)
+        self.parts = first, second
+
+    def fit(self, train: pd.DataFrame) -> None:
+        for part in self.parts:
+            part.fit(train)
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        blocks = (part.transform(rows) for part in self.parts)
+        narrow, wide = sorted(blocks, key=lambda block: block.shape[1])
+        products = [wide * column[:, None] for column in dense(narrow).T]
+        if not products:
+            return narrow
+        return sparse.hstack(products, "csr") if sparse.issparse(wide) else np.hstack(products)
+
+
+class Bumps(Feature):
+    """Radial basis features: how near a row is to each of some landmark training rows.
+
+    Args:
+        axes: The numbers along which distance is measured, each standardised and then
+            multiplied by its own ``scale``.
+        landmarks: How many training rows to draw as landmarks.
+        width: The distance at which a bump has fallen to 61% of its height.
+    """
+
+    def __init__(self, axes: list[Number], *, landmarks: int, width: float, **options: Any) -> None:
+        super().__init__(*(axis.columns[0] for axis in axes), **options)
+        self.axes, self.landmarks, self.width = axes, landmarks, width
+
+    def _points(self, rows: pd.DataFrame) -> Array:
+        points = np.column_stack([axis.scale * axis.standardised(rows) for axis in self.axes])
+        return points / self.width
+
+    def fit(self, train: pd.DataFrame) -> None:
+        for axis in self.axes:
+            axis.fit(train)
+        chosen = np.random.RandomState(0).permutation(len(train))[: self.landmarks]
+        self.centres = self._points(train.iloc[chosen])
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        points = self._points(rows)
+        # exp(-|a - b|² / 2), expanded so that one matrix product does the work.
+        block = points @ self.centres.T
+        block -= (points**2).sum(axis=1)[:, None] / 2
+        block -= (self.centres**2).sum(axis=1) / 2
+        return np.exp(block, out=block)

@@ -1,0 +1,70 @@
+"""The car-price model that lesson 13 builds, one idea at a time."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.method.datasets import snake_case
+from helpers.method.features import Category, Feature, Number, Product, Words, numbers
+from helpers.method.inputs import as_rows, require_columns
+from helpers.recipes.fitting import fit_model
+from helpers.recipes.model import Model
+
+
+def add_era(cars: pd.DataFrame) -> pd.DataFrame:
+    """Mark the cars from before 2001, which are priced on another footing."""
+    require_columns(cars, ["year"])
+    return cars.assign(era=np.where(numbers(cars["year"]) <= 2000, "old", "new"))
+
+
+def car_ideas() -> dict[str, list[Feature]]:
+    """Return the features of `fit_cars`, grouped by the idea behind them."""
+    power = Number("engine_hp", log=True)
+    kinds = ["engine_fuel_type", "engine_cylinders", "transmission_type", "driven_wheels"]
+    kinds += ["number_of_doors", "vehicle_size", "vehicle_style"]
+    by_era = ["make", "vehicle_style", "engine_cylinders", "driven_wheels", "transmission_type"]
+    return {
+        "logs and bends": [
+            Number("engine_hp", log=True, bends=4),
+            Number("city_mpg", log=True),
+            Number("highway_mpg", log=True),
+            Number("year"),
+        ],
+        "year as a category": [Category("year")],
+        "every kind and tag": [
+            *(Category(column) for column in kinds),
+            Words("market_category", pattern="[^,]+"),
+            Category("market_category", scale=0.3),
+        ],
+        "every make": [Category("make")],
+        "every model": [
+            Category("make", "model", scale=0.5, name="model"),
+        ],
+        "each era its own weights": [
+            *(Category("era", column, scale=0.5, name=column) for column in by_era),
+            Product(Category("era"), power, name="engine_hp"),
+        ],
+        "each make its own slope": [
+            Product(Category("make"), power, scale=0.3, name="engine_hp"),
+            Product(Category("make", "model", min_rows=25), power, scale=0.3, name="engine_hp"),
+        ],
+    }
+
+
+def _rename(cars: pd.DataFrame) -> pd.DataFrame:
+    """Accept the file's own headers, such as ``Engine HP``, as well as the lessons' names."""
+    return cars.set_axis(snake_case(cars.columns.astype(str)), axis="columns")
+
+
+def fit_cars(train: pd.DataFrame) -> Model:
+    """Fit the course's best model of ``msrp`` to rows like those from `load_cars`."""
+    train = _rename(as_rows(train))
+    require_columns(train, ["msrp"])
+    return fit_model(
+        train,
+        "msrp",
+        [feature for idea in car_ideas().values() for feature in idea],
+        steps=[_rename, add_era],
+        log=True,
+        limits=(pd.Series(numbers(train["msrp"])).min(), np.inf),
+        groups=["make", "model"],
+    )

@@ -1,0 +1,79 @@
+"""The house-value model that lesson 14 builds, one idea at a time."""
+
+import pandas as pd
+
+from helpers.method.encoder import Step
+from helpers.method.features import Bumps, Category, Feature, Number, ratio
+from helpers.method.inputs import require_columns
+from helpers.method.neighbours import Neighbours
+from helpers.recipes.fitting import fit_model, separate_target
+from helpers.recipes.model import Model
+
+TARGET = "median_house_value"
+PLACE = ["latitude", "longitude"]
+TRAITS = ["median_income", "people_per_home", "rooms_per_home", "bedroom_share"]
+
+
+def add_ratios(blocks: pd.DataFrame) -> pd.DataFrame:
+    """Turn a block group's totals into descriptions of its typical home."""
+    require_columns(blocks, ["total_rooms", "total_bedrooms", "population", "households"])
+    return blocks.assign(
+        rooms_per_home=ratio(blocks["total_rooms"], blocks["households"]),
+        people_per_home=ratio(blocks["population"], blocks["households"]),
+        bedroom_share=ratio(blocks["total_bedrooms"], blocks["total_rooms"]),
+    )
+
+
+def housing_steps() -> list[Step]:
+    """Return the steps that add the ratios, then three kinds of neighbour."""
+    traits = [*(Number(name, log=True) for name in TRAITS), Number("housing_median_age")]
+    return [
+        add_ratios,
+        Neighbours(PLACE, traits, sizes=[3, 10, 30], prefix="near"),
+        Neighbours(PLACE, traits, sizes=[3, 10], likeness=0.02, prefix="similar"),
+        Neighbours(PLACE, traits, sizes=[10, 30], likeness=0.1, prefix="twin"),
+    ]
+
+
+def housing_ideas() -> dict[str, list[Feature]]:
+    """Return the features of `fit_housing`, grouped by the idea behind them."""
+    near = ["near_3", "near_10", "near_30"]
+    alike = ["similar_3", "similar_10", "twin_10", "twin_30"]
+
+    def prices(groups: list[str]) -> list[Feature]:
+        return [Number(f"{group}_target", name="neighbours' values") for group in groups]
+
+    def traits(groups: list[str]) -> list[Feature]:
+        names = [f"{group}_{t}" for group in groups for t in [*TRAITS, "housing_median_age"]]
+        spacing = [Number(f"{group}_distance", log=True, name="remoteness") for group in groups]
+        return [*(Number(name, name="neighbours' traits") for name in names), *spacing]
+
+    axes = [Number(name, log=True) for name in TRAITS[:3]]
+    axes += [Number(name, log=True, scale=0.5) for name in ["bedroom_share", "households"]]
+    axes += [Number(name) for name in [*PLACE, "near_10_median_income"]]
+    axes += [Number("housing_median_age", scale=0.7), Number("similar_10_target", scale=2)]
+    axes += [Number("near_30_distance", log=True, scale=0.7)]
+    return {
+        "ratios, logs and bends": [
+            *(Number(name, log=True, bends=5) for name in [*TRAITS, "households"]),
+            Number("housing_median_age", bends=5),
+            *(Number(name, bends=8, name="place") for name in PLACE),
+            Category("ocean_proximity", name="place"),
+        ],
+        "neighbours' values": prices(near),
+        "neighbours' residuals": traits(near),
+        "similar neighbours": prices(alike) + traits(alike),
+        "bumps": [Bumps(axes, landmarks=700, width=2.5, scale=3, name="combinations (bumps)")],
+    }
+
+
+def fit_housing(train: pd.DataFrame) -> Model:
+    """Fit the course's best model of ``median_house_value`` to rows from `load_housing`."""
+    rows, y = separate_target(train, TARGET)
+    return fit_model(
+        rows.assign(**{TARGET: y}),
+        TARGET,
+        [feature for idea in housing_ideas().values() for feature in idea],
+        steps=housing_steps(),
+        limits=(y.min(), y.max()),
+    )
