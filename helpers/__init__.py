@@ -1,1 +1,80 @@
-"""Shared functions."""
+"""The functions that the lessons share.
+
+There are three layers, and each imports only from those below it:
+
+- ``workbook``: the command, exercises, plots and sliders;
+- ``recipes``: the finished models for cars, housing and any table;
+- ``method``: data, splits, metrics, features and linear models.
+
+Plots load matplotlib, so they are only imported when asked for:
+``from helpers.workbook import plots, sliders``.
+"""
+
+from helpers.method.datasets import fetch, load_cars, load_housing, normalise
+from helpers.method.encoder import Encoder
+from helpers.method.features import Bumps, Category, Number, Product, Words, ratio
+from helpers.method.linear import LinearModel, fit_linear
+from helpers.method.metrics import mae, rmse
+from helpers.method.neighbours import Neighbours
+from helpers.method.reading import read_table
+from helpers.method.splits import make_folds, split
+from helpers.method.textbook import (
+    add_ones,
+    car_features,
+    car_levels,
+    log_target,
+    normal_equation,
+    one_hot,
+    textbook_ridge,
+    top_levels,
+)
+from helpers.method.validation import cv_ridge
+from helpers.recipes.cars import fit_cars
+from helpers.recipes.fitting import cross_predict, fit_model
+from helpers.recipes.housing import fit_housing
+from helpers.recipes.model import Model, conformal_margin
+from helpers.recipes.table import fit_table
+from helpers.workbook.feedback import check, hint, solution
+from helpers.workbook.source import show_source
+
+__all__ = [
+    "Bumps",
+    "Category",
+    "Encoder",
+    "LinearModel",
+    "Model",
+    "Neighbours",
+    "Number",
+    "Product",
+    "Words",
+    "add_ones",
+    "car_features",
+    "car_levels",
+    "check",
+    "conformal_margin",
+    "cross_predict",
+    "cv_ridge",
+    "fetch",
+    "fit_cars",
+    "fit_housing",
+    "fit_linear",
+    "fit_model",
+    "fit_table",
+    "hint",
+    "load_cars",
+    "load_housing",
+    "log_target",
+    "mae",
+    "make_folds",
+    "normal_equation",
+    "normalise",
+    "one_hot",
+    "ratio",
+    "read_table",
+    "rmse",
+    "show_source",
+    "solution",
+    "split",
+    "textbook_ridge",
+    "top_levels",
+]

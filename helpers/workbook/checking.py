@@ -1,0 +1,153 @@
+"""Run a learner's answer and work out what, if anything, went wrong."""
+
+import inspect
+import re
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.workbook.answers import plain, preview, same, shape
+from helpers.workbook.exercises import Exercise
+from helpers.workbook.source import same_code
+
+CORRECT, NOT_STARTED, ERROR = "correct", "not started", "error"
+SHAPE, MISTAKE, MISMATCH = "wrong shape", "known mistake", "mismatch"
+
+NO_RETURN = (
+    "Your function gave back None, which is what happens when `return` is forgotten. Computing "
+    "or printing a value is not enough: end with `return` and the value."
+)
+CHANGED_INPUT = (
+    "Your function changed the data that was passed to it, so running a cell twice would give "
+    "two different results. Build a new object, or work on a `.copy()`."
+)
+IGNORED_INPUT = (
+    "Your function gives the same result whatever it is passed. Does it use a variable from the "
+    "lesson in place of one of its own arguments?"
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A status, a message in the course's words, and evidence from the learner's own code."""
+
+    status: str
+    message: str
+    evidence: str = ""
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one call of a function did."""
+
+    value: Any = None
+    error: BaseException | None = None
+    changed_input: bool = False
+
+    def matches(self, other: "Run", tolerance: float) -> bool:
+        if self.error is not None or other.error is not None:
+            return type(self.error) is type(other.error)
+        return same(self.value, other.value, tolerance)
+
+
+def run(function: Callable, case: tuple) -> Run:
+    """Call the function on a copy of the case's arguments."""
+    arguments = deepcopy(case)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = function(*arguments)
+        value = plain(value) if isinstance(value, Iterator) else value
+    except (Exception, SystemExit) as error:
+        return Run(error=error)
+    return Run(value, changed_input=not all(map(_unchanged, arguments, case)))
+
+
+def _unchanged(now: Any, before: Any) -> bool:
+    if isinstance(before, pd.DataFrame | pd.Series):
+        return before.equals(now)
+    return callable(before) or same(now, before, 0)
+
+
+def judge(exercise: Exercise, answer: Any) -> Verdict:
+    """Return the verdict on a function, or on a value if the exercise is a question."""
+    if answer is ...:
+        return Verdict(NOT_STARTED, "Replace the `...` with your answer, and run the cell again.")
+    if exercise.is_question:
+        return _judge_value(exercise, answer)
+    if not callable(answer):
+        name = exercise.solution.__name__
+        return Verdict(SHAPE, f"Pass the function itself, `{name}`, with no brackets after it.")
+
+    runs = [run(answer, case) for case in exercise.cases]
+    right = [run(exercise.solution, case) for case in exercise.cases]
+    if all(attempt.value is ... for attempt in runs):
+        return Verdict(NOT_STARTED, "Replace the `...` after `return`, and run the cell again.")
+    wrong = [i for i, r in enumerate(runs) if not r.matches(right[i], exercise.tolerance)]
+    changed = [i for i, attempt in enumerate(runs) if attempt.changed_input]
+    if not wrong and not changed:
+        return Verdict(CORRECT, exercise.why)
+
+    first = (wrong or changed)[0]
+    attempt, expected = runs[first], right[first].value
+    evidence = _evidence(exercise, exercise.cases[first], attempt, expected, answer)
+    if exercise.starter and same_code(answer, exercise.starter):
+        return Verdict(
+            NOT_STARTED, "The bug is still there. Edit the function to fix it.", evidence
+        )
+    if not wrong:
+        return Verdict(MISTAKE, CHANGED_INPUT, evidence)
+    if attempt.error is None and attempt.value is None:
+        return Verdict(MISTAKE, NO_RETURN, evidence)
+    for mistake, diagnosis in exercise.mistakes:
+        pairs = zip(runs, exercise.cases, strict=True)
+        if all(r.matches(run(mistake, case), exercise.tolerance) for r, case in pairs):
+            return Verdict(MISTAKE, diagnosis, evidence)
+    if attempt.error is not None:
+        return Verdict(ERROR, "Your code stopped with an error.", evidence)
+    if len(runs) > 1 and all(r.matches(attempt, 0) for r in runs):
+        return Verdict(MISTAKE, IGNORED_INPUT, evidence)
+    if (got := shape(attempt.value)) != (wanted := shape(expected)):
+        return Verdict(SHAPE, f"The result should be {wanted}, but yours is {got}.", evidence)
+    return Verdict(MISMATCH, "The result differs. Try working this case by hand.", evidence)
+
+
+def _judge_value(exercise: Exercise, answer: Any) -> Verdict:
+    expected = exercise.solution()
+    if isinstance(answer, str):
+        answer = answer.strip(" ().").lower()
+        if not isinstance(expected, str) and re.fullmatch(r"-?\d+(\.\d+)?", answer):
+            answer = float(answer)
+    elif np.shape(expected) == () and isinstance(items := plain(answer), list) and len(items) == 1:
+        return _judge_value(exercise, items[0])
+    if same(answer, expected, exercise.tolerance):
+        return Verdict(CORRECT, exercise.why)
+    evidence = f"Your answer: {preview(answer)}"
+    for mistake, diagnosis in exercise.mistakes:
+        if same(answer, mistake(), exercise.tolerance):
+            return Verdict(MISTAKE, diagnosis, evidence)
+    if isinstance(expected, str):
+        return Verdict(SHAPE, 'Answer with one of the letters, in quotes, like `"a"`.', evidence)
+    if shape(answer) != shape(expected):
+        return Verdict(SHAPE, f"The answer should be {shape(expected)}.", evidence)
+    return Verdict(MISMATCH, "That is not it. Check your working, or open a hint.", evidence)
+
+
+def _evidence(exercise: Exercise, case: tuple, attempt: Run, expected: Any, answer: Any) -> str:
+    names = inspect.signature(exercise.solution).parameters
+    lines = [f"{name} = {preview(value)}" for name, value in zip(names, case, strict=True)]
+    lines.append(f"Expected: {preview(expected)}")
+    if attempt.error is None:
+        lines.append(f"Got:      {preview(attempt.value)}")
+        if attempt.changed_input:
+            lines.append("The input was different after the call.")
+        return "\n".join(lines)
+    file = getattr(getattr(answer, "__code__", None), "co_filename", None)
+    frames = [f for f in traceback.extract_tb(attempt.error.__traceback__) if f.filename == file]
+    lines += [f"Line {frame.lineno} of your cell: {frame.line}" for frame in frames[-1:]]
+    return "\n".join([*lines, f"{type(attempt.error).__name__}: {str(attempt.error)[:500]}"])

@@ -1,0 +1,41 @@
+"""Exercises for lesson 00."""
+
+import numpy as np
+
+from helpers.method.inputs import Array
+from helpers.workbook.exercises import exercise
+
+
+@exercise(
+    "00-miss",
+    cases=[
+        (np.array([12_000, 18_500, 31_000]), np.array([13_000, 18_000, 28_000])),
+        (np.array([5, 5, 5, 5]), np.array([9, 4, 5, 7])),
+    ],
+    hints=[
+        "There are three steps: find the misses, drop their signs, and average them.",
+        "`np.abs(actual - guessed)` gives the size of each miss. An array has a `.mean()` method.",
+    ],
+    why="Dropping the signs first stops a high guess and a low guess from cancelling.",
+    mistakes=[
+        (
+            lambda a, g: (a - g).mean(),
+            "High and low guesses cancelled. Drop the signs with `np.abs` before you average.",
+        ),
+        (
+            lambda a, g: abs((a - g).mean()),
+            "You dropped the sign after averaging, when the misses had already cancelled. Do it "
+            "first.",
+        ),
+        (
+            lambda a, g: np.abs(a - g).sum(),
+            "That is the total of the misses. We want their average.",
+        ),
+        (
+            lambda a, g: np.abs(a - g),
+            "Those are the sizes of the separate misses. One step remains: average them.",
+        ),
+    ],
+)
+def average_miss(actual: Array, guessed: Array) -> float:
+    return np.abs(actual - guessed).mean()

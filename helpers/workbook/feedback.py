@@ -1,0 +1,105 @@
+"""What a learner calls and sees: `check`, `hint` and `solution`."""
+
+import html
+import re
+from typing import Any
+
+from helpers.workbook import checking
+from helpers.workbook.checking import Verdict
+from helpers.workbook.exercises import Exercise, exercises
+from helpers.workbook.source import plain_source, show
+
+# A symbol and words carry the status. Colour only repeats it, and never colours text, so the
+# feedback reads the same in any theme.
+HEADINGS = {
+    checking.CORRECT: ("✓ Correct", "#009E73"),
+    checking.NOT_STARTED: ("○ Not started", "#888888"),
+    checking.ERROR: ("✗ Error", "#D55E00"),
+    checking.SHAPE: ("✗ Wrong shape", "#D55E00"),
+    checking.MISTAKE: ("✗ A common mistake", "#D55E00"),
+    checking.MISMATCH: ("✗ Not yet", "#D55E00"),
+}
+
+
+def check(name: str, answer: Any = ...) -> None:
+    """Check an exercise and show feedback, with its hints folded below. It never raises.
+
+    Args:
+        name: The exercise's name, such as ``"07-rmsle"``.
+        answer: Your function, or your answer to the question.
+    """
+    if not (exercise := _find(name)):
+        return
+    try:
+        verdict = checking.judge(exercise, answer)
+    except Exception as error:
+        verdict = Verdict(checking.ERROR, "That answer could not be read.", repr(error)[:500])
+    heading, colour = HEADINGS[verdict.status]
+    folds = [(f"Hint {i}", _prose(text)) for i, text in enumerate(exercise.hints, start=1)]
+    folds.append(("Solution", _code(solution_code(exercise)) + _prose(exercise.why)))
+    if verdict.status == checking.CORRECT:
+        folds = [] if exercise.is_question else [("Our solution", _code(solution_code(exercise)))]
+    extra = "".join(
+        f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'
+        for title, body in folds
+    )
+    record = {"workbook": {"exercise": name, "status": verdict.status}}
+    show(_box(f"{heading} · {name}", verdict.message, verdict.evidence, colour, extra), record)
+
+
+def hint(name: str, number: int = 1) -> None:
+    """Show one of an exercise's hints. Higher numbers give more away."""
+    if exercise := _find(name):
+        total = len(exercise.hints)
+        if number in range(1, total + 1):
+            show(_box(f"Hint {number} of {total} · {name}", exercise.hints[int(number) - 1]))
+        else:
+            show(_box(name, f'There are {total} hints. After them, try `solution("{name}")`.'))
+
+
+def solution(name: str) -> None:
+    """Show an exercise's worked solution."""
+    if exercise := _find(name):
+        show(_box(f"Solution · {name}", exercise.why, solution_code(exercise)))
+
+
+def _find(name: Any) -> Exercise | None:
+    lesson = exercises(name[:2]) if isinstance(name, str) else {}
+    if lesson and name in lesson:
+        return lesson[name]
+    advice = "Give the exercise's name first, in quotes, as in the lesson: " + (
+        ", ".join(lesson) or '`check("00-miss", average_miss)`'
+    )
+    show(_box("✗ No such exercise", advice, repr(name)[:200]))
+    return None
+
+
+def solution_code(exercise: Exercise) -> str:
+    """Return the solution as a learner would type it."""
+    code = plain_source(exercise.solution)
+    if exercise.is_question:
+        lines = [line.removeprefix("    ") for line in code.splitlines()[1:]]
+        return re.sub(r"(?m)^return ", "answer = ", "\n".join(lines))
+    return code
+
+
+def _prose(text: str) -> str:
+    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))
+    # Jupyter reads the text between two dollar signs as maths, unless they are in separate tags.
+    return '<p style="margin:0.4em 0">' + marked.replace("$", "<span>$</span>") + "</p>"
+
+
+def _code(text: str) -> str:
+    style = "margin:0.4em 0;padding:0.4em;overflow-x:auto;background:rgba(128,128,128,0.12)"
+    return f'<pre style="{style}">{html.escape(text)}</pre>' if text else ""
+
+
+def _box(
+    heading: str, message: str, code: str = "", colour: str = "#0072B2", extra: str = ""
+) -> dict[str, str]:
+    style = f"border-left:4px solid {colour};padding:0.3em 0.8em;text-align:left"
+    body = f"<strong>{html.escape(heading)}</strong>{_prose(message)}{_code(code)}{extra}"
+    return {
+        "text/html": f'<div class="workbook-feedback" style="{style}">{body}</div>',
+        "text/plain": "\n".join(filter(None, [heading, message, code])),
+    }
