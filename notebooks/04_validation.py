@@ -1,0 +1,224 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 04 · How will we know that it works?
+#
+# A student who has seen the exam paper can score full marks and know nothing. A model is the same:
+# scoring it on the cars that it learned from says little about the next car. So before we build
+# any model, we build the exam.
+#
+# - **You will learn** why the data is cut into three parts, how to cut it fairly and repeatably,
+#   and how answers leak into a test.
+# - **You need** the log price, from [lesson 03](03_log_target.ipynb).
+# - **Time:** about 35 minutes.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_cars, show_source, split
+from helpers.method.splits import shuffle_and_cut
+from helpers.workbook import diagrams, plots, sliders
+
+plots.use_style()
+cars = load_cars()
+
+# %% [markdown]
+# ## Three parts, three jobs
+#
+# We want a model to **generalise**, which means to do well on examples that it has never seen. A
+# model that fits the accidents of its own examples, and so does worse on new ones, is said to
+# **overfit**. The only way to catch that is to hold some examples back.
+
+# %% alt="A bar cut into three: 60% training to fit models, 20% validation to choose among them, and 20% test to score the choice once."
+diagrams.three_parts()
+
+# %% [markdown] given="60 20"
+# The model learns from the **training set**. Each time we have an idea, we score it on the
+# **validation set**, and keep it if the score improves.
+#
+# Why a third part? Every score has some luck in it. If we try fifty ideas and keep the best, we
+# have picked partly for merit and partly for luck on those particular validation rows, so the
+# winner's score flatters it. The **test set** takes no part in any choice. We open it once, at the
+# end, for a score that we can report.
+#
+# The shares of 60%, 20% and 20% are a convention. More training rows give a better model, and more
+# held-out rows give a steadier score.
+
+# %% [markdown]
+# ### Exercise: which score do you report?
+#
+# You try 200 models. The best has an error of 0.40 on the validation set. You then score that one
+# model on the test set, and get 0.44. What error should you tell your client to expect?
+#
+# - **a.** 0.40, because it is the score on which the model was chosen
+# - **b.** 0.44
+# - **c.** The lowest test error among all 200 models
+
+# %% tags=["exercise"]
+answer = ...
+
+check("04-report", answer)
+
+# %% [markdown]
+# ## Why shuffle?
+#
+# The easy way to cut is to take the first rows for training and the last for testing. But files
+# are seldom in a random order. Look at every thousandth model name.
+
+# %%
+cars["model"].iloc[::1000].tolist()
+
+# %% [markdown]
+# The file is nearly alphabetical. Let us compare an in-order cut with a shuffled one, by asking
+# what share of the later rows are of a model that appears among the earlier rows. `sample(frac=1)`
+# shuffles a table.
+
+
+# %% alt="Bar chart. Cut in file order, almost none of the held-out cars have a model seen in training. Shuffled, nearly all do."
+def share_of_known_models(table):
+    cut = int(0.6 * len(table))
+    return table["model"].iloc[cut:].isin(table["model"].iloc[:cut]).mean()
+
+
+shuffled = cars.sample(frac=1, random_state=0)
+shares = {"file order": share_of_known_models(cars), "shuffled": share_of_known_models(shuffled)}
+title = "Without shuffling, the parts hold different cars"
+plots.bars(pd.Series(shares), title, "Share of held-out cars whose model is in training", "{:.2f}")
+
+# %% [markdown]
+# Cut in order, we would train on one end of the alphabet and test on the other, purely by
+# accident. Shuffling makes each part a fair sample of the whole file. (Sometimes you do want a
+# test made of unfamiliar models. Lesson 12 builds one on purpose.)
+
+# %% [markdown]
+# ## Shuffle and cut
+#
+# Take ten rows. Instead of moving the rows themselves, we shuffle their positions. A computer's
+# random numbers come from a formula, and the **seed** is the number that starts it off. The same
+# seed gives the same shuffle on every machine.
+
+# %%
+order = np.random.RandomState(2).permutation(10)
+order
+
+# %% [markdown]
+# Run that cell again, and the order stays the same. Without a seed, every run would hold out
+# different rows. You could not tell whether a score had changed because of your idea or because of
+# the shuffle, and over many runs you would have trained on every test row.
+#
+# Now cut. We round the two smaller parts down and give training whatever remains, so that no row
+# is lost. `np.split` cuts an array at the positions that it is given.
+
+# %%
+n_val = n_test = int(10 * 0.2)
+np.split(order, [10 - n_val - n_test, 10 - n_test])
+
+# %% [markdown]
+# Each position appears exactly once. The course keeps those steps in a function, and it gives the
+# same three parts.
+
+# %%
+show_source(shuffle_and_cut)
+shuffle_and_cut(10, seed=2, val=0.2, test=0.2)
+
+# %% [markdown]
+# `split` calls that function and picks out the rows with `.iloc`. All of Part I uses seed 2 for
+# the cars.
+
+# %%
+train, val, test = split(cars, seed=2)
+print("rows:", len(train), len(val), len(test))
+print("training starts with rows", train.index[:3].tolist())
+
+# %% [markdown]
+# We have 7,150 training rows, 2,382 for validation and 2,382 for testing. The rows keep their
+# labels, so we can see that training starts with rows 2735, 6720 and 5878 of the file.
+
+# %% [markdown]
+# ### Exercise: write a split
+#
+# Write a two-way split. Shuffle the array `values` into the order given by
+# `np.random.RandomState(seed).permutation`. Return the training part and then the test part, where
+# the test part is the *last* `int(len(values) * share)` of the shuffled values.
+
+
+# %% tags=["exercise"]
+def two_way_split(values, share, seed):
+    return ...  # train, test
+
+
+check("04-split", two_way_split)
+
+# %% [markdown]
+# ## The seed is luck
+#
+# There is nothing special about seed 2. Each dot below is the mean price of the validation set
+# under one seed. Drag the slider to pick out another.
+
+# %% alt="The mean validation price for forty seeds, scattered a few thousand dollars around the mean of all cars. A slider picks one seed."
+sliders.split_seed(cars["msrp"])
+
+# %% [markdown]
+# The mean moves by thousands of dollars, depending on where a few supercars land. Any score
+# computed from these rows will wobble too. So fix a seed and leave it: hunting for the seed with
+# the best score improves the number and not the model.
+
+# %% [markdown]
+# ## Take the target out
+#
+# Last, we separate each part's target from its features.
+
+# %%
+y_train = np.log1p(train["msrp"]).to_numpy()
+features_train = train.drop(columns="msrp")
+print("msrp" in features_train.columns, y_train[:3].round(2))
+
+# %% [markdown]
+# `drop` returns a new table, so the cell is safe to run twice. If the price stayed among the
+# features, a model could read off the answer. It would score perfectly, and be useless on a car
+# whose price is unknown.
+#
+# That is the plainest case of **leakage**: information reaches the model that it would not have in
+# real use. Quieter cases are more common. Anything that is *learned* from data, even a mean used
+# to fill gaps, must be learned from the training rows alone, and then applied unchanged to the
+# others.
+#
+# We have already bent this rule. In lessons 02 and 03 we explored the whole table, test rows
+# included, and chose the log because of what we saw. For so broad a choice the cost is slight,
+# since any large sample of these cars would have shown the same tail. But each decision made while
+# looking at test rows makes the final score a little more hopeful. In a project of your own, split
+# first and explore the training rows, as we will in lesson 11.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function fills the gaps in two Series, one of training values and one of validation values,
+# and returns both. It lets the validation rows leak. Fix it.
+
+
+# %% tags=["exercise"]
+def fill_gaps(train, val):
+    fill = pd.concat([train, val]).mean()
+    return train.fillna(fill), val.fillna(fill)
+
+
+check("04-leak", fill_gaps)
+
+# %% [markdown]
+# ## Recap
+#
+# - Fit on the training set, choose on the validation set, and score once on the test set.
+# - Shuffle, so that the parts are alike. Use a seed, so that they stay the same.
+# - Keep the target out of the features, and learn everything from training rows only.
+#
+# Next: [05 · How does a linear model predict?](05_linear_model.ipynb)

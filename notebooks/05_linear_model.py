@@ -1,0 +1,241 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 05 · How does a linear model predict?
+#
+# A dealer pricing a car might start from a base figure, add something for each unit of horsepower,
+# and adjust a little for fuel economy. A **linear model** does exactly that. In this lesson
+# someone hands us the amounts, and we learn to predict with them. In the next, we find the amounts
+# ourselves.
+#
+# - **You will learn** to write one prediction as a loop and as a dot product, and all predictions
+#   at once as a matrix product.
+# - **You need** the notation of [lesson 01](01_framing.ipynb) and the log price of
+#   [lesson 03](03_log_target.ipynb).
+# - **Time:** about 35 minutes.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import LinearModel, add_ones, check, show_source
+from helpers.workbook import plots
+
+plots.use_style()
+
+# %% [markdown]
+# ## One feature: a straight line
+#
+# With a single feature $x$, the model is the straight line that you know from school:
+#
+# $$
+# \hat{y} = w_0 + w_1 x .
+# $$
+#
+# The **intercept** $w_0$ is the prediction when $x$ is 0. The **weight** $w_1$ is the slope: how
+# much the prediction rises when $x$ rises by 1.
+
+# %% alt="Three straight lines of log price against horsepower. Raising the intercept shifts the line up, and raising the weight makes it steeper."
+hp = np.array([0, 500])
+plt.plot(hp, 7 + 0.006 * hp, "-", label="intercept 7, weight 0.006")
+plt.plot(hp, 8 + 0.006 * hp, "--", label="intercept 8, weight 0.006")
+plt.plot(hp, 7 + 0.012 * hp, ":", label="intercept 7, weight 0.012")
+plots.show(
+    "The intercept lifts the line and the weight tilts it", "Horsepower", "Predicted log price"
+)
+
+# %% [markdown]
+# The dashed line runs parallel to the solid one, a constant distance above it. The dotted line
+# starts at the same place and climbs twice as fast. Choosing a model means choosing these numbers.
+
+# %% [markdown]
+# ## Several features: a loop
+#
+# With $p$ features, each gets a weight of its own. Writing $x_j$ for the car's value of feature
+# $j$,
+#
+# $$
+# \hat{y} = w_0 + w_1 x_1 + \dots + w_p x_p = w_0 + \sum_{j=1}^{p} w_j x_j .
+# $$
+#
+# The sign $\sum$ means "add up, for each $j$ from 1 to $p$". It is a `for` loop in mathematical
+# dress. Take a car with 453 horsepower, 11 miles per gallon in the city and a popularity of 86,
+# and some weights that were made up for the example.
+
+# %%
+names = ["horsepower", "city mpg", "popularity"]
+car = np.array([453, 11, 86])
+intercept = 7.17
+weights = np.array([0.01, 0.04, 0.002])
+
+# %%
+prediction = intercept
+for value, weight in zip(car, weights, strict=True):
+    prediction += weight * value
+print(f"log price {prediction:.3f}, or ${np.expm1(prediction):,.0f}")
+
+# %% [markdown]
+# The model predicts a log price of 12.312, which `expm1` turns into \$222,347. Because the
+# prediction is a sum, we can see exactly where it came from. A weight times its feature's value is
+# that feature's **contribution**.
+
+# %% alt="Bar chart of the four parts of the prediction: intercept 7.17, horsepower 4.53, city mpg 0.44 and popularity 0.17."
+parts = pd.Series([intercept, *(weights * car)], index=["intercept", *names])
+plots.bars(parts, "The prediction is the sum of these parts", "Contribution to log price", "{:.3f}")
+
+# %% [markdown]
+# City mpg has the largest *weight*, yet horsepower makes by far the largest contribution, because
+# its values are so much bigger. A weight is "log price per unit", so weights of features in
+# different units cannot be compared.
+
+# %% [markdown]
+# ## What a weight means
+#
+# Add one horsepower and keep the other features fixed. The log price rises by the weight, 0.01,
+# and we know from lesson 03 that adding to a log multiplies the price.
+
+# %%
+print(f"one more horsepower multiplies the price by {np.exp(0.01):.3f}")
+
+# %% [markdown]
+# That is about 1% more, for a cheap car and a dear one alike. A model that *adds* on the log scale
+# *multiplies* in dollars, which is how people tend to think about prices anyway.
+#
+# Two cautions apply. A weight describes the model's predictions with the other features held
+# fixed; it does not promise that fitting a bigger engine would raise a real car's value by that
+# much. And the intercept is the prediction for a car whose features are all zero. No such car
+# exists, so the intercept only sets the overall level.
+
+# %% [markdown]
+# ### Exercise: read a weight
+#
+# Two cars are the same, except that one has 50 more horsepower. With the weights above, how many
+# times as much does the model say that it costs? Give two decimals, or a calculation.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("05-weight", answer)
+
+# %% [markdown]
+# ## The dot product
+#
+# "Multiply matching entries and add them up" is so common that it has a name. The **dot product**
+# of two vectors $\mathbf{u}$ and $\mathbf{v}$ of the same length is the single number
+#
+# $$
+# \mathbf{u} \cdot \mathbf{v} = \sum_j u_j v_j .
+# $$
+#
+# NumPy writes it with the `@` sign, and our loop shrinks to one line.
+
+# %%
+print(f"{intercept + car @ weights:.3f}")
+
+# %% [markdown]
+# ### Exercise: write a dot product
+#
+# Write the dot product of two lists yourself, with a loop or with `sum`, to be sure of what `@`
+# does.
+
+
+# %% tags=["exercise"]
+def dot(u, v):
+    return ...
+
+
+check("05-dot", dot)
+
+# %% [markdown]
+# ## A column of ones
+#
+# The intercept still stands apart from the rest. A trick removes the special case: pretend that
+# every car has one more feature, whose value is always 1. Its weight then contributes
+# $w_0 \times 1$ to every prediction, which is just what the intercept does. Define
+#
+# $$
+# \mathbf{a} = (1, x_1, \dots, x_p), \qquad \mathbf{w} = (w_0, w_1, \dots, w_p) .
+# $$
+#
+# The whole model is now one dot product, $\hat{y} = \mathbf{a} \cdot \mathbf{w}$.
+
+# %%
+a = np.array([1, *car])
+w = np.array([intercept, *weights])
+print(f"{a @ w:.3f}")
+
+# %% [markdown]
+# The answer is the same again. (The `*` unpacks an array's entries into the new list.)
+
+# %% [markdown]
+# ## All the cars at once
+#
+# Put several cars in the rows of $X$, and add the column of ones in front. The result, $A$, is
+# called the **design matrix**. It has $n$ rows and $p + 1$ columns.
+
+# %%
+X = np.array([[453, 11, 86], [148, 24, 1385], [132, 25, 2031]])
+A = np.column_stack([np.ones(len(X)), X])
+A.astype(int)
+
+# %% [markdown]
+# The **matrix product** $A\mathbf{w}$ takes the dot product of each row of $A$ with $\mathbf{w}$,
+# and so gives the vector of all $n$ predictions:
+#
+# $$
+# \hat{\mathbf{y}} = A\mathbf{w} = \begin{pmatrix} \mathbf{a}_1 \cdot \mathbf{w} \\ \vdots \\ \mathbf{a}_n \cdot \mathbf{w} \end{pmatrix} .
+# $$
+
+# %%
+(A @ w).round(3)
+
+# %% [markdown]
+# The first entry is our car once more. When a product fails, check the shapes: the matrix must
+# have as many columns as the vector has entries, and the result has one entry for each row.
+#
+# This form is short to write, and NumPy computes it far faster than a Python loop. More important,
+# it lets us treat all the predictions as one object, which is the key to finding the best weights.
+#
+# The course keeps the column of ones in `add_ones`, whose first two lines check its input. A
+# `LinearModel` holds an intercept and weights, and its `predict` method gives the same three
+# numbers.
+
+# %%
+show_source(add_ones)
+LinearModel(intercept, weights).predict(X).round(3)
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# Here `w` holds the intercept first and then the weights, and the function should return a
+# prediction for each row of `X`. The shapes fit, so no error is raised, but the predictions are
+# nonsense. Fix it.
+
+
+# %% tags=["exercise"]
+def predict_all(X, w):
+    A = np.column_stack([X, np.ones(len(X))])
+    return A @ w
+
+
+check("05-ones", predict_all)
+
+# %% [markdown]
+# ## Recap
+#
+# - A linear model predicts an intercept plus a weighted sum of the features.
+# - A column of ones turns the intercept into one more weight, so that
+#   $\hat{\mathbf{y}} = A\mathbf{w}$.
+# - With a log target, each unit of a feature multiplies the predicted price by $\exp(w_j)$.
+#
+# Next: [06 · Where do the weights come from?](06_normal_equation.ipynb)

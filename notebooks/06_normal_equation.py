@@ -1,0 +1,278 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 06 · Where do the weights come from?
+#
+# So far the weights were handed to us. Now we find the best ones. This is the most mathematical
+# lesson of the course, and it ends in a single line of NumPy.
+#
+# - **You will learn** what "best" means, how to derive the normal equation, how to picture it, and
+#   when it breaks.
+# - **You need** dot products and the design matrix, from [lesson 05](05_linear_model.ipynb). No
+#   calculus is assumed.
+# - **Time:** about 45 minutes.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+from helpers import add_ones, check, fit_linear, normal_equation, show_source
+from helpers.workbook import diagrams, plots, sliders
+
+plots.use_style()
+
+# %% [markdown]
+# ## Fit a line by hand
+#
+# Five invented cars are enough. Their one feature is horsepower, in hundreds, and the target is
+# the log price.
+
+# %%
+x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
+y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
+
+# %% [markdown]
+# No line passes through all five. The amount by which a line misses car $i$ is its **residual**,
+#
+# $$
+# e_i = y_i - \hat{y}_i ,
+# $$
+#
+# which is positive when the car costs more than predicted. To compare lines we need one number for
+# all the misses together, called a **loss**. Adding the residuals will not do, since misses in
+# opposite directions would cancel. So we add their squares:
+#
+# $$
+# L(\mathbf{w}) = \sum_{i=1}^{n} e_i^2 .
+# $$
+#
+# Choosing the weights that make $L$ smallest is the method of **least squares**. Try it by hand
+# first. How low can you get the loss?
+
+# %% alt="Five points and a poorly fitting line, with a vertical segment marking each miss. Sliders set the line's intercept and weight."
+sliders.line_by_hand(x, y)
+
+# %% [markdown]
+# You probably found that each slider spoils the other's work: tilt the line, and its height needs
+# fixing again. With forty weights, this would be hopeless.
+
+# %% [markdown]
+# ## The loss is a bowl
+#
+# Let us compute the loss for a whole grid of intercepts and weights, and draw it like a map, with
+# each ring joining lines of equal loss.
+
+# %% alt="Contour map of the loss over intercept and weight: nested, tilted ellipses around a single lowest point."
+w0, w1 = np.meshgrid(np.linspace(8, 10.4, 200), np.linspace(0, 1, 200))
+loss = sum((y[i] - (w0 + w1 * x[i])) ** 2 for i in range(len(x)))
+rings = plt.contour(w0, w1, loss, levels=[0.2, 0.5, 1, 2, 4, 8], colors=plots.BLUE)
+plt.clabel(rings)
+plt.plot(w0.flat[loss.argmin()], w1.flat[loss.argmin()], "k*", markersize=12, label="lowest loss")
+plots.show("The loss is a bowl with one lowest point", "Intercept", "Weight")
+
+# %% [markdown]
+# The rings close in on a single point. The valley runs at a slant, which is why the sliders
+# interfered. Squared error always makes a bowl, with no false dips, so if we find a place where no
+# small step goes downhill, we have found the best weights.
+
+# %% [markdown]
+# ## Finding the bottom
+#
+# **Step 1: nudge one weight.** Write $\mathbf{c}$ for any one column of the design matrix $A$, and
+# add a small amount $t$ to that column's weight. Each prediction rises by $t c_i$, so each
+# residual falls by the same amount. Multiplying out the square, the loss becomes
+#
+# $$
+# \sum_i (e_i - t c_i)^2 = \sum_i e_i^2 \;-\; 2t \sum_i c_i e_i \;+\; t^2 \sum_i c_i^2 .
+# $$
+#
+# **Step 2: ask when no nudge helps.** The first term is the old loss. When $t$ is tiny, $t^2$ is
+# far tinier, so the middle term decides whether the loss rises or falls. Unless $\sum_i c_i e_i$
+# is zero, we could give $t$ the same sign as that sum and go downhill. At the bottom, therefore,
+#
+# $$
+# \mathbf{c} \cdot \mathbf{e} = 0 \quad \text{for every column } \mathbf{c} \text{ of } A .
+# $$
+#
+# **Step 3: say it for all columns at once.** The **transpose** $A^\top$, written `A.T` in NumPy,
+# is $A$ with its columns turned into rows. So the product $A^\top \mathbf{e}$ lists each column's
+# dot product with $\mathbf{e}$, and all of them must be zero. Since
+# $\mathbf{e} = \mathbf{y} - A\mathbf{w}$,
+#
+# $$
+# A^\top (\mathbf{y} - A\mathbf{w}) = \mathbf{0} .
+# $$
+#
+# **Step 4: rearrange.** This is the **normal equation**:
+#
+# $$
+# A^\top A \, \mathbf{w} = A^\top \mathbf{y} .
+# $$
+#
+# Here $A^\top A$ is a product of two matrices: its entry in row $j$ and column $k$ is the dot
+# product of columns $j$ and $k$ of $A$. It is called the **Gram matrix**. However many cars there
+# are, it has just one row and one column for each weight.
+#
+# **Step 5: solve.** With ordinary numbers we would divide. The matrix version of dividing is
+# multiplying by the **inverse**, written with a power of $-1$, which undoes a matrix's effect:
+#
+# $$
+# \mathbf{w} = (A^\top A)^{-1} A^\top \mathbf{y} .
+# $$
+
+# %% [markdown]
+# ## Why "normal"?
+#
+# In geometry, *normal* means "at right angles", and two vectors are at right angles when their dot
+# product is zero. Think of all the targets as one arrow $\mathbf{y}$. Every prediction that the
+# model can make is a mix of the columns of $A$, and those mixes form a flat plane.
+
+# %% alt="An arrow y rises out of a plane spanned by two column arrows. Its shadow on the plane is the prediction, and the residual joins them at a right angle."
+diagrams.projection()
+
+# %% [markdown]
+# The loss is the squared length of the residual arrow. It is shortest when it drops straight down
+# to the plane, at right angles to every column, just as step 2 found. The predictions are the
+# shadow, or **projection**, of $\mathbf{y}$ on the plane.
+
+# %% [markdown]
+# ### Exercise: a free fact about residuals
+#
+# One column of $A$ is all ones. What does step 2 then say about the residuals of any least-squares
+# fit with an intercept, on its own training rows?
+#
+# - **a.** They are all zero.
+# - **b.** They add up to zero.
+# - **c.** Exactly half of them are positive.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("06-residuals", answer)
+
+# %% [markdown]
+# ## In NumPy
+
+# %%
+A = add_ones(x)
+gram = A.T @ A
+gram
+
+# %% [markdown]
+# The top left entry is the ones column dotted with itself, which counts the cars. Beside it is the
+# sum of $x$, and at the bottom right the sum of $x^2$. Now for step 5.
+
+# %%
+w = np.linalg.inv(gram) @ A.T @ y
+residuals = y - A @ w
+print("intercept and weight:", w.round(3))
+print("loss:", (residuals**2).sum().round(3))
+print("at right angles to every column:", np.allclose(A.T @ residuals, 0))
+
+# %% [markdown]
+# The best intercept is 9.213 and the best weight 0.478. Set the sliders near those values to see
+# the line. The course's `normal_equation` is the same formula, after a line that adds the ones and
+# checks the input. It works for any number of features.
+
+# %%
+show_source(normal_equation)
+model = normal_equation(x, y)
+print(model.intercept.round(3), model.weights.round(3))
+
+# %% [markdown]
+# ## When it breaks
+#
+# Suppose that you add the column of ones yourself, forgetting that `normal_equation` adds another.
+# There are then two intercepts, and only their sum matters: 9 and 0 predict the same as 4 and 5.
+# The bowl has become a trough with a level floor, and no single point is lowest.
+#
+# Columns are **dependent** when one can be built from multiples of the others. The **rank** of a
+# matrix counts the columns that remain once the redundant ones are removed.
+
+# %%
+twice = add_ones(A)
+print("columns:", twice.shape[1], " rank:", np.linalg.matrix_rank(twice))
+
+# %% tags=["nbval-ignore-output"]
+# This output is not compared in tests: whether NumPy notices depends on the machine's rounding.
+try:
+    print(normal_equation(A, y))
+except np.linalg.LinAlgError as error:
+    print("NumPy refuses:", error)
+
+# %% [markdown]
+# Three columns have a rank of only two. Their Gram matrix is **singular**, which means that it has
+# no inverse, just as zero has no reciprocal. An error is the lucky outcome. Computers round to
+# about 16 digits, and rounding can make a singular matrix look barely invertible. You then get
+# enormous, meaningless weights and no warning.
+
+# %% [markdown]
+# ## Better than the inverse
+#
+# The inverse is the way to *write* the solution, but not the way to compute it. `np.linalg.solve`
+# solves the normal equation directly, with less work and less rounding. `np.linalg.lstsq` goes
+# further: it works on $A$ itself, and never forms the Gram matrix, a step that can double the
+# number of digits lost. When many weights fit equally well, it returns the smallest.
+
+# %%
+print("solve:             ", np.linalg.solve(gram, A.T @ y).round(3))
+print("lstsq:             ", np.linalg.lstsq(A, y)[0].round(3))
+print("lstsq, ones twice: ", np.linalg.lstsq(twice, y)[0].round(3))
+print("fit_linear:        ", fit_linear(A, y).predict(A).round(3))
+print("normal equation:   ", (A @ w).round(3))
+
+# %% [markdown]
+# With the ones in twice, `lstsq` shares the intercept between them and still finds the right
+# slope. The last two lines compare predictions. `fit_linear` is the course's dependable fitter: it
+# solves the normal equation when that is safe, and works like `lstsq` when it is not. We will stay
+# with the textbook formula a little longer, to see it fail on real data.
+
+# %% [markdown]
+# ### Exercise: a fit with no intercept
+#
+# Sometimes a line must pass through zero: no hours worked, no pay. Return the least-squares
+# weights for the columns of `X` alone, with no intercept. Use `np.linalg.solve` on the normal
+# equation.
+
+
+# %% tags=["exercise"]
+def fit_through_zero(X, y):
+    return ...
+
+
+check("06-fit", fit_through_zero)
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should return the loss $L$ for a design matrix `A`, targets `y` and weights `w`. It
+# gives some terrible lines a loss of zero. Fix it.
+
+
+# %% tags=["exercise"]
+def squared_loss(A, y, w):
+    residuals = y - A @ w
+    return residuals.sum() ** 2
+
+
+check("06-loss", squared_loss)
+
+# %% [markdown]
+# ## Recap
+#
+# - Least squares chooses the weights with the smallest sum of squared residuals.
+# - At that point the residuals are at right angles to every column, which gives
+#   $A^\top A \mathbf{w} = A^\top \mathbf{y}$.
+# - Dependent columns leave the Gram matrix with no inverse. Prefer `solve` to `inv`, and `lstsq`
+#   or `fit_linear` to both.
+#
+# Next: [07 · How wrong is it?](07_measuring_error.ipynb)

@@ -1,0 +1,250 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 07 · How wrong is it?
+#
+# We can now fit a model to real cars. To improve it, we need one number that says how wrong it is,
+# something to compare that number with, and pictures that show what the number leaves out.
+#
+# - **You will learn** to compute RMSE and MAE, set a baseline, read a residual plot, and state an
+#   error in dollars.
+# - **You need** the split of [lesson 04](04_validation.ipynb) and the fit of
+#   [lesson 06](06_normal_equation.ipynb).
+# - **Time:** about 45 minutes.
+
+# %%
+import numpy as np
+import seaborn as sns
+
+from helpers import check, load_cars, mae, normal_equation, rmse, show_source, split
+from helpers.workbook import plots, sliders
+
+plots.use_style()
+train, val, test = split(load_cars(), seed=2)
+y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+
+# %% [markdown]
+# ## Two ways to average a miss
+#
+# The sum of squared residuals grows with the number of rows, and is in squared units. Taking the
+# mean cures the first problem and a square root cures the second. The result is the **root mean
+# squared error**:
+#
+# $$
+# \text{RMSE} = \sqrt{\frac{1}{n} \sum_{i=1}^{n} (y_i - \hat{y}_i)^2} .
+# $$
+#
+# Read the name backwards for the recipe: error, square, mean, root. The **mean absolute error**
+# simply drops the signs, which is what the bars mean:
+#
+# $$
+# \text{MAE} = \frac{1}{n} \sum_{i=1}^{n} \lvert y_i - \hat{y}_i \rvert .
+# $$
+#
+# A score of this kind is called a **metric**. Both are in the target's units, and for both, lower
+# is better.
+
+# %%
+truth, guess = np.array([10, 10, 10, 10]), np.array([9, 11, 10, 6])
+e = truth - guess
+print("residuals:", e)
+print(f"by hand: RMSE {np.sqrt(np.mean(e**2)):.2f}, MAE {np.mean(np.abs(e)):.2f}")
+print(f"helpers: RMSE {rmse(truth, guess):.2f}, MAE {mae(truth, guess):.2f}")
+show_source(rmse)
+
+# %% [markdown]
+# The helper's first line checks that it has two equally long lists of numbers with no gaps. RMSE
+# is the larger of the two scores here, because squaring gives the one big miss more say. Drag that
+# kind of miss further out, and compare how the scores react.
+
+# %% alt="Twenty residuals, one of them very large, beside bars in which RMSE is about twice MAE. A slider sets the large residual."
+sliders.outlier()
+
+# %% [markdown]
+# MAE creeps up, while RMSE soon reflects little but the outlier. Choose RMSE when one large miss
+# is worse than several small ones, and MAE when all that matters is the total. We will mainly use
+# RMSE, since least squares is the method that minimises it on the training rows.
+#
+# The two belong to one family. A **norm** is a way to measure the length of a vector, and the
+# $\ell_k$ norm of the residuals is
+#
+# $$
+# \lVert \mathbf{e} \rVert_k = \Big( \sum_i \lvert e_i \rvert^k \Big)^{1/k} .
+# $$
+#
+# MAE is the $\ell_1$ norm divided by $n$. RMSE is the $\ell_2$ norm, the ordinary straight-line
+# length, divided by $\sqrt{n}$.
+
+# %%
+{k: round(float(np.linalg.norm(e, k)), 2) for k in [1, 2, 4, 20]}
+
+# %% [markdown]
+# As $k$ grows, the norm approaches 4, the largest single miss. The higher the $k$, the more the
+# outliers count.
+
+# %% [markdown]
+# ### Exercise: write a metric
+#
+# Write the RMSE *of log prices*, given two arrays of prices in dollars. Use the course's log
+# price, and NumPy instead of the `rmse` helper.
+
+
+# %% tags=["exercise"]
+def log_rmse(prices, predicted_prices):
+    return ...
+
+
+check("07-metric", log_rmse)
+
+# %% [markdown]
+# ## First, a model with no features
+#
+# A score means nothing alone. The simplest possible model ignores the car and always predicts the
+# training mean. Anything worth having must beat it.
+
+# %%
+always_mean = np.full(len(val), y_train.mean())
+print(f"validation RMSE: {rmse(y_val, always_mean):.4f}")
+
+# %% [markdown]
+# So 1.0801 is the score of knowing nothing.
+
+# %% [markdown]
+# ## The baseline
+#
+# A **baseline** is a first, plain model for later ones to beat. Ours uses five numeric columns,
+# with their gaps set to 0.
+
+# %%
+base = ["engine_hp", "engine_cylinders", "highway_mpg", "city_mpg", "popularity"]
+X_train, X_val = train[base].fillna(0), val[base].fillna(0)
+model = normal_equation(X_train, y_train)
+y_pred = model.predict(X_val)
+print(f"intercept: {model.intercept:.4f}")
+print(f"RMSE on training rows:   {rmse(y_train, model.predict(X_train)):.4f}")
+print(f"RMSE on validation rows: {rmse(y_val, y_pred):.4f}")
+
+# %% [markdown]
+# The intercept is 7.9273, and the RMSE is 0.7554 on training rows and 0.7617 on validation rows.
+# That is a clear gain on knowing nothing. The two scores are close, so the model is not
+# overfitting. Its trouble is the opposite, **underfitting**: it is too simple to do well even on
+# the rows that it learned from.
+
+# %% [markdown]
+# ## Look at the errors
+#
+# A popular check is to lay the histogram of predictions over that of the targets.
+
+# %% alt="Overlaid histograms. Actual log prices have a main hump and a spike at 7.6. Predictions form a single hump and miss the spike."
+bins = np.linspace(7, 15, 50)
+sns.histplot(y_val, bins=bins, label="actual")
+sns.histplot(y_pred, bins=bins, element="step", fill=False, color=plots.RED, label="predicted")
+plots.show("The predictions miss the spike of cheap cars", "Log price", "Validation cars")
+
+# %% [markdown]
+# The predictions miss the spike on the left, and their peak is too low in price. But this picture
+# cannot say *which* cars are wrong. Shuffle the predictions among the cars and it would look
+# exactly the same. A **residual plot** keeps each car paired with its own prediction.
+
+# %% alt="Residuals against predicted log price, in two separate bands: most cars slightly above zero, and a second band far below."
+residuals = y_val - y_pred
+plots.residuals(
+    y_pred, residuals, "The residuals fall into two bands", "Predicted log price", "log price"
+)
+
+# %% [markdown]
+# A model that had used all the information would leave a shapeless band around zero. Here most
+# cars cost somewhat more than predicted, and a separate group costs far less. The straight lower
+# edge is the price floor. Any pattern in the residuals is something that the model has yet to
+# learn, so plot them against a column that it has not seen.
+
+# %% alt="Residuals against model year: strongly negative up to 2000 and mostly positive from 2001."
+title = "Old cars are overpriced by the model, and newer ones underpriced"
+plots.residuals(val["year"], residuals, title, "Model year", "log price")
+
+# %% [markdown]
+# There is the break from lesson 02. The histograms hid the fact that the model steers between two
+# groups and suits neither. The year is the obvious feature to add next.
+
+# %% [markdown]
+# ### Exercise: read a residual
+#
+# A car has a residual of −1.5 on the log scale. What does that say?
+#
+# - **a.** The model's price is about 4.5 times the real one.
+# - **b.** The real price is about 4.5 times the model's.
+# - **c.** The model's price is \$1.50 too high.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("07-residual", answer)
+
+# %% [markdown]
+# ## In dollars and per cent
+#
+# Nobody outside this notebook thinks in log prices. Convert back before you report.
+
+# %%
+dollars = np.expm1(y_pred)
+print(f"MAE:  ${mae(val['msrp'], dollars):,.0f}")
+print(f"RMSE: ${rmse(val['msrp'], dollars):,.0f}")
+print(f"median miss: {np.median(np.abs(dollars / val['msrp'] - 1)):.0%} of the price")
+
+# %% [markdown]
+# The RMSE in dollars is several times the MAE, because it is ruled by a few very dear cars. The
+# last line is the easiest to explain: half of the predictions are off by more than 33% of the
+# price.
+
+# %% [markdown]
+# ## Was zero a good fill?
+#
+# Setting a gap to 0 tells the model that the car has no engine power at all. The training mean is
+# a more natural guess.
+
+# %%
+electric = load_cars().query("engine_fuel_type == 'electric'")
+print("electric cars given zero horsepower:", electric["engine_hp"].isna().sum())
+
+means = train[base].mean()
+refit = normal_equation(train[base].fillna(means), y_train)
+print(f"validation RMSE with the mean: {rmse(y_val, refit.predict(val[base].fillna(means))):.4f}")
+
+# %% [markdown]
+# The zero fill left 44 electric cars powerless, and the mean does score a little better. Notice
+# that the validation gaps were filled with the *training* means. The gain is small, because few
+# rows have gaps. We keep the zeros for the rest of Part I, so that our figures match the published
+# ones; in your own work, prefer the mean or the median.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should return the validation RMSE of the model with no features. Its score is
+# always a little too good. Fix it.
+
+
+# %% tags=["exercise"]
+def no_feature_rmse(y_train, y_val):
+    guess = y_val.mean()
+    return np.sqrt(np.mean((y_val - guess) ** 2))
+
+
+check("07-baseline", no_feature_rmse)
+
+# %% [markdown]
+# ## Recap
+#
+# - RMSE stresses large misses, and MAE counts all misses in proportion.
+# - Compare every score with a simpler model's. Our baseline's validation RMSE is 0.7617.
+# - A pattern in the residuals points to the next feature.
+#
+# Next: [08 · Which features help?](08_features.ipynb)

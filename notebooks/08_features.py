@@ -1,0 +1,257 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 08 · Which features help?
+#
+# The baseline knows nothing about a car's age, make or shape. **Feature engineering** is the work
+# of turning what we know into columns of numbers that a linear model can use. It usually gains
+# more than any change of algorithm, and in this lesson it also breaks our formula.
+#
+# - **You will learn** to derive a feature, to encode categories, to test each idea on validation
+#   rows, and to recognise dependent columns.
+# - **You need** rank, from [lesson 06](06_normal_equation.ipynb), and the baseline, from
+#   [lesson 07](07_measuring_error.ipynb).
+# - **Time:** about 40 minutes.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from helpers import (
+    add_ones,
+    car_features,
+    car_levels,
+    check,
+    load_cars,
+    normal_equation,
+    one_hot,
+    rmse,
+    show_source,
+    split,
+    top_levels,
+)
+from helpers.workbook import plots
+
+plots.use_style()
+train, val, test = split(load_cars(), seed=2)
+y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+
+# %% [markdown]
+# ## One test for every idea
+#
+# Each idea gets the same treatment: build the columns in the same way for both parts, fit on the
+# training rows, and score on the validation rows. The training score cannot judge an idea. An
+# extra column never makes it worse, even a column of random numbers, since least squares could
+# always give that column a weight of zero.
+
+
+# %%
+def score(X_train, X_val):
+    return rmse(y_val, normal_equation(X_train, y_train).predict(X_val))
+
+
+base = ["engine_hp", "engine_cylinders", "highway_mpg", "city_mpg", "popularity"]
+X_train, X_val = train[base].fillna(0), val[base].fillna(0)
+print(f"baseline: {score(X_train, X_val):.4f}")
+
+# %% [markdown]
+# ## Age
+#
+# The residuals pointed to the year. The newest cars in the file are from 2017, so we count age
+# from then.
+
+# %%
+aged_train = X_train.assign(age=2017 - train["year"])
+aged_val = X_val.assign(age=2017 - val["year"])
+print(f"with age: {score(aged_train, aged_val):.4f}")
+
+# %% [markdown]
+# One column takes the RMSE from 0.7617 to 0.5172. Let us see what it has left behind.
+
+# %% alt="Residuals against model year after adding age. They form a saw-tooth, dropping to a low in 2000 and jumping to a high in 2001."
+model = normal_equation(aged_train, y_train)
+print(f"weight of age: {model.weights[-1]:.3f}")
+title = "A straight line in age cannot follow a step"
+plots.residuals(val["year"], y_val - model.predict(aged_val), title, "Model year", "log price")
+
+# %% [markdown]
+# The residuals are much nearer zero, but they now form a saw-tooth. The weight says that each year
+# takes roughly 9% off the price. In truth, prices drift gently and drop off a cliff between 2001
+# and 2000, and the model has laid a ramp over the cliff. Lesson 13 will do better.
+
+# %% [markdown]
+# ### Exercise: age or year?
+#
+# Suppose that we had added `year` itself instead of `2017 - year`. What would happen to the
+# validation RMSE?
+#
+# - **a.** It would be worse, because the years are such large numbers.
+# - **b.** It would be the same.
+# - **c.** It would be better, because no information is lost.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("08-year", answer)
+
+# %% [markdown]
+# ## Categories
+#
+# How do you multiply a weight by "ford"? Numbering the makes 1, 2, 3 would claim that they have an
+# order, and that the second lies exactly halfway between its neighbours. Instead, we give each
+# level a column that holds 1 for the cars of that level and 0 for the rest. This is **one-hot
+# encoding**, and the columns are often called **dummies**.
+
+# %%
+tiny = pd.DataFrame({"make": ["ford", "kia", "ford", "bmw"]})
+tiny.assign(is_ford=(tiny["make"] == "ford") * 1, is_kia=(tiny["make"] == "kia") * 1)
+
+# %% [markdown]
+# The weight of `is_ford` is added to the prediction for Fords only, so each level gets its own
+# shift up or down. The BMW has zeros in both columns. Levels with no column share the intercept,
+# and the other weights are measured against them.
+#
+# Encoding has two stages, and it pays to keep them apart. First *learn* which levels get a column,
+# from the training rows. With hundreds of models, we keep only the commonest few.
+
+# %%
+show_source(top_levels)
+makes = top_levels(train, ["make"])
+makes
+
+# %% [markdown]
+# Then *apply* that list to any rows. Because the list is fixed, validation rows and single new
+# cars get the same columns in the same order, whichever levels they happen to contain.
+
+# %%
+show_source(one_hot)
+one_hot(tiny, {"make": ["ford", "kia"]})
+
+# %% [markdown]
+# These are the two columns that we made by hand.
+
+# %% [markdown]
+# ### Exercise: write a one-hot encoder
+#
+# Given a list of values and a list of levels, return a matrix of zeros and ones with a row for
+# each value and a column for each level, in the order given. A value that is not among the levels
+# gets a row of zeros. A list of lists is fine.
+
+
+# %% tags=["exercise"]
+def encode(values, levels):
+    return ...
+
+
+check("08-encode", encode)
+
+# %% [markdown]
+# ## Add the categories
+#
+# A number can be a category too. Four doors are not "twice as much" as two, so we give 2, 3 and 4
+# doors a column each. `car_levels` adds the five commonest training values of seven text columns.
+
+# %%
+levels = car_levels(train)
+{column: len(values) for column, values in levels.items()}
+
+# %% [markdown]
+# Driven wheels has only four levels and size only three, so for those two, *every* level gets a
+# column. Remember that. `car_features` gathers all our steps in one place, so that every set of
+# rows is treated alike.
+
+# %%
+show_source(car_features)
+
+# %% [markdown]
+# We add the categories one at a time, leaving those two until last.
+
+# %% alt="Bar chart of validation RMSE as features are added: a large drop from the baseline for age, then small drops for each category."
+used, scores = {}, {"baseline": score(X_train, X_val), "+ age": score(aged_train, aged_val)}
+for column in [name for name in levels if name not in ("driven_wheels", "vehicle_size")]:
+    used[column] = levels[column]
+    scores[f"+ {column}"] = score(car_features(train, used), car_features(val, used))
+print(f"so far: {scores[f'+ {column}']:.4f}")
+plots.bars(
+    pd.Series(scores), "Age helps most, and categories add a little", "Validation RMSE", "{:.4f}"
+)
+
+# %% [markdown]
+# Each bar includes all the features above it. No category comes near age, but together they make a
+# useful gain. Now for the last two.
+
+# %% tags=["nbval-ignore-output"]
+# This output is not compared in tests: it is made of rounding errors, which differ by machine.
+all_train, all_val = car_features(train, levels), car_features(val, levels)
+try:
+    print(f"validation RMSE: {score(all_train, all_val):,.1f}")
+    print(f"intercept: {normal_equation(all_train, y_train).intercept:.3g}")
+except np.linalg.LinAlgError as error:
+    print("NumPy refuses:", error)
+
+# %% [markdown]
+# Your output may differ from a friend's. Most machines give a score far worse than guessing the
+# mean, with an absurd intercept; some refuse outright. More information cannot do that to a
+# correct fit. The arithmetic has failed.
+
+# %% [markdown]
+# ## What went wrong?
+#
+# In lesson 06, dependent columns left the Gram matrix with no inverse. Check the rank.
+
+# %%
+A = add_ones(all_train)
+print("columns:", A.shape[1], " rank:", np.linalg.matrix_rank(A))
+
+# %% [markdown]
+# The design matrix has 42 columns but a rank of 40, so two are redundant. Every car has exactly
+# one size. What do the size columns add up to?
+
+# %%
+for column in ["vehicle_size", "driven_wheels", "number_of_doors"]:
+    totals = one_hot(train, {column: levels[column]}).sum(axis=1)
+    print(f"{column}: rows that sum to 1: {(totals == 1).sum():,} of {len(totals):,}")
+
+# %% [markdown]
+# The size columns add up to 1 in every row, which makes their sum a copy of the column of ones. So
+# do the columns for driven wheels. We have added the intercept three times. The doors escape only
+# because a few cars have no door count.
+#
+# This is known as the **dummy variable trap**. One way out is to drop a level from each complete
+# set. But dependence can also arise by accident, or be only nearly exact, and we would like a cure
+# that needs no detective work. That is the next lesson.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should return the one-hot columns of the validation values, ready for a model that
+# was fitted on the `n` commonest training levels. Its columns sometimes mean the wrong thing. Fix
+# it.
+
+
+# %% tags=["exercise"]
+def validation_columns(train_values, val_values, n):
+    levels = val_values.value_counts().index[:n]
+    return np.column_stack([val_values == level for level in levels]) * 1
+
+
+check("08-levels", validation_columns)
+
+# %% [markdown]
+# ## Recap
+#
+# - Judge each new feature by the validation score. Age took ours to 0.5172.
+# - One-hot encoding gives each level its own weight. Learn the levels from training rows, and
+#   apply them everywhere.
+# - A complete set of dummies adds up to the column of ones, and breaks the textbook inverse.
+#
+# Next: [09 · What does regularization fix?](09_regularization.ipynb)

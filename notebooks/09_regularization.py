@@ -1,0 +1,282 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 09 · What does regularization fix?
+#
+# Our last model collapsed under enormous weights. **Regularization** means adding a preference for
+# simple models, here for small weights. It cures two different troubles, unstable arithmetic and
+# overfitting, and we will take care to see which one it is curing each time.
+#
+# - **You will learn** why similar columns make weights unstable, how ridge regression steadies
+#   them, and how to choose its strength.
+# - **You need** the normal equation ([lesson 06](06_normal_equation.ipynb)) and the broken model
+#   of [lesson 08](08_features.ipynb).
+# - **Time:** about 45 minutes.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import (
+    add_ones,
+    car_features,
+    car_levels,
+    check,
+    fit_linear,
+    load_cars,
+    normal_equation,
+    rmse,
+    show_source,
+    split,
+    textbook_ridge,
+)
+from helpers.workbook import plots, sliders
+
+plots.use_style()
+train, val, test = split(load_cars(), seed=2)
+y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+levels = car_levels(train)
+X_train, X_val = car_features(train, levels), car_features(val, levels)
+
+# %% [markdown]
+# ## Nearly the same column twice
+#
+# Here are two columns that differ in a single entry, and a target that is their sum. We fit it,
+# nudge one target by 0.1, and fit again.
+
+# %%
+X = np.array([[1, 1], [2, 2], [3, 3.001], [4, 4]])
+y = X.sum(axis=1)
+nudged = y + [0, 0, 0.1, 0]
+print("weights:      ", normal_equation(X, y).weights.round(1))
+print("after a nudge:", normal_equation(X, nudged).weights.round(1))
+
+# %% [markdown]
+# The weights leap from 1 and 1 to −99 and 101. The data fixes their *sum*, but says almost nothing
+# about how to share it, so the fit uses a huge difference between them to chase a tiny change in
+# the target. Columns that are nearly dependent are called **collinear**. Below, each orange dot is
+# a fit to the same columns with fresh random noise in the target.
+
+# %% alt="Two nearly identical columns, and forty fitted pairs of weights spread along a long falling line. A slider sets how different the columns are."
+sliders.collinear()
+
+# %% [markdown]
+# With different columns, the fits huddle around the truth. As the columns merge, the fits spread
+# along the line where the weights add up to 2.
+#
+# The **condition number** of a matrix measures this sensitivity: it is the most by which solving
+# can magnify a relative error. Each factor of ten can cost one of the computer's 16 digits.
+
+# %%
+gram = add_ones(X).T @ add_ones(X)
+print(f"{np.linalg.cond(gram):.0e}")
+
+# %% [markdown]
+# That is Python's way to write a 2 followed by eight zeros. For a singular matrix, the condition
+# number is infinite.
+
+# %% [markdown]
+# ## Charge for large weights
+#
+# To break the near-tie, add a **penalty** to the loss, with a strength $r$ that we choose:
+#
+# $$
+# L(\mathbf{w}) = \sum_{i=1}^{n} e_i^2 + r \sum_{j=0}^{p} w_j^2 .
+# $$
+#
+# Large weights must now earn their keep. This is **ridge regression**. Repeat the argument of
+# lesson 06: nudging $w_j$ by a tiny $t$ changes the squared residuals by
+# $-2t\,\mathbf{c} \cdot \mathbf{e}$ and the penalty by $2t\,r w_j$. At the bottom these cancel for
+# every column, so $A^\top \mathbf{e} = r\mathbf{w}$, which rearranges to
+#
+# $$
+# (A^\top A + r I)\,\mathbf{w} = A^\top \mathbf{y} .
+# $$
+#
+# $I$ is the **identity matrix**, `np.eye` in NumPy, with ones on the diagonal from top left to
+# bottom right and zeros elsewhere. So all that ridge does is add $r$ to the Gram matrix's
+# diagonal.
+
+# %%
+steadied = gram + 0.01 * np.eye(3)
+print(f"condition number: {np.linalg.cond(steadied):.0e}")
+print("by hand:", np.linalg.solve(steadied, add_ones(X).T @ nudged)[1:].round(2))
+print("helper: ", textbook_ridge(X, nudged, r=0.01).weights.round(2))
+show_source(textbook_ridge)
+
+# %% [markdown]
+# The condition number has collapsed, and the nudged weights are back near 1 and 1.
+
+# %% [markdown]
+# ## Repair the car model
+#
+# A setting such as $r$, which we choose instead of fitting, is a **hyperparameter**. **Tuning** it
+# means trying values, usually in steps of a factor of ten, and comparing validation scores. At
+# $r = 0$ we have the broken fit again:
+
+# %% tags=["nbval-ignore-output"]
+# This output is not compared in tests: it is made of rounding errors, which differ by machine.
+try:
+    print(f"r = 0: {rmse(y_val, normal_equation(X_train, y_train).predict(X_val)):,.1f}")
+except np.linalg.LinAlgError as error:
+    print("r = 0:", error)
+
+# %%
+for r in [0.00001, 0.0001, 0.001, 0.1, 1, 10]:
+    model = textbook_ridge(X_train, y_train, r)
+    print(
+        f"r = {r:<8.5f} intercept {model.intercept:.2f}  RMSE {rmse(y_val, model.predict(X_val)):.4f}"
+    )
+
+# %% [markdown]
+# Even the smallest penalty repairs the fit. Over a wide range the score is 0.4608, our best so
+# far, and we take $r = 0.001$ from the middle of it. Stronger penalties do harm: 0.4616 at 1, and
+# 0.4726 at 10.
+#
+# Be clear about what has happened. With thousands of rows and some forty columns, this model was
+# never overfitting. Ridge only repaired the arithmetic, and `lstsq`, with no penalty at all,
+# scores the same.
+
+# %%
+w = np.linalg.lstsq(add_ones(X_train), y_train)[0]
+print(f"lstsq: {rmse(y_val, add_ones(X_val) @ w):.4f}")
+
+# %% [markdown]
+# ## Leave the intercept alone
+#
+# In the sweep, the intercept shrank as $r$ grew. That is a flaw of the textbook form. The
+# intercept only sets the overall level, and there is no reason to prefer a level near zero. Three
+# points on a line of slope 1 show the damage.
+
+# %%
+x, high = [1, 2, 3], [101, 102, 103]
+for name, fit in [("textbook", textbook_ridge), ("fit_linear", fit_linear)]:
+    model = fit(x, high, 1)
+    print(f"{name:<11} intercept {model.intercept:7.3f}  slope {model.weights[0]:6.3f}")
+
+# %% [markdown]
+# To avoid paying for a large intercept, the textbook form makes the slope 25.8. `fit_linear`
+# starts the penalty's sum at $j = 1$, so it shrinks the slope to 0.667, as a penalty should. We
+# call the strength of this better penalty $\alpha$, "alpha", as most libraries do.
+
+# %% [markdown]
+# ### Exercise: write ridge
+#
+# Write ridge with an unpenalised intercept. Return one array, with the intercept first and then
+# the weights. You can use `add_ones`, `np.eye` and `np.linalg.solve`.
+
+
+# %% tags=["exercise"]
+def ridge(X, y, alpha):
+    return ...
+
+
+check("09-ridge", ridge)
+
+# %% [markdown]
+# ## Scale matters
+#
+# Measure a feature in units a thousand times smaller, and its weight becomes a thousand times
+# smaller too, so it all but escapes the penalty. Least squares does not care about units, but
+# ridge does. To treat columns evenly, **standardise** them: subtract the training mean, and divide
+# by the training standard deviation.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should standardise the validation columns for a model that was fitted on
+# standardised training columns. Fix it. (`axis=0` means "down each column".)
+
+
+# %% tags=["exercise"]
+def standardise(X_train, X_val):
+    return (X_val - X_val.mean(axis=0)) / X_val.std(axis=0)
+
+
+check("09-scale", standardise)
+
+# %% [markdown]
+# ## When ridge cures overfitting
+#
+# Now let us give ridge a real job. Suppose that we had only 50 training cars. We keep the columns
+# that vary among them, and standardise.
+
+# %%
+few, y_few = X_train.iloc[:50], y_train.iloc[:50]
+few = few.loc[:, few.std() > 0]
+Z_few = (few - few.mean()) / few.std()
+Z_val = (X_val[few.columns] - few.mean()) / few.std()
+print("rows and columns:", Z_few.shape)
+
+# %% [markdown]
+# With nearly as many weights as cars, the model can fit the accidents of this sample. A
+# **validation curve** shows both errors across a range of penalties.
+
+# %% alt="Training and validation RMSE against the penalty. Training error only rises. Validation error falls to a minimum and then rises."
+alphas = np.logspace(-3, 4, 29)  # From 0.001 to 10,000, in equal ratios.
+fits = [fit_linear(Z_few, y_few, alpha) for alpha in alphas]
+curve = pd.DataFrame(index=alphas)
+curve["training"] = [rmse(y_few, fit.predict(Z_few)) for fit in fits]
+curve["validation"] = [rmse(y_val, fit.predict(Z_val)) for fit in fits]
+curve.plot(logx=True, style=["--", "-"])
+plots.show("A moderate penalty predicts new cars best", "Penalty α (log scale)", "RMSE (log price)")
+
+# %%
+best = curve["validation"].idxmin()
+curve.loc[[alphas[0], best]].rename(index="α = {:.3g}".format).round(2)
+
+# %% [markdown]
+# On the left, the model is excellent on its own cars and poor on new ones: it overfits. On the far
+# right, it is held so tightly that it predicts little more than the mean: it underfits. In
+# between, giving up some fit to the training rows buys a real gain on validation rows. The
+# **weight paths** show how.
+
+# %% alt="One line for each weight against the penalty. The weights are spread widely at small penalties and all shrink towards zero at large ones."
+plt.semilogx(alphas, [fit.weights for fit in fits], color=plots.BLUE, alpha=0.5, linewidth=1)
+plt.axvline(best, color="black", linestyle="--", label="best on validation")
+plots.show("The penalty pulls the weights towards zero", "Penalty α (log scale)", "Weight")
+
+# %% [markdown]
+# Each line is one column's weight. At the best penalty the extremes have been reined in, but the
+# weights are not yet crushed. Move the penalty yourself, and watch both effects together.
+
+# %% alt="The weights at one penalty, beside bars for training and validation error. A slider sets the penalty."
+sliders.penalty(Z_few, y_few, Z_val, y_val)
+
+# %% [markdown]
+# The training bar only ever grows as you slide to the right, while the validation bar dips first.
+# Statisticians call this the **bias–variance trade-off**. The penalty pulls the weights
+# systematically towards zero (bias), and in return they depend less on which cars we happened to
+# draw (variance).
+
+# %% [markdown]
+# ### Exercise: tune on the wrong rows
+#
+# A friend chooses $\alpha$ from 0, 0.1, 1, 10 and 100 by taking the lowest *training* RMSE. Which
+# value will they get? Answer with the number.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("09-tune", answer)
+
+# %% [markdown]
+# ## Recap
+#
+# - Collinear columns make weights unstable. Ridge adds a constant to the Gram matrix's diagonal,
+#   which steadies them.
+# - On the full car data it only repairs the arithmetic, for a score of 0.4608. With few rows and
+#   many columns, it also cures overfitting.
+# - Do not penalise the intercept, standardise first, and tune on validation rows.
+#
+# Next: [10 · What is this car worth?](10_using_the_model.ipynb)

@@ -1,0 +1,227 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 10 · What is this car worth?
+#
+# We have chosen our features and our penalty. What remains is to train the final model, give it
+# its one honest exam, and put it to the use that we built it for: pricing a car that someone has
+# just described.
+#
+# - **You will learn** to refit and test a final model, to predict from a plain dictionary, and to
+#   say what the predicted price does and does not mean.
+# - **You need** the features of [lesson 08](08_features.ipynb) and the ridge fit of
+#   [lesson 09](09_regularization.ipynb).
+# - **Time:** about 35 minutes.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from helpers import car_features, car_levels, check, load_cars, rmse, split, textbook_ridge
+from helpers.workbook import plots
+
+plots.use_style()
+train, val, test = split(load_cars(), seed=2)
+
+# %% [markdown]
+# ## Refit on everything but the test set
+#
+# The validation rows have done their job, which was to help us choose. Now that the choices are
+# fixed, they can serve as extra training data. We keep the very same columns that we validated, so
+# the levels are still those of the training rows. We also keep the textbook form of ridge; at so
+# small a penalty, its pull on the intercept is negligible.
+
+# %%
+levels = car_levels(train)
+full = pd.concat([train, val])
+model = textbook_ridge(car_features(full, levels), np.log1p(full["msrp"]), r=0.001)
+print(f"{len(full):,} rows, {len(model.weights)} weights and an intercept")
+
+# %% [markdown]
+# ## Open the test set
+#
+# No fit and no comparison of models has used these rows. Whatever number comes out is the one that
+# we report.
+
+# %%
+y_test = np.log1p(test["msrp"])
+y_pred = model.predict(car_features(test, levels))
+print(f"test RMSE: {rmse(y_test, y_pred):.4f}")
+
+# %% [markdown]
+# The test RMSE is 0.4601, very near the validation score of the last lesson. That is what we hoped
+# for. A much worse score would have suggested that our choices were tailored to the validation
+# rows. That it is a hair better means nothing: a different set of cars gives a slightly different
+# score.
+
+# %% alt="Actual against predicted price for the test cars, on log axes. Most lie near the diagonal, with a flat row of cars at 2,000 dollars and the dearest cars above the line."
+predicted = np.expm1(y_pred)
+miss = np.abs(predicted / test["msrp"] - 1)
+print(f"median miss: {miss.median():.0%}; cars priced within 10%: {(miss < 0.1).mean():.0%}")
+title = "The model follows the market, loosely"
+plots.against_truth(test["msrp"], predicted, title, "price ($)", log=True)
+
+# %% [markdown]
+# A perfect model would put every car on the dashed line. Ours has the trend right, but the typical
+# car is missed by 26%. The row of dots along the bottom is the price floor, and most of the
+# dearest cars lie above the line, which means that they are priced too low.
+
+# %% [markdown]
+# ### Exercise: one more idea
+#
+# Having seen the test score, you think of a new feature. You try it, the test RMSE falls, and you
+# keep it. You do the same with twenty more ideas, keeping those that help. What is true of your
+# final test RMSE?
+#
+# - **a.** It is still a fair estimate, since the model was never fitted on test rows.
+# - **b.** It is probably lower than the error on truly new cars will be.
+# - **c.** It is probably higher than the error on truly new cars will be.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("10-peek", answer)
+
+# %% [markdown]
+# ## Price one car
+#
+# On the website, a seller fills in a form, and our code receives a dictionary. Let us borrow a car
+# from the test set to play that part, and hide its price.
+
+# %%
+listing = test.iloc[20]
+car = listing.drop("msrp").to_dict()
+car
+
+# %% [markdown]
+# It is a Toyota Sienna, a minivan, and its market category is missing. The dictionary must pass
+# through *exactly* the steps that the training rows did: the same fills, the same levels, the same
+# order of columns. That is why we kept them in one function. The model gives a log price, which we
+# turn back into dollars.
+
+
+# %%
+def price(car):
+    return np.expm1(model.predict(car_features(car, levels)))[0]
+
+
+print(f"predicted ${round(price(car), -1):,.0f}, listed at ${listing['msrp']:,}")
+
+# %% [markdown]
+# The model suggests about \$41,460 for a car listed at \$35,000. That is a little better than its
+# typical miss.
+#
+# Notice how much the finished product consists of: the weights, but also the levels, the fill, the
+# reference year and the log. If you save a model for later, you must save all of them.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# Here `weights` is a dictionary from feature names to weights, and `car` is a dictionary from
+# feature names to values. The function should return the price in dollars. It works for some
+# sellers' forms and gives wild prices for others. Fix it.
+
+
+# %% tags=["exercise"]
+def quote(car, intercept, weights):
+    log_price = intercept + np.dot(list(car.values()), list(weights.values()))
+    return np.expm1(log_price)
+
+
+check("10-quote", quote)
+
+# %% [markdown]
+# ## Cars that it has never seen
+#
+# What if the seller's make is not in our data at all?
+
+# %%
+for make in ["toyota", "a_brand_new_make", "kia", "ferrari"]:
+    print(f"{make:<17} ${round(price(car | {'make': make}), -1):,.0f}")
+
+# %% [markdown]
+# The `|` makes a copy of the dictionary with one entry changed. An unknown make gets zeros in all
+# five make columns, so the model still answers. But so does every make outside the commonest five:
+# as far as its make goes, this model cannot tell a Kia from a Ferrari. There is plainly room to
+# improve.
+#
+# A missing *field* is another matter. There is no sensible way to guess, so the right response is
+# a clear error.
+
+# %%
+try:
+    price({name: value for name, value in car.items() if name != "year"})
+except ValueError as error:
+    print(str(error).split(".")[0])
+
+# %% [markdown]
+# A linear model will also answer for a car with ten thousand horsepower, by extending its straight
+# line far beyond anything that it has seen. This is **extrapolation**, and the test score says
+# nothing about it.
+
+# %% [markdown]
+# ## A typical price, not a mean
+#
+# The model aims at the mean of the *log* price. Converting that back does not give the mean price.
+# Take two cars that look alike to the model, one at \$10,000 and one at \$40,000.
+
+# %%
+pair = np.array([10_000, 40_000])
+print(f"mean price: ${pair.mean():,.0f}")
+print(f"mean log price, converted back: ${np.expm1(np.log1p(pair).mean()):,.0f}")
+
+# %% [markdown]
+# The second figure is the middle in terms of ratios: double the one price and half the other. It
+# is never above the ordinary mean. For one seller, that typical price is a sensible suggestion.
+# But add up many of them, and the total tends to fall short.
+
+# %%
+print(f"predicted total against actual total: {predicted.sum() / test['msrp'].sum() - 1:.0%}")
+
+# %% [markdown]
+# A dealer who valued the whole test set in this way would come out about 7% low. If you need
+# totals, measure that shortfall on validation rows and correct for it, or model the dollars
+# directly.
+
+# %% [markdown]
+# ### Exercise: ten levels instead of five
+#
+# We kept five levels per category without ever testing that choice. Write a function that learns
+# `n` levels per category with `car_levels(train, n)`, fits `textbook_ridge` at `r=0.001` to the
+# log price, and returns the RMSE on the validation rows.
+#
+# When it passes, run `validation_rmse(train, val, 10)` in a new cell, and compare it with 5. Does
+# it keep improving at 20?
+
+
+# %% tags=["exercise"]
+def validation_rmse(train, val, n):
+    return ...
+
+
+check("10-levels", validation_rmse)
+
+# %% [markdown]
+# ## Recap: the whole method
+#
+# 1. **Frame** the problem, then tidy and **explore** the table (lessons 01 and 02).
+# 2. Choose the **scale** on which errors matter (03).
+# 3. **Split** the rows, and put the test set away (04).
+# 4. **Fit** a baseline by least squares, and study its residuals (05 to 07).
+# 5. Add **features** and tune the **penalty**, judging by validation rows (08 and 09).
+# 6. Refit, **test** once, and predict through the same steps as in training (10).
+#
+# The method sticks when you use it on something else. Good next projects are the Auto MPG and
+# Student Performance tables in the UCI Machine Learning Repository, or the rents in your own town.
+# First, we will walk through a second problem together.
+#
+# Next: [11 · Does it carry over to houses?](11_housing.ipynb)

@@ -1,0 +1,276 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 11 · Does it carry over to houses?
+#
+# A method is only learned once you have used it twice. Here we take a new table from the first
+# look to a tested model, and this time we do things in the right order: the test set goes away
+# *before* we explore.
+#
+# - **You will learn** four ways to set a test set aside, how to spot capped values, and how to
+#   read data on a map.
+# - **You need** the method summarised in [lesson 10](10_using_the_model.ipynb).
+# - **Time:** about 45 minutes.
+#
+# The lesson follows John Gentile's notes on the housing chapter of Aurélien Géron's *Hands-On
+# Machine Learning*. The data is from the 1990 US census, by way of Pace and Barry (1997). Géron
+# removed some values and added the `ocean_proximity` column.
+
+# %%
+from zlib import crc32
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import check, fit_linear, load_housing, mae, one_hot, rmse, split, top_levels
+from helpers.workbook import plots
+
+plots.use_style()
+
+# %% [markdown]
+# ## Frame the task
+#
+# Each row is a **block group**, a census area of typically a thousand or so people in California.
+# The target is the median value of its homes. So we are predicting for neighbourhoods, and not for
+# single houses. As before, this is supervised, multiple regression in a batch. Suppose that the
+# predictions will guide an investor, to whom a dollar of error is the same anywhere. We will then
+# score by RMSE in dollars, with no log.
+#
+# `load_housing` downloads the file once and verifies its **checksum**, a fingerprint computed from
+# every byte. If the fingerprint matches the recorded one, you have exactly the file that this text
+# describes, and not half a download or a reordered copy.
+
+# %%
+housing = load_housing()
+print(housing.shape)
+print("missing:", housing.isna().sum().loc[lambda gaps: gaps > 0].to_dict())
+print(f"mean value: ${housing['median_house_value'].mean():,.2f}")
+housing.head(3)
+
+# %% [markdown]
+# There are 20,640 rows and 10 columns, with 207 bedroom counts missing, and the mean value is
+# \$206,855.82. Rooms, bedrooms and population are totals for the whole block group. That is enough
+# of a look to plan the split.
+
+# %% [markdown]
+# ## Set the test set aside
+#
+# **Unseeded.** A plain shuffle picks new test rows on every run, so that in time you would see
+# them all.
+#
+# **Seeded.** A seed fixes the choice, but only while the table stays the same. Watch what happens
+# when the file gains some rows: we split it without its last hundred, and then whole.
+
+# %%
+before = split(housing.iloc[:-100], seed=42, val=0)[2].index
+after = split(housing, seed=42, val=0)[2].index
+print(f"old test rows that are still test rows: {before.isin(after).mean():.0%}")
+
+# %% [markdown]
+# Some of the old test rows have moved into training, where the next model will learn from them.
+#
+# **By a stable hash.** A **hash** function turns any text into a number that looks random but is
+# always the same for that text. Hash each row's permanent id, and call it a test row if the number
+# falls in the lowest fifth of the possible range. A row's fate then depends on nothing but its own
+# id.
+
+
+# %%
+def in_test(row_id):
+    return crc32(str(row_id).encode()) < 0.2 * 2**32  # crc32 is always below 2**32.
+
+
+print(f"share in the test set: {housing.index.map(in_test).to_numpy().mean():.3f}")
+
+# %% [markdown]
+# The share is close to a fifth, though not exact. We used the row number as the id, which is safe
+# only if new rows are always added at the end.
+#
+# **Stratified.** Suppose that experts tell us that income matters most. We can then make sure that
+# the test set has the same mix of incomes as the whole. Cut income into bands, called **strata**,
+# and take a fifth of each.
+
+# %% alt="Grouped bars of each income band's error in the test set. The random split is off by several per cent, and the stratified split by almost nothing."
+band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf])
+full, _, test = split(housing, seed=42, val=0, stratify=band)
+print("rows:", len(full), len(test))
+
+mix = {"random": band[after], "stratified": band[test.index]}
+shares = pd.DataFrame({name: part.value_counts(normalize=True) for name, part in mix.items()})
+(100 * shares.div(band.value_counts(normalize=True), axis=0) - 100).sort_index().plot.bar(rot=0)
+plots.show(
+    "Stratifying gives each band its fair share", "Income band", "Over- or under-sampled (%)"
+)
+
+# %% [markdown]
+# The random test set has a few per cent too many or too few of some bands, while the stratified
+# bars can hardly be seen. We keep this split, with 16,512 rows to work on and 4,128 locked away.
+
+# %% [markdown]
+# ### Exercise: choose a split
+#
+# Your table gains new customers every week, each with a permanent id, and you retrain every week.
+# Which method keeps every past test row out of training?
+#
+# - **a.** A shuffle with a fixed seed
+# - **b.** A stratified split with a fixed seed
+# - **c.** A hash of the id
+
+# %% tags=["exercise"]
+answer = ...
+
+check("11-stable", answer)
+
+# %% [markdown]
+# ## Explore the training rows
+
+# %%
+full.describe().T.round(1)
+
+# %% alt="A grid of nine histograms. Age and house value have spikes at their maximum, and the four totals have long right tails."
+for ax in full.hist(bins=40, figsize=(9, 6.5), layout=(3, 3)).flat:
+    plots.label(ax, "", ax.get_title(loc="left"), "Block groups")
+    ax.locator_params(axis="x", nbins=4)
+plt.suptitle("Different scales, long tails, and spikes at two caps")
+plt.show()
+
+# %% [markdown]
+# Four things stand out.
+#
+# - **Income is not in dollars.** It is in tens of thousands, and has been clipped to run from
+#   about 0.5 to 15.
+# - **Age and value end in spikes.** Each has a **cap**: anything higher was recorded as the cap
+#   itself.
+# - **The scales differ wildly**, from single digits to tens of thousands, so a penalty would need
+#   standardised columns.
+# - **The totals have long tails**, and mostly measure how large the block group is.
+#
+# We count the capped rows in the whole file, as a fact about the data that steers no choice.
+
+# %%
+for column in ["housing_median_age", "median_house_value"]:
+    cap = housing[column].max()
+    print(f"{column}: capped at {cap:,.0f} in {(housing[column] == cap).sum():,} rows")
+
+# %% [markdown]
+# Age stops at 52, and 965 block groups have the value \$500,001, which really means "more than
+# half a million". No model can learn from this table what such places are truly worth.
+#
+# Longitude and latitude mean little as histograms. Plot one against the other, and they draw a
+# map.
+
+# %% alt="Map of California's block groups coloured by value. The highest values are on the coast around San Francisco and Los Angeles."
+title = "Homes cost most near the coast and the big cities"
+plots.california(full, {"": full["median_house_value"]}, title, "Median house value ($)")
+
+# %% [markdown]
+# The bright patches are the San Francisco Bay and the coast around Los Angeles; the inland valley
+# is dark. Location matters a great deal, and not in a straight line.
+
+# %% [markdown]
+# ### Exercise: a safe ratio
+#
+# Rooms *per household* says more about the homes than total rooms does. Given two Series, return
+# their ratio. Where there are no households, the answer should be missing (`np.nan`), never
+# infinite.
+
+
+# %% tags=["exercise"]
+def per_household(totals, households):
+    return ...
+
+
+check("11-ratio", per_household)
+
+# %% [markdown]
+# ## A linear model
+#
+# We carve a validation set out of the working rows. The fill and the levels are learned from
+# whichever rows we fit on, and then applied to the rows that we score.
+
+
+# %%
+def fit_and_predict(fit_rows, new_rows, columns):
+    medians = fit_rows[columns].median()
+    levels = top_levels(fit_rows, ["ocean_proximity"])
+    X_fit, X_new = (
+        rows[columns].fillna(medians).join(one_hot(rows, levels)) for rows in (fit_rows, new_rows)
+    )
+    return fit_linear(X_fit, fit_rows["median_house_value"]).predict(X_new)
+
+
+# %% [markdown]
+# All five levels of `ocean_proximity` get a column. That is the dummy variable trap again, but
+# `fit_linear` copes with it.
+
+# %%
+train, val, _ = split(full, seed=42, test=0)
+y_val = val["median_house_value"]
+numeric = housing.columns.drop(["median_house_value", "ocean_proximity"])
+print(
+    f"always the mean:  ${rmse(y_val, np.full(len(val), train['median_house_value'].mean())):,.0f}"
+)
+print(f"income and ocean: ${rmse(y_val, fit_and_predict(train, val, ['median_income'])):,.0f}")
+print(f"every column:     ${rmse(y_val, fit_and_predict(train, val, numeric)):,.0f}")
+
+# %% [markdown]
+# Income and closeness to the ocean do most of the work, and the other columns add a little. We
+# choose the full model, refit it on all the working rows, and open the test set.
+
+# %% alt="Actual against predicted house value for the test rows: a wide cloud around the diagonal, with a flat line of capped values at the top."
+y_test, y_pred = test["median_house_value"], fit_and_predict(full, test, numeric)
+print(f"test RMSE ${rmse(y_test, y_pred):,.0f}, MAE ${mae(y_test, y_pred):,.0f}")
+plots.against_truth(y_test, y_pred, "The trend is right, but the spread is wide", "value ($)")
+
+# %% [markdown]
+# The cap shows as a line along the top. The model knows nothing of it, and predicts well beyond it
+# for some places and below zero for others. The test RMSE, \$71,664, is also worse than the
+# \$68,620 that validation led us to expect, and the lone dot on the far left suggests why.
+
+# %%
+others = y_pred > y_pred.min()
+print(
+    f"lowest prediction: {y_pred.min():,.0f}, for {test['population'][~others].max():,.0f} people"
+)
+print(f"RMSE of all the other rows: ${rmse(y_test[others], y_pred[others]):,.0f}")
+
+# %% [markdown]
+# One block group has more people than any that we trained on, and the model extrapolates to an
+# absurd value. That row explains nearly half of the gap. We may look, in order to understand, but
+# the score that we report keeps it in: real use will bring such rows too. The method has carried
+# over, with an error of a third of the mean value. Making it *good* is the business of Part II.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# Predictions outside the range of the training targets cannot be right for this table. This
+# function should hold each prediction within that range, and leave the others alone. It flattens
+# them all. Fix it.
+
+
+# %% tags=["exercise"]
+def hold_in_range(predictions, y_train):
+    return np.minimum(np.maximum(predictions, y_train.max()), y_train.min())
+
+
+check("11-cap", hold_in_range)
+
+# %% [markdown]
+# ## Recap
+#
+# - Put the test set aside before exploring. A seed makes a split repeatable, a hash keeps it
+#   stable as data grows, and strata keep it representative.
+# - Look for units, caps and tails before you model.
+# - The same few functions took a new table to a tested model. That completes Part I.
+#
+# Next: [12 · Can we trust that score?](12_honest_scores.ipynb)

@@ -1,0 +1,311 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 12 · Can we trust that score?
+#
+# Part I ended with a test RMSE given to four decimal places. How many of those digits mean
+# anything? And a score for *which* cars? Before we try to improve the model, we need a way to know
+# an improvement when we see one.
+#
+# - **You will learn** to measure the luck in a score, to cross-validate, to match the split to the
+#   question, and to compare two models fairly.
+# - **You need** the car model of [lesson 10](10_using_the_model.ipynb).
+# - **Time:** about 45 minutes.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import (
+    car_features,
+    car_levels,
+    check,
+    cv_ridge,
+    fit_linear,
+    load_cars,
+    make_folds,
+    rmse,
+    split,
+    textbook_ridge,
+)
+from helpers.workbook import diagrams, plots
+
+plots.use_style()
+train, val, test = split(load_cars(), seed=2)
+full = pd.concat([train, val])
+
+# %% [markdown]
+# `full` holds every row outside the test set, and all the scores in this lesson come from it. Here
+# is Part I's model as one function, which fits on some rows and returns its residuals on others.
+
+
+# %%
+def residuals(fit_rows, new_rows, r=0.001, n_levels=5):
+    levels = car_levels(fit_rows, n_levels)
+    model = textbook_ridge(car_features(fit_rows, levels), np.log1p(fit_rows["msrp"]), r)
+    return np.log1p(new_rows["msrp"]).to_numpy() - model.predict(car_features(new_rows, levels))
+
+
+def size(errors):
+    return np.sqrt(np.mean(errors**2))  # The RMSE, given the residuals.
+
+
+# %% [markdown]
+# ## How much of a score is luck?
+#
+# We keep the model exactly as it is, and change only the seed that picks the validation rows.
+
+# %% alt="Histogram of the same model's validation RMSE under forty seeds, spread over several hundredths."
+parts = [split(full, seed=seed, val=0.25, test=0)[:2] for seed in range(40)]
+scores = np.array([size(residuals(fit_rows, new_rows)) for fit_rows, new_rows in parts])
+print(
+    f"lowest {min(scores):.3f}, highest {max(scores):.3f}, standard deviation {np.std(scores):.3f}"
+)
+plt.hist(scores, bins=12, edgecolor="white")
+plots.show("One model, forty different scores", "Validation RMSE", "Seeds")
+
+# %% [markdown]
+# The score has a standard deviation of 0.028 from luck alone.  In lesson 09 we compared penalties
+# in the fourth decimal place, and the seed moves the second. Report this model as "a little under
+# 0.5", and be wary of anyone's small gain measured on a different split. The separate group on the
+# right has a single cause.
+
+# %%
+typo = full["highway_mpg"].idxmax()
+held_out = np.array([typo in new_rows.index for _, new_rows in parts])
+print(f"the {full['highway_mpg'].max()} mpg car in training: {scores[~held_out].mean():.2f}")
+print(f"the same car in validation:  {scores[held_out].mean():.2f}")
+
+# %% [markdown]
+# When lesson 02's mistyped car is held out, the model extrapolates wildly for it, and that one row
+# lifts the average score from 0.46 to 0.53.
+
+# %% [markdown]
+# ## Cross-validation
+#
+# We can average much of that luck away. In **k-fold cross-validation** we deal the rows into $k$
+# parts, called **folds**. Each fold takes one turn as the validation set, while a fresh model is
+# fitted on the others.
+
+# %% alt="A five by five grid. In each row a different fold is marked score and the other four are marked fit."
+diagrams.folds()
+
+# %% [markdown]
+# The diagonal shows every row being scored exactly once. `make_folds` returns, for each turn, the
+# positions to fit on and the positions to score.
+
+
+# %%
+def fold_scores(folds):
+    return np.array([size(residuals(full.iloc[fit], full.iloc[score])) for fit, score in folds])
+
+
+random_folds = make_folds(full, 5, seed=0)
+by_fold = fold_scores(random_folds)
+print(by_fold.round(3), f"mean {by_fold.mean():.3f}")
+
+# %% [markdown]
+# The folds disagree, as the seeds did, but their mean rests on all the rows and is much steadier.
+# The price is five fits instead of one.
+#
+# For ridge there is a shortcut. A Gram matrix is a sum over rows, so each fold's can be had by
+# subtracting the left-out rows from the total. `cv_ridge` does that, for many penalties at once.
+# It takes a finished $X$, so its levels are learned once and not in each fold. That is harmless
+# for a step that never looks at the target.
+
+# %%
+X, y = car_features(full, car_levels(full)), np.log1p(full["msrp"])
+cv_ridge(X, y, alphas=[0.001, 1, 1000], folds=random_folds).round(3)
+
+# %% [markdown]
+# The first entry agrees closely with our loop.
+
+# %% [markdown]
+# ### Exercise: write the folds
+#
+# Deal the positions 0 to `n - 1` into `k` folds like playing cards, with no shuffle: position 0 to
+# fold 0, position 1 to fold 1, and round again after `k`. Return the positions to fit on, then the
+# positions to score, for the turn of fold number `fold`. The remainder operator `%` will help.
+
+
+# %% tags=["exercise"]
+def one_turn(n, k, fold):
+    return ...  # fit, score
+
+
+check("12-folds", one_turn)
+
+# %% [markdown]
+# ## A score for which cars?
+#
+# Lesson 02 found repeated rows. How many test cars have a **twin** in `full`, on which the final
+# model was trained? A twin is identical in every feature. (This uses no test prices.)
+
+# %%
+features = list(test.columns.drop("msrp"))
+has_twin = (
+    test.merge(full[features].drop_duplicates(), how="left", indicator=True)["_merge"] == "both"
+)
+print(f"{has_twin.mean():.0%}")
+
+# %% [markdown]
+# For 63% of them, the model has already been shown an identical description. So a random split
+# mostly measures how well we price *another version of a known car*. That may be just what the
+# website needs, but it is not the only question.
+#
+# | Split | Held out | The question that it answers |
+# |---|---|---|
+# | Random | any rows | How well do we price more cars like these? |
+# | **Grouped** | whole models at a time | How well do we price a model that we have never seen? |
+# | **By time** | the latest year | How well do we price next year's cars? |
+#
+# Let us put all three to Part I's model, and to a rival that simply memorises: it predicts the
+# mean log price of the training cars with the same make and model.
+
+
+# %%
+def memoriser(fit_rows, new_rows):
+    known = np.log1p(fit_rows["msrp"])
+    means = known.groupby([fit_rows["make"], fit_rows["model"]]).mean().rename("guess")
+    guess = new_rows.join(means, on=["make", "model"])["guess"].fillna(known.mean())
+    return (np.log1p(new_rows["msrp"]) - guess).to_numpy()
+
+
+# %% alt="Grouped bars. The memoriser beats Part I's model on random and by-year splits, and is far worse when whole models are held out."
+splits = {
+    "random": random_folds,
+    "grouped": make_folds(full, 5, seed=0, groups=["make", "model"]),
+    "by time": [(np.flatnonzero(full["year"] < 2017), np.flatnonzero(full["year"] == 2017))],
+}
+table = pd.DataFrame(index=list(splits))
+for name, method in {"Part I's model": residuals, "memoriser": memoriser}.items():
+    table[name] = [
+        np.mean([size(method(full.iloc[a], full.iloc[b])) for a, b in s]) for s in splits.values()
+    ]
+print(table.round(2))
+table.plot.bar(rot=0)
+plots.show("Which model is better depends on the question", "Split", "RMSE (log price)")
+
+# %% [markdown]
+# On a random split, the memoriser beats everything that we built in Part I. On models that it has
+# never seen, it is no better than guessing the mean, while the linear model gets only a little
+# worse. By time, the memoriser wins again, since most of next year's cars are new versions of
+# known models.
+#
+# None of these scores is the true one. **Choose the split that imitates how the model will be
+# used**, and say which you chose.
+
+# %% [markdown]
+# ### Exercise: match the split to the use
+#
+# A hospital has twenty blood samples from each of its past patients, and wants a model to use on
+# *new* patients. How should it split the samples?
+#
+# - **a.** At random
+# - **b.** Grouped by patient
+# - **c.** Stratified by patient, so that each is in both parts
+
+# %% tags=["exercise"]
+answer = ...
+
+check("12-patients", answer)
+
+# %% [markdown]
+# ## Is B really better than A?
+#
+# If scores wobble so much, can we ever detect a small gain? Yes, if both models are scored on the
+# *same* rows. An awkward car then hurts them both, and much of the luck cancels in the difference.
+#
+# The **bootstrap** measures the luck that remains. It imitates drawing a new validation set by
+# drawing from the one that we have, **with replacement**, so that some rows come up twice and
+# others not at all. In a **paired** bootstrap we score both models on each draw, and keep the
+# difference.
+
+
+# %%
+def gains(errors_a, errors_b):
+    draws = np.random.RandomState(0).randint(len(errors_a), size=(1000, len(errors_a)))
+    return np.array([size(errors_a[rows]) - size(errors_b[rows]) for rows in draws])
+
+
+ours = residuals(train, val)
+contests = {
+    "r = 0.001 against r = 1": gains(residuals(train, val, r=1), ours),
+    "ten levels against five": gains(ours, residuals(train, val, n_levels=10)),
+}
+
+# %% alt="Two histograms of bootstrap gains. The gain from the smaller penalty is barely above zero. The gain from ten levels lies well above zero."
+for (name, gain), colour in zip(contests.items(), [plots.BLUE, plots.ORANGE], strict=True):
+    print(f"{name}: 95% of gains lie in {np.percentile(gain, [2.5, 97.5]).round(4)}")
+    plt.hist(gain, bins=25, color=colour, label=name)
+plt.axvline(0, color="black")
+plt.margins(y=0.3)
+plots.show("One gain is trivial, and the other is clear", "Fall in RMSE", "Bootstrap draws")
+
+# %% [markdown]
+# The middle 95% of the draws is a **confidence interval** for the gain. If it includes zero, the
+# gain could well be luck. Pairing is so sensitive that even the penalty's interval just clears
+# zero, but that gain is too small to matter. The gain from ten levels is both clear and worth
+# having. Always ask both questions. The interval covers only the luck of the validation rows, and
+# it treats them as independent. With so many twins, it is somewhat too narrow.
+
+# %% [markdown]
+# ## Leakage beats every safeguard
+#
+# None of this helps if the answer has already leaked into a feature. Here is a tempting one: the
+# mean log price of cars with the same model, year and horsepower. We compute it on all the rows,
+# and then cross-validate with care.
+
+# %%
+keys = ["model", "year", "engine_hp"]
+leaky = y.groupby([full[key] for key in keys], dropna=False).transform("mean")
+print(f"cross-validated: {cv_ridge(leaky, y, [0], random_folds)[0]:.2f}")
+
+means = y.loc[train.index].groupby([train[key] for key in keys], dropna=False).mean().rename("mean")
+honest = val.join(means, on=keys)["mean"].fillna(y.loc[train.index].mean())
+model = fit_linear(train.join(means, on=keys)["mean"], y.loc[train.index])
+print(
+    f"with the means learned from training rows: {rmse(y.loc[val.index], model.predict(honest)):.2f}"
+)
+
+# %% [markdown]
+# Each row's own price went into its feature. For a car with no look-alike, the feature simply *is*
+# the answer. So cross-validation promises 0.08, and the same idea applied honestly delivers 0.60.
+# **Any step that uses the target must be repeated inside each fold.** And when a score looks too
+# good to be true, hunt for the leak before you celebrate.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# For each row, this function should give the mean target of the *other* rows in its group. Both
+# arguments are Series, and every group has at least two rows. At present it leaks. Fix it.
+
+
+# %% tags=["exercise"]
+def others_mean(y, groups):
+    total = y.groupby(groups).transform("sum")
+    count = y.groupby(groups).transform("count")
+    return total / count
+
+
+check("12-others", others_mean)
+
+# %% [markdown]
+# ## Recap
+#
+# - One split's score carries luck. Cross-validation averages much of it away.
+# - Random, grouped and by-time splits answer different questions.
+# - Compare models on the same rows, and put an interval on the difference.
+# - Features built from the target leak unless they are rebuilt in every fold.
+#
+# Next: [13 · How good can a linear model get?](13_better_car_model.ipynb)

@@ -1,0 +1,347 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 13 · How good can a linear model get?
+#
+# Part I's model misses the typical car by about a quarter of its price. The usual advice at this
+# point is to change to a fancier algorithm. We will keep ridge regression, and change only what we
+# feed it. A model has to be linear in its *weights*; its columns can be anything that we can
+# compute.
+#
+# - **You will learn** to give a linear model curves, steps and interactions, to put a range around
+#   a prediction, and to explain one.
+# - **You need** ridge ([lesson 09](09_regularization.ipynb)) and cross-validation
+#   ([lesson 12](12_honest_scores.ipynb)).
+# - **Time:** about 45 minutes.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import (
+    Encoder,
+    car_features,
+    car_levels,
+    check,
+    conformal_margin,
+    cv_ridge,
+    fit_cars,
+    fit_linear,
+    load_cars,
+    make_folds,
+    rmse,
+    show_source,
+    split,
+)
+from helpers.recipes.cars import add_era, car_ideas
+from helpers.workbook import plots
+
+plots.use_style()
+cars = load_cars()
+full, _, test = split(cars, seed=2, val=0)
+y = np.log1p(full["msrp"])
+
+# %% [markdown]
+# These are the test rows that lesson 10 has already used, and we explored the whole table before
+# that. They are no longer perfectly fresh. We will make every choice by cross-validation on the
+# other rows, and score them again only at the end, but a purist would want new data.
+
+# %% [markdown]
+# ## A ladder of ideas
+#
+# We score each idea twice: on random folds, and on folds that hold out whole car models. In each
+# case we take the best of a few penalties.
+
+# %%
+folds = {
+    "random folds": make_folds(full, 5, seed=0),
+    "unseen models": make_folds(full, 5, seed=0, groups=["make", "model"]),
+}
+
+
+def score(X):
+    return {name: cv_ridge(X, y, [0.03, 3], turns).min() for name, turns in folds.items()}
+
+
+ladder = {"Part I": score(car_features(full, car_levels(full)))}
+
+# %% [markdown]
+# An `Encoder` does what `car_features` did, from a list of features: it learns fills, scales and
+# levels from the training rows, and builds $X$. `car_ideas` holds the list, grouped by idea.
+# `climb` adds one idea to all those before it, and prints its features and the new scores.
+
+
+# %%
+def climb(idea):
+    ideas = car_ideas()
+    names = list(ideas)[: list(ideas).index(idea) + 1]
+    X = Encoder([f for name in names for f in ideas[name]], [add_era]).fit_transform(full)
+    ladder[idea] = score(X)
+    print(*ideas[idea], sep="\n")
+    print(f"→ {X.shape[1]:,} columns;", "; ".join(f"{k} {v:.3f}" for k, v in ladder[idea].items()))
+
+
+# %% [markdown]
+# ## Logs and bends
+#
+# Fifty more horsepower transforms a small car and is hardly felt in a supercar, so we take its
+# log. To let the line curve further, add a **hinge**: the column $\max(0,\, x - k)$, which is zero
+# up to a **knot** $k$ and then rises. Its weight is the change of slope at the knot. Fuel economy
+# shows the effect well.
+
+# %% alt="Scatter plot of log price against city mpg for newer cars. A straight line misses the curve of the dots, and a line that bends at three knots follows it."
+new = full.query("year > 2000 and city_mpg < 60").sort_values("city_mpg")
+mpg, target = new["city_mpg"].to_numpy(), np.log1p(new["msrp"])
+hinged = np.column_stack([mpg, *(np.maximum(0, mpg - knot) for knot in [14, 20, 30])])
+plt.scatter(mpg, target, s=6, color=plots.GREY, alpha=0.2)
+plt.plot(mpg, fit_linear(mpg, target).predict(mpg), "--", label="one column")
+plt.plot(
+    mpg, fit_linear(hinged, target).predict(hinged), color=plots.RED, label="plus three hinges"
+)
+plots.show("Hinges let a linear model bend", "City mpg (cars after 2000)", "Log price")
+
+# %% [markdown]
+# The solid line is still plain least squares, on four columns. A chain of joined pieces like this
+# is called a **spline**. `Number` fills a column's gaps with the median and standardises it, with
+# a log and hinges if we ask.
+
+# %%
+climb("logs and bends")
+
+# %% [markdown]
+# With only four of the table's columns, we are not far behind Part I.
+
+# %% [markdown]
+# ### Exercise: write hinges
+#
+# Return a matrix with a row for each value in the array `x` and a hinge column for each knot.
+
+
+# %% tags=["exercise"]
+def hinges(x, knots):
+    return ...
+
+
+check("13-hinges", hinges)
+
+# %% [markdown]
+# ## Let the categories speak
+#
+# Lesson 08 showed that a slope cannot follow the step in 2001. One-hot encode the year, and every
+# year gets its own level.
+
+# %%
+climb("year as a category")
+
+# %% [markdown]
+# That one idea roughly halves the error. Next, we stop rationing levels. A market category such as
+# `luxury,performance` is really a list of **tags**, so `Words` gives each tag a column, and what
+# is learned about luxury is shared by all luxury cars.
+
+# %%
+climb("every kind and tag")
+climb("every make")
+climb("every model")
+
+# %% [markdown]
+# There are now over a thousand columns, some of them for a single car. Ridge is what makes that
+# safe. A model with many rows earns its own weight, while one with few is pulled towards zero,
+# which leaves it priced by its make and specification. A `scale` below 1 shrinks a block of
+# columns, so that the penalty holds it more firmly.
+#
+# Look at the two scores. Knowing the model is a great help on random folds, and no help at all for
+# models that we have never seen.
+
+# %% [markdown]
+# ## Interactions
+#
+# So far a feature has the same effect on every car. But many pre-2001 cars sit at the price floor
+# whatever their engine. An **interaction** is the product of two columns. If $d$ is 1 for an old
+# car and 0 otherwise, then
+#
+# $$
+# w_1 x + w_2 (d \times x) = (w_1 + w_2 d)\, x ,
+# $$
+#
+# so new cars have the slope $w_1$, and old cars the slope $w_1 + w_2$. `add_era` marks each car as
+# old or new. A `Category` of two columns has a level for each pairing, which is the same as
+# multiplying their dummies.
+
+# %%
+climb("each era its own weights")
+climb("each make its own slope")
+
+# %% alt="Pairs of bars for each idea. Both shorten sharply when year becomes a category. Only the random-folds bar shortens again for every model."
+pd.DataFrame(ladder).T[::-1].plot.barh(figsize=(7.2, 4.4), width=0.8, legend="reverse")
+plots.show("The year and the model do most of the work", "Cross-validated RMSE (log price)", "")
+
+# %% [markdown]
+# The last steps are small. How much is left to gain? Cars with identical features must get the
+# same prediction, so the scatter of their prices is an error that no model can remove.
+
+# %%
+twins = y.groupby([full[column] for column in full.columns.drop("msrp")], dropna=False)
+scatter = np.sqrt(((y - twins.transform("mean")) ** 2).sum() / (len(y) - twins.ngroups))
+print(f"scatter among identical cars: {scatter:.3f}")
+
+# %% [markdown]
+# Twins scatter by 0.087. If the other cars are like them, that is nearly all of our remaining
+# error, and going much further would need new information, such as the trim level.
+
+# %% [markdown]
+# ## The finished model
+#
+# `fit_cars` uses all these features. It chooses its penalty by **leave-one-out** cross-validation,
+# in which every row is its own fold; for ridge, a formula gives that without refitting. Unseen
+# models do better with a stronger penalty, so it keeps a second set of weights for them. It never
+# predicts below the price floor.
+#
+# For comparison we fit **gradient boosting**, which adds up hundreds of small decision trees, each
+# a chain of yes-or-no questions about the features. It is the usual first choice for tables. We
+# give it sensible settings, without a search.
+
+# %%
+from sklearn.ensemble import HistGradientBoostingRegressor
+
+
+def boosting(fit_rows, new_rows):
+    table = pd.concat([fit_rows, new_rows]).drop(columns="msrp")
+    for column in table.select_dtypes(exclude="number"):
+        table[column] = pd.factorize(table[column], sort=True)[0]
+    trees = HistGradientBoostingRegressor(max_iter=800, min_samples_leaf=5, early_stopping=False)
+    trees.fit(table.iloc[: len(fit_rows)], np.log1p(fit_rows["msrp"]))
+    return trees.predict(table.iloc[len(fit_rows) :])
+
+
+# %%
+model = fit_cars(full)
+predicted = model.predict(test, quiet=True)  # quiet: no remarks about unseen levels.
+known, _, unseen = split(cars, seed=2, val=0, groups=["make", "model"])
+y_test, y_unseen = np.log1p(test["msrp"]), np.log1p(unseen["msrp"])
+print(f"ridge, test rows:     {rmse(y_test, np.log1p(predicted)):.3f}")
+print(
+    f"ridge, unseen models: {rmse(y_unseen, np.log1p(fit_cars(known).predict(unseen, quiet=True))):.3f}"
+)
+print(f"median miss on test rows: {np.median(np.abs(predicted / test['msrp'] - 1)):.0%}")
+
+# %% tags=["nbval-ignore-output"]
+# This output is not compared in tests: the trees differ a little between scikit-learn versions.
+print(f"boosting, test rows:     {rmse(y_test, boosting(full, test)):.2f}")
+print(f"boosting, unseen models: {rmse(y_unseen, boosting(known, unseen)):.2f}")
+
+# %% alt="Actual against predicted price for the test cars, now in a thin band along the diagonal."
+plots.against_truth(test["msrp"], predicted, "The cloud has become a line", "price ($)", log=True)
+
+# %% [markdown]
+# The test RMSE is 0.091, a fifth of Part I's, and level with boosting. The typical miss is down to
+# 5%. On car models that it has never seen, the RMSE is 0.159, or 0.171 by the ladder's steadier
+# estimate. Always quote the two together.
+
+# %% [markdown]
+# ## A range, not just a number
+#
+# A seller wants to know how sure we are. **Split conformal prediction** answers with almost no
+# theory. Fit on some rows, and measure the size of the errors on $m$ others. A new row's error is
+# equally likely to fall anywhere in the ranking of those. So it stays within the one ranked
+# $0.9\,(m + 1)$, rounded up, at least 90% of the time.
+
+# %%
+show_source(conformal_margin)
+fitting, held_out, _ = split(full, seed=0, test=0)
+errors = np.log1p(held_out["msrp"]) - np.log1p(fit_cars(fitting).predict(held_out, quiet=True))
+print(f"margin from held-out rows: {conformal_margin(errors):.2f}")
+print(f"the model's own margin:    {model.fit.margin:.2f}")
+
+# %% [markdown]
+# The model applies the same rule to its leave-one-out errors, which spares it from giving up rows,
+# and gets nearly the same margin. The range is the log prediction plus or minus that margin,
+# converted to dollars. Its **coverage** is the share of true prices that fall inside.
+
+# %% alt="Bar chart of coverage by segment. It is about 90% overall, higher for the cheapest cars and a little lower for dearer ones."
+ranges = model.predict_range(test, quiet=True)
+inside = test["msrp"].between(ranges["low"], ranges["high"])
+bands = ["under $10,000", "$10,000 to $30,000", "$30,000 to $80,000", "over $80,000"]
+segment = pd.cut(ranges["prediction"], [0, 10_000, 30_000, 80_000, np.inf], labels=bands)
+coverage = pd.concat([pd.Series({"all test cars": inside.mean()}), inside.groupby(segment).mean()])
+print(f"coverage: {inside.mean():.1%}")
+plots.bars(
+    100 * coverage,
+    "The promise holds overall, but not in every segment",
+    "Coverage (%), by predicted price",
+    "{:.0f}%",
+)
+
+# %% [markdown]
+# Coverage is 89.6%, as near to the promise as a test set of this size can tell. But the promise is
+# an average over cars like the training cars. The cheapest cars, many of them exactly at the
+# floor, are covered more often, and the dearer ones less often.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should turn a predicted log price and a margin into the lowest and highest price in
+# dollars. Its ranges are absurdly narrow. Fix it.
+
+
+# %% tags=["exercise"]
+def price_range(log_price, margin):
+    return np.expm1(log_price) - margin, np.expm1(log_price) + margin
+
+
+check("13-range", price_range)
+
+# %% [markdown]
+# ## Why that price?
+#
+# With all its columns, the model is still a sum, so a prediction can be taken apart exactly. Here
+# is lesson 10's Sienna again. Each bar is how far one feature moves it from the average training
+# car.
+
+# %% alt="Bar chart of the largest contributions to the Sienna's log price, led by its year."
+car = test.iloc[20].drop("msrp").to_dict()
+print(model.predict_range(car).round(-2).astype(int).iloc[0].to_dict())
+parts = model.explain(car)["contribution"].iloc[1:9]
+plots.bars(
+    parts, "The year matters most to this car's price", "Contribution to log price", "{:+.2f}"
+)
+
+# %% [markdown]
+# The model now says \$36,100, with a range of \$31,500 to \$41,200 that contains the listed price.
+# Being recent raises it most, and having no luxury or performance tag lowers it. Related features,
+# such as make and model, share the credit in a way that the penalty decides. So read this as an
+# account of the model's arithmetic, and not of causes.
+
+# %% [markdown]
+# ### Exercise: read the promise
+#
+# A dealer sells only the very cheapest cars. What share of her prices should she expect inside our
+# 90% ranges?
+#
+# - **a.** 90%, because that is guaranteed for every car
+# - **b.** Probably more than 90%
+# - **c.** Fewer than 90%, because her ranges are so narrow in dollars
+
+# %% tags=["exercise"]
+answer = ...
+
+check("13-promise", answer)
+
+# %% [markdown]
+# ## Recap
+#
+# - Logs, hinges, categories and interactions let a linear model take almost any shape, and ridge
+#   keeps the many columns in check.
+# - Better features cut the error to a fifth, close to the scatter among identical cars.
+# - Held-out errors give a range with a known overall coverage.
+#
+# Next: [14 · What is a location worth?](14_location.ipynb)

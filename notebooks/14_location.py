@@ -1,0 +1,329 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 14 · What is a location worth?
+#
+# Lesson 11 gave longitude and latitude one weight each, which can only tilt a flat sheet over
+# California. But value rises and falls from one district to the next. An estate agent deals with
+# that by asking what the homes nearby sold for. We will teach ridge to do the same.
+#
+# - **You will learn** to build features from neighbouring rows without leaking, to use radial
+#   basis features, and to test whether a model travels.
+# - **You need** the housing data ([lesson 11](11_housing.ipynb)), and hinges and ranges
+#   ([lesson 13](13_better_car_model.ipynb)).
+# - **Time:** about 45 minutes.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+from helpers import (
+    Neighbours,
+    check,
+    cross_predict,
+    fit_housing,
+    fit_linear,
+    fit_model,
+    load_housing,
+    make_folds,
+    rmse,
+    show_source,
+)
+from helpers.recipes.housing import add_ratios, housing_ideas, housing_steps
+from helpers.workbook import plots
+
+plots.use_style()
+housing = load_housing()
+
+# %% [markdown] given="47,730"
+# We have a score to beat. In the second edition of his book, Géron reaches a test RMSE of \$47,730
+# with a tuned **random forest**, an average of many decision trees. To compare fairly, we take
+# exactly his split, which is stratified by income with scikit-learn. It differs from lesson 11's,
+# so we have seen some of these test rows in plots, but no choice below uses them.
+
+# %%
+band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf], labels=False)
+train, test = train_test_split(housing, test_size=0.2, random_state=42, stratify=band)
+y = train["median_house_value"]
+folds = make_folds(train, 5, seed=0)
+
+# %% [markdown]
+# We climb a ladder again. This time some features will be built from the target, so, as lesson 12
+# warned, everything must be relearned in every fold. `fit_model` encodes rows and fits a tuned
+# ridge model, and `cross_predict` runs such a recipe on each fold and gathers the held-out
+# predictions.
+
+# %%
+ladder = {}
+
+
+def climb(idea, n_steps):
+    ideas = housing_ideas()
+    features = [f for name in list(ideas)[: list(ideas).index(idea) + 1] for f in ideas[name]]
+
+    def recipe(rows):
+        return fit_model(rows, "median_house_value", features, steps=housing_steps()[:n_steps])
+
+    ladder[idea] = cross_predict(recipe, train, folds)
+    print(f"{idea}: ${round(rmse(y, ladder[idea]), -2):,.0f}")
+
+
+# %% [markdown]
+# ## Describe the homes, not the block
+#
+# The totals mostly say how large a block group is. Ratios say what its homes are like. They have
+# long tails, so we take logs, and we let every number bend.
+
+# %%
+show_source(add_ratios)
+climb("ratios, logs and bends", n_steps=1)
+
+# %% [markdown]
+# That is a good step down from lesson 11's score. `n_steps` says how many column-adding steps to
+# run, and so far we need only `add_ratios`. Where are the remaining errors? We zoom in on the San
+# Francisco Bay.
+
+# %% alt="Map of residuals around the San Francisco Bay, with red patches on the peninsula and blue ones in the east."
+bay = train[train["latitude"].between(37.2, 38.1) & train["longitude"].between(-122.7, -121.7)]
+before = (y - ladder["ratios, logs and bends"]).loc[bay.index]
+plots.california(bay, {"": before}, "The errors come in patches", "Residual ($)", limit=150_000)
+
+# %% [markdown]
+# Red places are worth more than predicted, and blue places less. The colours come in patches: if
+# the model is too low for one block group, it is too low next door as well. Something local,
+# perhaps schools or views, is missing from our columns. We cannot name it, but the neighbours'
+# values carry its trace.
+
+# %% [markdown]
+# ## Ask the neighbours
+#
+# The new feature is the mean value of the $k$ nearest *training* rows. Try it on five places along
+# a street, with $k = 2$.
+
+# %%
+street = pd.DataFrame({"place": [0, 1, 3, 7, 8], "value": [100, 120, 200, 400, 440]})
+distance = np.abs(street["place"].to_numpy()[:, None] - street["place"].to_numpy())
+nearest = np.argsort(distance, axis=1)
+values = street["value"].to_numpy()
+street.assign(
+    with_itself=values[nearest[:, :2]].mean(axis=1), without=values[nearest[:, 1:3]].mean(axis=1)
+)
+
+# %% [markdown]
+# `distance` holds the gap between every pair of places, and `argsort` lists each row's neighbours
+# from nearest to furthest. There is a trap here: **a training row's nearest neighbour is itself**.
+# In `with_itself`, half of the feature is the row's own target. The model would learn to lean on
+# it, and new rows have no such help. So a row must be left out of its own neighbourhood, as in the
+# last column. The `Neighbours` step does that.
+
+# %%
+step = Neighbours(["place"], [], sizes=[2])
+step.fit(street, values)
+step(street)["near_2_target"].tolist()
+
+# %% [markdown]
+# It agrees with ours. For California we use the nearest 3, 10 and 30, and let ridge weigh the
+# close view against the steadier wide one.
+
+# %%
+climb("neighbours' values", n_steps=2)
+
+# %% [markdown]
+# That is the largest gain on the ladder.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# Given arrays of places along a street and their values, this function should return, for each
+# place, the mean value of its `k` nearest *other* places. No two places are the same. Fix the
+# leak.
+
+
+# %% tags=["exercise"]
+def neighbour_mean(places, values, k):
+    distance = np.abs(places[:, None] - places)
+    nearest = np.argsort(distance, axis=1)[:, :k]
+    return values[nearest].mean(axis=1)
+
+
+check("14-neighbours", neighbour_mean)
+
+# %% [markdown]
+# ## The neighbours' residuals
+#
+# Dear neighbours may be dear only because they are richer or roomier than we are. What tells us
+# about the *place* is their residual: how much more they are worth than their own traits suggest.
+# Write a bar for the mean over the neighbours. For a linear model, their mean residual is
+#
+# $$
+# \bar{e} = \bar{y} - \bar{\mathbf{a}} \cdot \mathbf{w} ,
+# $$
+#
+# their mean value minus a weighted sum of their mean traits. So we need not compute any residuals.
+# If we add the neighbours' mean traits as columns, ridge can do the subtraction itself. We also
+# add how far away they are.
+
+# %%
+climb("neighbours' residuals", n_steps=2)
+
+# %% [markdown]
+# An agent would go further, and choose *comparable* homes. We can do that by counting differences
+# in income, crowding, rooms and age as extra distance. We add two such sets of neighbours, one
+# that cares a little about likeness and one that cares a lot.
+
+# %%
+show_source(housing_steps)
+climb("similar neighbours", n_steps=4)
+
+# %% [markdown]
+# Both ideas help again.
+
+# %% [markdown]
+# ## Bumps
+#
+# Hinges bend one column at a time. To capture *combinations*, such as high income in an old
+# district, we use a **radial basis feature**. Pick a landmark $\mathbf{c}$, and measure how near
+# each row is to it:
+#
+# $$
+# \phi(\mathbf{x}) = \exp\left( -\frac{\lVert \mathbf{x} - \mathbf{c} \rVert_2^2}{2 s^2} \right) .
+# $$
+#
+# This function, "phi", is a bump. It is 1 at the landmark and fades to 0, over a distance set by
+# the width $s$. Each landmark gives one column. Here are eight of them on invented data.
+
+# %% alt="Noisy points along a wavy curve. Eight bell-shaped bumps lie below, and their weighted sum follows the points."
+x = np.linspace(0, 10, 120)
+wavy = 3 + np.sin(x) + x / 5 + np.random.RandomState(0).normal(0, 0.2, len(x))
+bumps = np.exp(-((x[:, None] - np.linspace(0, 10, 8)) ** 2) / (2 * 1.2**2))
+plt.scatter(x, wavy, s=8, color=plots.GREY, label="data")
+plt.plot(x, bumps, color=plots.SKY, linewidth=1, label=["the eight bumps"] + ["_"] * 7)
+plt.plot(
+    x, fit_linear(bumps, wavy, 0.001).predict(bumps), color=plots.RED, label="ridge on the bumps"
+)
+plots.show("A weighted sum of bumps can follow any smooth curve", "Feature", "Target")
+
+# %% [markdown]
+# Each weight raises or lowers the curve near its own landmark. The same formula works with many
+# columns at once. For the houses we draw 700 training rows as landmarks, and measure distance over
+# eleven standardised columns, including place and the neighbours' values.
+
+# %%
+climb("bumps", n_steps=4)
+
+# %% [markdown]
+# ### Exercise: write a bump
+#
+# Return $\phi$ for each row of the matrix `X`, given one landmark (an array with an entry for each
+# column) and a width.
+
+
+# %% tags=["exercise"]
+def bump(X, landmark, width):
+    return ...
+
+
+check("14-bump", bump)
+
+# %% [markdown]
+# ## Respect the cap
+#
+# No value in this table exceeds the cap, so a prediction above it is certainly wrong. Holding
+# predictions within the training range is the last rung. It makes us better at predicting *this
+# table*, and no wiser about what the capped places are really worth.
+
+# %% alt="Bar chart of cross-validated RMSE for each rung of the ladder, with the biggest drop at neighbours' values."
+ladder["the cap"] = ladder["bumps"].clip(y.min(), y.max())
+scores = pd.Series({idea: round(rmse(y, guess), -2) for idea, guess in ladder.items()})
+print(f"with the cap: ${scores['the cap']:,.0f}")
+plots.bars(scores, "The neighbours bring the largest gain", "Cross-validated RMSE ($)")
+
+# %% [markdown]
+# The cap's gain is too small to show, because the bumps had already learned to level off near it.
+# We keep it, since it can only help. `fit_housing` is this whole recipe.
+
+# %% [markdown]
+# ## Does it travel?
+#
+# In a random split, nearly every held-out row has training rows next door. What if we had to value
+# a region with no data at all? We cut the map into squares of one degree, roughly a hundred
+# kilometres across, and hold out whole squares.
+
+# %% alt="Two residual maps of the Bay. With random folds the map is mostly pale. With regions held out, strong patches of colour return."
+square = train["latitude"].floordiv(1).astype(str) + train["longitude"].floordiv(1).astype(str)
+far = cross_predict(fit_housing, train, make_folds(train, 5, seed=0, groups=square))
+print(f"regions held out: ${round(rmse(y, far), -2):,.0f}")
+panels = {"Random folds": y - ladder["the cap"], "Regions held out": y - far}
+panels = {name: errors.loc[bay.index] for name, errors in panels.items()}
+plots.california(
+    bay,
+    panels,
+    "The patches fade only where there are neighbours",
+    "Residual ($)",
+    limit=150_000,
+)
+
+# %% [markdown]
+# On the left the patches have gone, and what remains is speckle. On the right they are back, and
+# the RMSE is \$72,800. The model has learned what each *known* location is worth. It has not
+# learned why, so that knowledge does not transfer.
+
+# %% [markdown]
+# ## The test
+#
+# All the choices are made, so we open the test set.
+
+# %%
+model = fit_housing(train)
+ranges, y_test = model.predict_range(test, quiet=True), test["median_house_value"]
+print(f"test RMSE: ${round(rmse(y_test, ranges['prediction']), -2):,.0f}")
+print(f"coverage of the 90% range: {y_test.between(ranges['low'], ranges['high']).mean():.0%}")
+print(f"the same margin, regions held out: {((y - far).abs() <= model.fit.margin).mean():.0%}")
+(model.explain(test.iloc[0]).head(5).round(-3) + 0).astype(int)
+
+# %% [markdown] given="47,730"
+# The test RMSE is \$37,600 where there are neighbours, against \$72,800 for a new region, where
+# the range is also far too narrow. The first figure is well below the forest's \$47,730. It is
+# also below our cross-validated score, partly because the final model has more rows to use as
+# neighbours, and partly by the luck of the split. The table shows the largest parts of one
+# prediction, starting from the average block group.
+#
+# Be fair to the forest: it was not given our neighbour features, and would gain from them too. The
+# lesson is that knowing what to tell a model can matter more than which model you tell.
+
+# %% [markdown]
+# ### Exercise: which score do you quote?
+#
+# A client wants to use this model in a county from which we have no rows. Which error should you
+# tell them to expect?
+#
+# - **a.** The test RMSE, because it comes from rows that were never used
+# - **b.** About the RMSE with regions held out
+# - **c.** The average of the two
+
+# %% tags=["exercise"]
+answer = ...
+
+check("14-county", answer)
+
+# %% [markdown]
+# ## Recap
+#
+# - Patterns in a map of residuals mean that nearby rows hold information.
+# - Neighbour features use the target, so leave each row out of its own, and rebuild them in every
+#   fold.
+# - Bumps let ridge fit smooth combinations of features.
+# - A model that leans on its neighbours must be quoted with its score for new regions too.
+#
+# Next: [15 · How is this done in scikit-learn?](15_scikit_learn.ipynb)

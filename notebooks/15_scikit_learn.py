@@ -1,0 +1,254 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 15 · How is this done in scikit-learn?
+#
+# You built everything by hand in order to understand it. At work you will mostly use
+# **scikit-learn**, Python's standard library for this kind of modelling. In this lesson we rebuild
+# Part I with it and get the same numbers, so that each of its names stands for something that you
+# have already written.
+#
+# - **You will learn** the library's few conventions, how to chain steps in a pipeline, and how to
+#   tune one without leaking.
+# - **You need** the model of [lesson 10](10_using_the_model.ipynb), and cross-validation from
+#   [lesson 12](12_honest_scores.ipynb).
+# - **Time:** about 35 minutes.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.metrics import root_mean_squared_error
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+
+from helpers import car_features, car_levels, check, cv_ridge, fit_linear, load_cars, split
+from helpers.workbook import plots
+
+plots.use_style()
+train, val, test = split(load_cars(), seed=2)
+y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+
+# %% [markdown]
+# ## Estimators: fit, then predict
+#
+# In scikit-learn, anything that learns from data is an **estimator**. You create it with its
+# hyperparameters, call `fit` to make it learn, and call `predict` to use it. What it has learned
+# is stored in attributes whose names end with an underscore. Here are lesson 09's three points.
+
+# %%
+X, y = [[1], [2], [3]], [101, 102, 103]
+theirs, ours = Ridge(alpha=1).fit(X, y), fit_linear(X, y, alpha=1)
+print(f"scikit-learn: {theirs.intercept_:.3f}", theirs.coef_.round(3))
+print(f"ours:         {ours.intercept:.3f}", ours.weights.round(3))
+
+# %% [markdown]
+# They agree. The library calls weights **coefficients**, adds the intercept for you, and does not
+# penalise it. It insists that `X` has two dimensions, even for one feature, which is why each
+# value has its own brackets.
+
+# %% [markdown]
+# ## Transformers: fit, then transform
+#
+# An estimator that changes the data instead of predicting is a **transformer**. It has the two
+# stages that we kept apart in lesson 08: `fit` learns from training rows, and `transform` applies
+# what was learned to any rows. Filling gaps is called **imputing**.
+
+# %%
+imputer = SimpleImputer(strategy="mean").fit([[1], [3], [np.nan]])
+imputer.transform([[100], [np.nan]])
+
+# %% [markdown]
+# The new gap is filled with 2, the training mean, and the 100 beside it has no say. The shorthand
+# `fit_transform` does both stages at once, and so belongs to training rows only.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should return the validation rows, standardised for a model that was trained on
+# standardised training rows. Fix it.
+
+
+# %% tags=["exercise"]
+def scale_validation(X_train, X_val):
+    scaler = StandardScaler().fit(X_train)
+    return scaler.fit_transform(X_val)
+
+
+check("15-transform", scale_validation)
+
+# %% [markdown]
+# ## Part I as a pipeline
+#
+# Different columns need different treatment. A `ColumnTransformer` takes a list of (name,
+# transformer, columns), and lays the results side by side. Columns that are not listed are
+# dropped, which keeps the price out. This is our `car_features`.
+
+# %%
+base = ["engine_hp", "engine_cylinders", "highway_mpg", "city_mpg", "popularity"]
+levels = car_levels(train)
+dummies = OneHotEncoder(
+    categories=list(levels.values()), handle_unknown="ignore", sparse_output=False
+)
+features = ColumnTransformer(
+    [
+        ("numbers", SimpleImputer(strategy="constant", fill_value=0), base),
+        ("age", FunctionTransformer(lambda year: 2017 - year), ["year"]),
+        ("categories", dummies, list(levels)),
+    ]
+)
+
+# %% [markdown]
+# `FunctionTransformer` wraps a step that has nothing to learn. `handle_unknown="ignore"` gives any
+# other level a row of zeros, as ours did; without it, a new make is an error. We pass in our own
+# levels in order to match Part I exactly. Left alone, the encoder would learn every level in the
+# training rows.
+#
+# A `Pipeline` chains transformers and a final estimator into one object. Fitting it fits each step
+# in turn, and predicting sends new rows through the same steps.
+
+# %%
+pipeline = Pipeline([("features", features), ("ridge", Ridge(alpha=0.001))])
+pipeline.fit(train, y_train)
+print(
+    "same matrix as ours:",
+    np.allclose(pipeline["features"].transform(val), car_features(val, levels)),
+)
+print(f"validation RMSE: {root_mean_squared_error(y_val, pipeline.predict(val)):.4f}")
+
+# %% [markdown]
+# There is lesson 09's 0.4608. Now for lesson 10: refit on training and validation rows together,
+# then score the test set and price the Sienna. We are only repeating an old result here, and
+# choosing nothing. `clone` makes an unfitted copy.
+
+# %%
+full = pd.concat([train, val])
+final = clone(pipeline).fit(full, np.log1p(full["msrp"]))
+print(f"test RMSE: {root_mean_squared_error(np.log1p(test['msrp']), final.predict(test)):.4f}")
+print(f"test row 20: ${round(np.expm1(final.predict(test.iloc[[20]]))[0], -1):,.0f}")
+
+# %% [markdown]
+# Again we get 0.4601 and \$41,460. The pipeline is the complete model that lesson 10 asked you to
+# keep together, apart from the log. Wrapping it in `TransformedTargetRegressor`, with
+# `func=np.log1p` and `inverse_func=np.expm1`, takes care of that too.
+
+# %% [markdown]
+# ### Exercise: build a pipeline
+#
+# Use `make_pipeline`, which takes the steps in order and names them for you. Standardise the
+# columns, fit `Ridge` with the given `alpha` to the training rows, and return the predictions for
+# `X_new`.
+
+
+# %% tags=["exercise"]
+def scaled_ridge(X_train, y_train, X_new, alpha):
+    return ...
+
+
+check("15-pipeline", scaled_ridge)
+
+# %% [markdown]
+# ## Tuning
+#
+# `GridSearchCV` cross-validates every setting in a grid. It refits the *whole* pipeline in each
+# fold, so a step that is inside the pipeline cannot leak. A setting is addressed as the step's
+# name, two underscores, and the hyperparameter.
+
+# %%
+alphas = np.logspace(-3, 4, 8)
+search = GridSearchCV(
+    pipeline, {"ridge__alpha": alphas}, cv=KFold(5), scoring="neg_root_mean_squared_error"
+)
+search.fit(train, y_train)
+their_scores = -search.cv_results_["mean_test_score"]
+our_scores = cv_ridge(car_features(train, levels), y_train, alphas, folds=5)
+print("same scores as cv_ridge:", np.allclose(their_scores, our_scores))
+
+# %% [markdown]
+# The library always treats a higher score as better, so it reports the RMSE with a minus sign.
+# What it calls a "test score" here is the score of a validation fold.
+
+# %% alt="Cross-validated RMSE against the penalty. Circles from GridSearchCV lie exactly on the line from cv_ridge, dipping slightly near 10 and rising at large ones."
+plt.semilogx(alphas, our_scores, label="cv_ridge")
+plt.semilogx(alphas, their_scores, "o", label="GridSearchCV")
+plots.show(
+    "The library and our code agree at every penalty",
+    "Penalty α (log scale)",
+    "Cross-validated RMSE (log price)",
+)
+
+# %% [markdown]
+# The circles sit on the line. There is a shallow dip near 10, far smaller than the luck that we
+# measured in lesson 12, and then large penalties underfit. Note that `KFold` cuts the rows in
+# order unless you pass `shuffle=True`. That is safe here only because `split` has already shuffled
+# them.
+
+# %% [markdown]
+# ### Exercise: read a search
+#
+# A search with this scoring reports mean scores of −0.52 for `alpha=100`, −0.47 for `alpha=1` and
+# −0.49 for `alpha=0.01`. Which `alpha` does it choose? Answer with the number.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("15-search", answer)
+
+# %% [markdown]
+# ## Which name is which
+#
+# | In this course | In scikit-learn |
+# |---|---|
+# | `split` | `train_test_split`, called twice; `GroupShuffleSplit` for groups |
+# | `make_folds` | `KFold`, `GroupKFold`; `TimeSeriesSplit` for time |
+# | `rmse`, `mae` | `root_mean_squared_error`, `mean_absolute_error` |
+# | `fit_linear` | `LinearRegression`, `Ridge` |
+# | `cv_ridge`, `cross_predict` | `RidgeCV` or `GridSearchCV`, `cross_val_predict` |
+# | `top_levels` and `one_hot`, `Category` | `OneHotEncoder` |
+# | `Number` | `SimpleImputer`, `StandardScaler`, `SplineTransformer` |
+# | `Product`, `Bumps` | `PolynomialFeatures`, `Nystroem` |
+# | `Encoder`, `Model` | `ColumnTransformer`, `Pipeline` |
+#
+# Two habits will save you trouble. Put a `StandardScaler` before a linear model, because `Ridge`
+# does not standardise for you, and `LinearRegression` can lose columns whose scale is tiny beside
+# the others. And name the metric that you want. A regressor's own `.score` method gives $R^2$, the
+# share of the always-the-mean model's squared error that has been removed, for which 1 is perfect
+# and 0 is no gain.
+
+# %% [markdown]
+# ## Where to go next
+#
+# - **Other penalties.** `Lasso` charges for the $\ell_1$ norm of the weights, which sets some of
+#   them exactly to zero.
+# - **Other losses.** `HuberRegressor` resists outliers, and `QuantileRegressor` predicts a median
+#   or the end of a range.
+# - **Trees.** `HistGradientBoostingRegressor` finds steps and interactions by itself, and fits in
+#   the last slot of the same pipeline.
+# - **Labels.** `LogisticRegression` carries the linear model over to classification.
+# - **Uncertainty about the weights themselves** is the subject of statistical inference, for which
+#   the usual library is statsmodels.
+#
+# Whichever you choose, the split, the baseline and the look at the residuals stay the same.
+
+# %% [markdown]
+# ## Recap
+#
+# - Estimators `fit` and `predict`. Transformers `fit` and `transform`.
+# - A pipeline keeps every learned step together, so that cross-validation refits them all.
+# - The library gives the same numbers as the code that you wrote.
+#
+# Next: [16 · Will it work on your own data?](16_your_own_data.ipynb)
