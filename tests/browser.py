@@ -1,0 +1,105 @@
+"""Start the real `workbook` command, and drive its JupyterLab in Chromium."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from urllib.request import ProxyHandler, Request, build_opener
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "google-chrome", "chrome"])), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PANEL = "window.jupyterapp.shell.currentWidget"
+
+
+@contextmanager
+def jupyterlab(folder):
+    """Yield the page that the command opens, with its settings kept inside the folder."""
+    from playwright.sync_api import sync_playwright
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token, address = secrets.token_hex(), f"http://127.0.0.1:{port}"
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        f"--port={port}",
+        "--LabApp.expose_app_in_browser=True",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    workbook = shutil.which(
+        "workbook", path=os.pathsep.join([sys.prefix + "/bin", *os.get_exec_path()])
+    )
+    settings = {"JUPYTER_TOKEN": token, "JUPYTER_CONFIG_DIR": str(folder / ".jupyter")}
+    server = subprocess.Popen([workbook, *options], cwd=folder, env=os.environ | settings)
+    ask = build_opener(ProxyHandler({})).open
+    try:
+        for _ in range(300):
+            with suppress(OSError), ask(f"{address}/api"):
+                break
+            time.sleep(0.2)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+            page = browser.new_page(viewport={"width": 1200, "height": 1000})
+            page.set_default_timeout(90_000)
+            page.goto(f"{address}/?token={token}")
+            yield page
+    finally:
+        with suppress(OSError):
+            ask(Request(f"{address}/api/shutdown?token={token}", method="POST"))
+        server.wait(60)
+
+
+class Lesson:
+    """An open notebook. It is read through its model, since the page omits off-screen cells."""
+
+    def __init__(self, page, name):
+        self.page = page
+        page.wait_for_function(
+            f"window.jupyterapp && {PANEL}?.context?.path === '{name}'"
+            f" && {PANEL}.sessionContext.session?.kernel?.status === 'idle'"
+        )
+
+    @classmethod
+    def open(cls, page, name):
+        page.evaluate(
+            f"void window.jupyterapp.commands.execute('docmanager:open', {{path: '{name}'}})"
+        )
+        return cls(page, name)
+
+    def command(self, name):
+        self.page.evaluate(f"async () => {{ await window.jupyterapp.commands.execute('{name}') }}")
+
+    def cells(self):
+        return self.page.evaluate(f"{PANEL}.content.model.toJSON().cells")
+
+    def select(self, text):
+        """Scroll to the first code cell that contains the text, and return its position."""
+        sources = [c["source"] if c["cell_type"] == "code" else "" for c in self.cells()]
+        index = next(i for i, source in enumerate(sources) if text in source)
+        self.page.evaluate(
+            f"async () => {{ const book = {PANEL}.content; book.deselectAll();"
+            f" book.activeCellIndex = {index}; await book.scrollToItem({index}, 'center') }}"
+        )
+        return index
+
+    def answer(self, name, code):
+        """Type an answer into an exercise's cell, run it, and return the feedback."""
+        index = self.select(f'check("{name}"')
+        call = self.cells()[index]["source"].splitlines()[-1]
+        self.page.evaluate(
+            f"source => {PANEL}.content.activeCell.model.sharedModel.setSource(source)",
+            f"{code}\n\n{call}",
+        )
+        self.command("notebook:run-cell")
+        return self.cells()[index]["outputs"][-1]["data"]["text/plain"]
+
+    @property
+    def active(self):
+        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell.jp-mod-active")

@@ -1,0 +1,112 @@
+"""Loading: a local file, a checked download from a loopback server, then practice data."""
+
+import hashlib
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pandas as pd
+import pytest
+
+from helpers import load_cars, load_housing, normalise
+from helpers.method import datasets, practice
+from helpers.workbook.command import main
+
+GOOD = b"Make,Engine HP\nLand Rover,240\n"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path == "/slow":
+            time.sleep(0.5)
+            return
+        body = b"<html>Log in</html>" if self.path == "/login" else GOOD
+        self.send_response(404 if self.path == "/absent" else 200)
+        self.send_header("Content-Length", str(len(body) + 99 * (self.path == "/cut")))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="module")
+def address():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def serve(address, tmp_path, monkeypatch):
+    def point_at(route):
+        for name in datasets.SOURCES:
+            source = f"{address}/{route}", hashlib.sha256(GOOD).hexdigest()
+            monkeypatch.setitem(datasets.SOURCES, name, source)
+
+    point_at("good")
+    monkeypatch.setenv("WORKBOOK_DATA", str(tmp_path))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.delenv("WORKBOOK_OFFLINE")
+    return point_at
+
+
+def test_a_download_is_kept_and_reused(serve, tmp_path, caplog):
+    assert load_cars().to_dict("list") == {"make": ["land_rover"], "engine_hp": [240]}
+    serve("absent")
+    assert list(load_cars(raw=True)) == ["Make", "Engine HP"]
+    assert (tmp_path / "cars.csv").read_bytes() == GOOD and "PRACTICE" not in caplog.text
+
+
+@pytest.mark.parametrize("route", ["absent", "cut", "slow"])
+def test_a_failed_download_gives_marked_practice_data(route, serve, tmp_path, caplog, monkeypatch):
+    serve(route)
+    monkeypatch.setattr(datasets, "TIMEOUT_SECONDS", 0.2)
+    pd.testing.assert_frame_equal(load_housing(), practice.housing())
+    assert "SIMULATED" in caplog.text and "workbook fetch" in caplog.text
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_offline_makes_no_download(serve, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("WORKBOOK_OFFLINE", "1")
+    assert len(load_cars()) > 1000 and "WORKBOOK_OFFLINE" in caplog.text
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_login_page_is_never_saved_as_data(serve, tmp_path):
+    serve("login")
+    with pytest.raises(ValueError, match="cars.csv had the wrong checksum"):
+        load_cars()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_damaged_file_is_named_and_left_alone(serve, tmp_path):
+    (tmp_path / "cars.csv").write_text("<html>")
+    with pytest.raises(ValueError, match="cars.csv is not the course's file"):
+        load_cars()
+    assert (tmp_path / "cars.csv").read_text() == "<html>"
+
+
+def test_fetch_gets_both_files_or_fails(serve, tmp_path, capsys):
+    serve("absent")
+    assert main(["fetch"]) == 1 and "could not be downloaded" in capsys.readouterr().err
+    serve("good")
+    assert main(["fetch"]) == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["cars.csv", "housing.csv"]
+
+
+@pytest.mark.real_data("cars.csv", "housing.csv")
+def test_practice_data_has_the_real_columns_types_and_gaps():
+    for fake, real in [
+        (practice.cars(), load_cars(raw=True)),
+        (practice.housing(), load_housing()),
+    ]:
+        assert fake.dtypes.equals(real.dtypes) and fake.isna().any().equals(real.isna().any())
+
+
+@pytest.mark.parametrize("dtype", ["str", object])
+def test_text_is_normalised_whatever_its_dtype(dtype):
+    raw = pd.DataFrame({"Car Make": pd.Series(["BMW", "Land Rover", None], dtype=dtype), "N": 1})
+    assert normalise(raw)["car_make"].tolist()[:2] == ["bmw", "land_rover"]
+    assert raw["Car Make"][0] == "BMW"

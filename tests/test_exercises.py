@@ -1,0 +1,146 @@
+"""Every exercise's record, and the feedback that `check` gives."""
+
+import re
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from other_answers import OTHER_ANSWERS
+
+from helpers import check, hint, solution
+from helpers.workbook import checking, feedback
+from helpers.workbook.checking import judge
+from helpers.workbook.copies import lessons
+from helpers.workbook.exercises import exercises
+from helpers.workbook.progress import saved_verdicts
+
+ALL = exercises()
+every_exercise = pytest.mark.parametrize("exercise", ALL.values(), ids=ALL)
+
+
+def answer_from(exercise, function):
+    """Give a function as a learner would, wrapped so that it is not the untouched starter."""
+    return function() if exercise.is_question else lambda *arguments: function(*arguments)
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    bundles = []
+    monkeypatch.setattr(feedback, "show", lambda bundle, metadata=None: bundles.append(bundle))
+    return bundles
+
+
+@every_exercise
+def test_the_solution_and_a_different_answer_both_pass(exercise):
+    assert judge(exercise, answer_from(exercise, exercise.solution)).status == "correct"
+    assert judge(exercise, OTHER_ANSWERS[exercise.name]).status == "correct"
+
+
+@every_exercise
+def test_each_known_mistake_gets_its_own_diagnosis(exercise):
+    diagnoses = [diagnosis for _, diagnosis in exercise.mistakes]
+    assert len(set(diagnoses)) == len(diagnoses) >= 2 and len(exercise.hints) >= 2
+    got = [judge(exercise, answer_from(exercise, wrong)).message for wrong, _ in exercise.mistakes]
+    assert got == diagnoses
+
+
+@pytest.mark.parametrize("name", [name for name in ALL if not ALL[name].is_question])
+@pytest.mark.parametrize("error", [ValueError, TypeError, KeyError, IndexError, SystemExit])
+def test_an_unrelated_error_is_never_taken_for_a_misconception(name, error):
+    def broken(*arguments):
+        raise error("oops")
+
+    assert judge(ALL[name], broken).status == "error"
+    assert judge(ALL[name], lambda *arguments: None).message == checking.NO_RETURN
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
+def test_lessons_and_records_agree_and_every_stub_is_not_started(lesson):
+    names = list(exercises(lesson.name[:2]))
+    assert saved_verdicts(lesson) == [(name, "not started") for name in names]
+    assert len(names) >= (1 if lesson.name.startswith("00") else 3)
+    cells = nbformat.read(lesson, 4).cells
+    stubs = [cell.source for cell in cells if "exercise" in cell.metadata.get("tags", [])]
+    for name, stub in zip(names, stubs, strict=True):
+        definition = feedback.solution_code(ALL[name]).splitlines()[0]
+        assert stub.startswith("answer = ..." if ALL[name].is_question else definition)
+
+
+def test_a_changed_input_is_diagnosed_and_does_not_spoil_later_checks():
+    def pops(df, target):
+        y = df.pop(target)
+        return df, y
+
+    exercise = ALL["01-separate"]
+    assert judge(exercise, pops).message == checking.CHANGED_INPUT
+    assert judge(exercise, exercise.solution).status == "correct"
+
+
+def test_an_error_is_shown_with_its_line():
+    def average_miss(actual, guessed):
+        return np.abs(actual - guessed).average()
+
+    evidence = judge(ALL["00-miss"], average_miss).evidence
+    assert re.search(r"Line \d+ of your cell: return np.abs\(actual - guessed\).average", evidence)
+    assert "AttributeError" in evidence
+
+
+def test_other_kinds_of_wrong_answer():
+    exercise = ALL["05-ones"]
+    column = judge(exercise, lambda X, w: (w[0] + X @ w[1:])[:, None])
+    assert column.status == "wrong shape" and "(3, 1)" in column.message
+    assert judge(exercise, lambda X, w: [1, 2, 3]).message == checking.IGNORED_INPUT
+    other = judge(exercise, lambda X, w: X.sum(axis=1))
+    assert other.status == "mismatch"
+    assert other.evidence.endswith("Expected: [112, 134, 100]\nGot:      [3, 7, 0]")
+    assert "`predict_all`, with no brackets" in judge(exercise, np.ones(3)).message
+    assert "letters" in judge(ALL["01-kind"], 3).message
+
+
+def test_the_learners_text_is_escaped(shown):
+    def fails(a, g):
+        raise ValueError("<img src=x> `$a$`")
+
+    check("00-miss", fails), check("00-miss", lambda a, g: "<img src=x>"), check("<img src=x>")
+    assert len(shown) == 3
+    for bundle in shown:
+        assert "<img" not in bundle["text/html"] and "&lt;img" in bundle["text/html"]
+
+
+odd_values = st.recursive(
+    st.none()
+    | st.text(max_size=3)
+    | st.floats()
+    | st.integers()
+    | st.sampled_from([pd.NA, 1j, len]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=2)
+    ),
+    max_leaves=5,
+)
+
+
+@given(st.sampled_from(sorted(ALL)), odd_values)
+def test_check_never_raises_and_always_says_something(name, value):
+    with pytest.MonkeyPatch.context() as patch:
+        bundles = []
+        patch.setattr(feedback, "show", lambda bundle, metadata=None: bundles.append(bundle))
+        check(name, value), check(name, lambda *arguments: value), check(value, value)
+    assert len(bundles) == 3
+
+
+def test_hints_and_solutions_on_request(capsys):
+    (
+        hint("00-miss"),
+        hint("00-miss", 2),
+        hint("00-miss", 3),
+        solution("00-miss"),
+        solution("02-typo"),
+    )
+    text = capsys.readouterr().out
+    for part in ["Hint 1 of 2", "Hint 2 of 2", "There are 2 hints", 'answer = "b"']:
+        assert part in text
+    assert "def average_miss(actual, guessed):\n    return np.abs" in text

@@ -1,0 +1,60 @@
+"""The package's layers, and installing it away from the checkout."""
+
+import ast
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+PLOTS_AND_NOTEBOOKS = ("matplotlib", "seaborn", "IPython", "ipywidgets", "sklearn")
+FORBIDDEN = {
+    "method": ("helpers.recipes", "helpers.workbook", *PLOTS_AND_NOTEBOOKS),
+    "recipes": ("helpers.workbook", *PLOTS_AND_NOTEBOOKS),
+}
+
+
+@pytest.mark.parametrize("layer", FORBIDDEN)
+def test_imports_point_only_downwards(layer):
+    for path in (ROOT / "helpers" / layer).glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                for name in [getattr(node, "module", None) or alias.name for alias in node.names]:
+                    assert name != "helpers" and not name.startswith(FORBIDDEN[layer]), path
+
+
+def test_importing_helpers_loads_no_plotting_library():
+    code = f"import helpers, sys; print([m for m in {PLOTS_AND_NOTEBOOKS} if m in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_lays_out_lessons_that_run(source, tmp_path):
+    """The package is installed without its dependencies, which this environment lends it."""
+    uv = os.environ.get("UV") or shutil.which("uv") or pytest.skip("uv is not installed")
+    options = ["--quiet", "--no-build-isolation", "--python", sys.executable]
+    if source == "wheel":
+        subprocess.check_call([uv, "build", *options, "--out-dir", tmp_path, ROOT])
+        (package,) = tmp_path.glob("*.whl")
+    elif (ROOT / ".git").exists() and shutil.which("git"):
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("this is not a git checkout")
+    site, home = tmp_path / "site", tmp_path / "Mes leçons d'été"
+    subprocess.check_call([uv, "pip", "install", *options, "--no-deps", "--target", site, package])
+    home.mkdir()
+
+    def run(*command):
+        environment = os.environ | {"PYTHONPATH": str(site)}
+        return subprocess.check_output(command, cwd=home, env=environment, text=True)
+
+    assert str(site) in run(sys.executable, "-c", "import helpers; print(helpers.__file__)")
+    workbook = shutil.which("workbook", path=site / "bin")
+    assert "17 added" in run(workbook, "--no-launch")
+    lesson = Path("my-work", "10_using_the_model.ipynb")
+    run(sys.executable, "-m", "jupyter", "execute", "--inplace", lesson)
+    assert "test RMSE" in (home / lesson).read_text(encoding="utf-8")
+    assert "Solved 0 of" in run(workbook, "progress")
