@@ -132,6 +132,9 @@ def test_an_untidy_file_gives_the_same_table_and_says_how(read, caplog, tmp_path
         ("a,b\n1,1\n2,2\n3,3\n6,6\n", {"a": [1, 2, 3, 6], "b": [1, 2, 3, 6]}),
         ("Report,Sales\nDate,2024-01-01\n\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
         ('price\n"$1,200"\n$950\n', {"price": [1200, 950]}),
+        ("Made on 1 May, by me, at home\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
+        ("x|y\n---|---\n1|2\n", {"x": [1], "y": [2]}),
+        ("r,Jan 2024,Feb 2024\nN,1,2\n", {"r": ["N"], "Jan 2024": [1], "Feb 2024": [2]}),
         ("[id],[n]\n1,2\n", {"[id]": [1], "[n]": [2]}),
     ],
 )
@@ -155,6 +158,11 @@ def test_a_code_late_in_a_long_file(read):
 
 def test_one_date_column_settles_another(read):
     assert read("a,b\n01/02/2024,25/02/2024\n")["a"][0].month == 2
+
+
+def test_subtotals_among_the_rows_are_pointed_out(read, caplog):
+    assert len(read("region,n\nN,2\nN,3\nN Total,5\nS,4\n")) == 4
+    assert "'N Total'" in caplog.text
 
 
 def test_short_rows_are_kept_and_reported(read, caplog):

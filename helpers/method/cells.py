@@ -19,7 +19,7 @@ from helpers.method.notes import count
 MARKERS = r"? - -- --- – — . NA N/A n/a N.A. n.a. NaN nan NaT NULL null <NA> \N"
 SHEET_ERRORS = "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!"
 MISSING = {"", *MARKERS.split(), *SHEET_ERRORS.split()}
-NO_VALUE = {word.lower() for word in MISSING} | {"none", "nil", "missing", "unknown", "..", "$-"}
+NO_VALUE = {word.lower() for word in MISSING} | {"none", "nil", "missing", "unknown", ".."}
 UNIT = re.compile(
     r'[%"]|°[cf]?|[mck]?m[23]?|(?:sq)?(?:m|ft|yd)|ft2|in|inch(?:es)?|mi|ha|[mk]?g|t|oz|m?l|cc|gal'
     r"|h|mph|km/h|kph|m/s|mpg|kmpl|km/l|km/kg|l/100km|b?hp|ps|k?wh?|mah|nm|rpm|[mg]?hz|[kmgt]b|kcal"
@@ -29,10 +29,11 @@ SCALES = {"k": 1e3, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, 
 MONEY_SCALES = SCALES | {"m": 1e6, "b": 1e9, "bn": 1e9}
 MONEY = r"[A-Z]{0,2}[$¢£¥₠-₿]|USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|CNY|SEK|PLN|Rs\.?|Rp|kr\.?|zł|Kč"
 NUMBER = re.compile(
-    rf"(?P<sign>[-+(]?) ?(?P<money>{MONEY})? ?(?P<inner>[-+(]?)"
+    rf"(?P<sign>[-+(]?) ?(?P<money>{MONEY})? *(?P<inner>[-+(]?)"
     r"(?P<digits>[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?P<power>[eE][-+]?\d+)?"
-    rf"(?P<after>[-)]?)(?P<unit> ?(?:{MONEY}|[%\"]|(?:sq\.? )?(?:°|[^\W\d_])[\w/.]*))?(?P<end>\)?)"
+    rf"(?P<after>[-)]?)(?P<unit> *(?:{MONEY}|[%\"]|(?:sq\.? )?(?:°|[^\W\d_])[\w/.]*))?(?P<end>\)?)"
 )
+ACCOUNTING_ZERO = re.compile(r"[$£€] *-|- *€")
 TIME = r"(?:(?:T|,? )\d\d?:\d\d.*)?"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -205,7 +206,7 @@ def _convert(
         values, kind = _dates(texts, name, dayfirst, clues), "dates"
         odd = (i for i in np.flatnonzero(~pd.isna(values)) if texts[i][4:5] != "-")
         remarks = [f"read as dates, {texts[i]!r} as {str(values[i])[:10]}." for i in [*odd][:1]]
-    elif sum(bool(NUMBER.match(_plain(t))) for t in sample) > sample.size / 3 and not any(
+    elif sum(_amount(t).read for t in sample) > sample.size / 3 and not any(
         re.fullmatch(r"0\d+|\d{16,}", cell.strip()) for cell in cells if isinstance(cell, str)
     ):
         amounts, remarks = _one_unit([_amount(cell) for cell in cells], sizes)
@@ -270,7 +271,8 @@ def _amount(cell: Any) -> Amount:
     """Take one cell apart into sign, currency, digits and unit."""
     if isinstance(cell, NUMERIC):
         return Amount(float(cell), float(cell)) if np.isfinite(float(cell)) else Amount()
-    match = NUMBER.fullmatch(_plain(str(cell)))
+    text = _plain(str(cell))
+    match = NUMBER.fullmatch(text.replace("-", "0") if ACCOUNTING_ZERO.fullmatch(text) else text)
     if not match:
         return Amount()
     sign, money, inner, digits, power, after, suffix, end = match.groups("")
@@ -294,7 +296,7 @@ def _amount(cell: Any) -> Amount:
         for mark, group in (".,", ",.")
     )  # fmt: skip
     per = 100 if unit == "%" else 1
-    amount = Amount(point / per, comma / per, money.lower() + unit, familiar)
+    amount = Amount(point / per, comma / per, money.lower().rstrip(".") + unit, familiar)
     return amount if amount.read and (familiar or suffix[0] == " ") else Amount()
 
 

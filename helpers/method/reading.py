@@ -99,6 +99,10 @@ def read_table(
             remarks += said
     except ValueError as error:
         raise ValueError(f"Cannot read {file.name}: {error}") from None
+    first = next(iter(columns.values()))
+    labels = first.dropna().unique() if first.dtype == "str" else []
+    if totals := [label for label in labels if label.lower().endswith(("total", "totals"))]:
+        remarks.append(f"Kept the rows labelled {totals[:3]}. Remove them if they sum other rows.")
     for remark in remarks:
         note(remark)
     return pd.DataFrame(columns, copy=False)
@@ -185,7 +189,9 @@ def _find_table(
     if header_row is not None and not (1 <= header_row <= len(grid) and keep[header_row - 1]):
         raise ValueError(f"header_row={header_row} is not a row with names. Rows count from 1.")
     if header_row or names is None:
-        top = header_row - 1 if header_row else _find_header(grid, head, values, words, typed)
+        top = (
+            header_row - 1 if header_row else _find_header(grid, head, widths, values, words, typed)
+        )
         header = grid[top]
     else:
         top, header = -1, np.full(width, "", dtype=object)
@@ -197,6 +203,8 @@ def _find_table(
         again[again] = (grid[again] == header).all(axis=1)
         skip(again, "repeating the header")
         for i in np.flatnonzero(keep[head])[:1]:
+            if all(re.fullmatch("[-=:]{3,}", str(cell)) for cell in grid[head[i], filled[top]]):
+                skip(number == head[i], "underlining the header")
             aside = [c for c in grid[head[i], words[i] & ~typed] if not re.match(r"[(\[]", str(c))]
             units = grid[head[i], words[i] & typed]
             known = [u for u in units if is_value(f"1 {u}") or re.match(r"[(\[]", str(u))]
@@ -243,19 +251,28 @@ def _check_single_column(cells: np.ndarray, remarks: list[str]) -> None:
 
 
 def _find_header(
-    grid: np.ndarray, head: np.ndarray, values: np.ndarray, words: np.ndarray, typed: np.ndarray
+    grid: np.ndarray,
+    head: np.ndarray,
+    widths: np.ndarray,
+    values: np.ndarray,
+    words: np.ndarray,
+    typed: np.ndarray,
 ) -> int:
     """Find the fullest row near the top that has words where the rows below have numbers."""
     cells = grid[head]
-    sizes = np.array([len(set(row) - {""}) + (row[0] == "") for row in cells])
-    wide = (cells != "").sum(axis=1) + (cells[:, 0] == "") > (cells != "").sum(axis=1).max() / 2
+    width = widths[head[len(head) // 2 :]].max()  # a title's commas can make it wider than this
+    filled = (cells[:, :width] != "").sum(axis=1)
+    wide = filled + (cells[:, 0] == "") > filled.max() / 2
+    sizes = np.array([len(set(row[:width]) - {""}) + (row[0] == "") for row in cells])
+    sizes = sizes - 0.5 * (cells[:, width:] != "").any(axis=1)
     labels = (words & typed).sum(axis=1) > (values & typed).sum(axis=1)
     labels &= np.cumsum(wide & ~labels) <= (3 if typed.any() else 0)
-    if not labels[i := wide.argmax()]:  # years, or pandas' 0, 1, 2, can be names too
+    if not labels[i := wide.argmax()]:  # years, dates or pandas' 0, 1, 2 can be names too
         run, below = (to_numbers(pd.Series(cells[j, values[i]])) for j in (i, -1))
         years = run.size > 1 and run.isin(YEARS).all() and not below.isin(YEARS).any()
         counted = run.size > 2 and run.tolist() == list(range(run.size))
-        labels[i] = years or counted or (words[i] & typed).any() or not typed.any()
+        dates = run.size > 1 and run.isna().all() and below.notna().any()
+        labels[i] = years or counted or dates or (words[i] & typed).any() or not typed.any()
     if not (found := np.flatnonzero(labels & wide)).size:
         first = head[wide.argmax()]
         raise ValueError(
