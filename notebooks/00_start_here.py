@@ -52,7 +52,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from helpers import check
+from helpers import check, hint, solution
 from helpers.workbook import plots
 
 plots.use_style()

@@ -133,8 +133,8 @@ step.fit(street, values)
 step(street)["near_2_target"].tolist()
 
 # %% [markdown]
-# It agrees with ours. For California we use the nearest 3, 10 and 30, and let ridge weigh the
-# close view against the steadier wide one.
+# It agrees with ours. For California we use the nearest three, ten and thirty, and let ridge weigh
+# the close view against the steadier wide one.
 
 # %%
 climb("neighbours' values", n_steps=2)
@@ -214,7 +214,7 @@ plt.plot(
 )
 plots.show("A weighted sum of bumps can follow any smooth curve", "Feature", "Target")
 
-# %% [markdown]
+# %% [markdown] given="700"
 # Each weight raises or lowers the curve near its own landmark. The same formula works with many
 # columns at once. For the houses we draw 700 training rows as landmarks, and measure distance over
 # eleven standardised columns, including place and the neighbours' values.

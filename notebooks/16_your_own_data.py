@@ -117,7 +117,7 @@ extremes = train.select_dtypes("number").agg(["min", "median", "max"]).T.map(rou
 print("repeated rows:", train.duplicated().sum())
 summary.join(extremes).fillna("")
 
-# %% [markdown]
+# %% [markdown] given="999"
 # Go down the table with lesson 02 in mind. Is each type what you expected? Are the extremes
 # possible, or is a value such as −999 standing in for "unknown"? Does a column have a different
 # value in every row, like an id? In the example, `Listing ID` does.

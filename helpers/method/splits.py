@@ -117,7 +117,7 @@ def label_codes(df: pd.DataFrame, labels: Any) -> Positions:
     if isinstance(labels, list) and len(labels) != len(df):
         require_columns(df, labels)
     elif len(labels) == len(df):
-        labels = pd.factorize(np.asarray(labels), use_na_sentinel=False)[0]
+        labels = pd.factorize(np.asarray(labels), sort=True, use_na_sentinel=False)[0]
     else:
         raise ValueError(f"Got {count(len(labels), 'label')} for {count(len(df), 'row')}.")
     return df.groupby(labels, dropna=False).ngroup().to_numpy()

@@ -36,7 +36,7 @@ class DateParts:
     """A step that turns a date into a running count of days, and its places in the calendar."""
 
     column: str
-    PARTS = ("month", "weekday", "hour")
+    PARTS = ("month", "day_of_week", "hour")
 
     def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
         require_columns(rows, [self.column])

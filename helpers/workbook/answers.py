@@ -28,14 +28,15 @@ def same(got: Any, expected: Any, tolerance: float) -> bool:
         got = got[expected.columns]
     if isinstance(expected, Mapping) and isinstance(got, pd.Series):
         got = got.to_dict()
-    got, expected = plain(got), plain(expected)
+    if not (isinstance(expected, tuple) and isinstance(got, tuple | list)):
+        got, expected = plain(got), plain(expected)
     if isinstance(expected, set):
         return isinstance(got, list | set) and sorted(got, key=str) == sorted(expected, key=str)
     if isinstance(expected, dict):
         keys = isinstance(got, dict) and got.keys() == expected.keys()
         return keys and all(same(got[key], expected[key], tolerance) for key in expected)
-    if isinstance(expected, list):
-        length = isinstance(got, list) and len(got) == len(expected)
+    if isinstance(expected, list | tuple):
+        length = isinstance(got, list | tuple) and len(got) == len(expected)
         return length and all(same(a, b, tolerance) for a, b in zip(got, expected, strict=True))
     if isinstance(expected, int | float) and isinstance(got, int | float):
         return bool(np.isclose(float(got), expected, rtol=tolerance, atol=1e-9, equal_nan=True))

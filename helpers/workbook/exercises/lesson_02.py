@@ -70,7 +70,7 @@ def _counts_originals(df: pd.DataFrame) -> int:
     "02-repeats",
     cases=[
         (pd.DataFrame({"make": ["kia", "kia", "kia", "bmw"], "price": [9, 9, 9, 30]}),),
-        (pd.DataFrame({"make": list("aabbbbac"), "price": [1, 1, 2, 2, 2, 2, 3, 3]}),),
+        (pd.DataFrame({"make": list("aabbbbac"), "price": [1, 1, 2, 2, 2, 5, 3, 3]}),),
     ],
     starter=_counts_originals,
     hints=[

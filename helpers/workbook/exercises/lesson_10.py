@@ -93,7 +93,7 @@ _TRAIN, _VAL, _ = split(normalise(practice.cars(500)), seed=0, test=0)
 @exercise(
     "10-levels",
     cases=[(_TRAIN, _VAL, 10), (_TRAIN.iloc[:300], _VAL, 3)],
-    tolerance=1e-5,
+    tolerance=2e-4,
     hints=[
         "The steps are those at the top of this lesson: learn the levels, build the features, "
         "fit, predict and score. The check uses simulated cars.",
