@@ -10,9 +10,10 @@ Plots load matplotlib, so they are only imported when asked for:
 ``from helpers.workbook import plots, sliders``.
 """
 
+from helpers.method.categories import Category, Words
 from helpers.method.datasets import fetch, load_cars, load_housing, normalise
 from helpers.method.encoder import Encoder
-from helpers.method.features import Bumps, Category, Number, Product, Words, ratio
+from helpers.method.features import Bumps, Number, Product, ratio
 from helpers.method.linear import LinearModel, fit_linear
 from helpers.method.metrics import mae, rmse
 from helpers.method.neighbours import Neighbours

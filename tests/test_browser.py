@@ -8,7 +8,7 @@ from helpers.workbook.progress import report
 
 @pytest.mark.skipif(not CHROMIUM, reason="no Chromium or Chrome was found on PATH")
 def test_run_all_a_wrong_answer_a_hint_a_right_answer_and_a_slider(tmp_path):
-    from playwright.sync_api import expect
+    expect = pytest.importorskip("playwright.sync_api").expect
 
     with jupyterlab(tmp_path) as page:
         Lesson(page, "00_start_here.ipynb")

@@ -56,6 +56,14 @@ def test_dependence_hidden_by_rounding(offset):
     assert_allclose(model.weights, [1 / 3, 4 / 3, 5 / 3], rtol=1e-5)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_dependent_columns_with_offsets_on_wildly_different_scales(seed):
+    B, y = problem(seed, n=30, p=3)
+    X = np.column_stack([B, B[:, 0] + B[:, 1]]) + [1e8, 0, 0, 1e8]
+    X *= [1e8, 1e3, 1e-8, 1e5]
+    assert_allclose(fit_linear(X, y).predict(X), fit_linear(B, y).predict(B), atol=1e-5)
+
+
 @pytest.mark.parametrize("constant", [0, 0.1, 1e9 / 3])
 def test_constant_column(constant):
     model = fit_linear([[1, constant], [2, constant], [3, constant]], [2, 4, 6])

@@ -97,6 +97,8 @@ def test_a_new_row_may_be_written_as_in_the_file():
     row = flats.iloc[0].to_dict() | {"Area": 60, "Listed": pd.Timestamp("2023-03-25")}
     typed = row | {"Area": "60 m²", "Listed": "25/03/2023", "District": row["District"].upper()}
     assert_allclose(model.predict(typed), model.predict(row))
+    with pytest.raises(ValueError, match="year first"):
+        model.predict(row | {"Listed": "01/02/2023"})
     assert np.isfinite(model.predict(dict.fromkeys(row))).all()
 
 
@@ -105,6 +107,7 @@ def test_a_new_row_may_be_written_as_in_the_file():
     [
         (table(), "Prise", "Did you mean 'price'"),
         (table(), "wall", "not numbers"),
+        (table().assign(size=["1,250", "2,5"] * 100), "price", "could be read in two ways"),
         (table(8), "price", "Only 8 rows"),
         (table().assign(price=1), "price", "always 1"),
         (table()[["price"]], "price", "No column is left"),

@@ -1,8 +1,5 @@
-"""Kinds of feature. Each learns from training rows in `fit` and replays that in `transform`."""
+"""Features made from numbers. Each learns in `fit`, and replays that in `transform`."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +9,6 @@ from scipy import sparse
 from helpers.method.cells import to_numbers
 from helpers.method.inputs import Array, Matrix, dense
 from helpers.method.notes import count
-
-MISSING = "(missing)"
 
 
 class Feature:
@@ -139,95 +134,6 @@ class Number(Feature):
                 f"The training median, {self.fill:g}, was used."
             )
         return found
-
-
-def labels(column: pd.Series) -> list[str]:
-    """Spell each value one way, so that 2015 is 2015.0 and "Land Rover" is "land_rover"."""
-
-    def spell(value: Any) -> str:
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        return str(value).strip().casefold().replace(" ", "_") or MISSING
-
-    codes, distinct = pd.factorize(column.to_numpy())
-    return np.array([*map(spell, distinct), MISSING], dtype=object)[codes].tolist()
-
-
-class Category(Feature):
-    """A column of zeros and ones for each level of a column, or each combination of several.
-
-    A missing value is a level. A level that is unseen, or has fewer than ``min_rows`` training
-    rows, gets zeros throughout, which ridge makes the average level.
-
-    Args:
-        min_rows: How many training rows a level needs to get a column.
-        max_levels: The most columns to make. The commonest levels come first.
-    """
-
-    def __init__(
-        self, *columns: str, min_rows: int = 1, max_levels: int = 2000, **options: Any
-    ) -> None:
-        super().__init__(*columns, **options)
-        self.min_rows, self.max_levels = min_rows, max_levels
-
-    def _keys(self, rows: pd.DataFrame) -> Sequence[Sequence[Any]]:
-        """Return the levels that each row belongs to."""
-        return [(key,) for key in zip(*(labels(rows[c]) for c in self.columns), strict=True)]
-
-    def fit(self, train: pd.DataFrame) -> None:
-        self.seen = Counter(key for keys in self._keys(train) for key in keys)
-        common = [key for key, n in self.seen.most_common(self.max_levels) if n >= self.min_rows]
-        self.levels = {key: position for position, key in enumerate(common)}
-
-    def transform(self, rows: pd.DataFrame) -> Matrix:
-        found, ends = [], [0]
-        for keys in self._keys(rows):
-            found += [self.levels[key] for key in keys if key in self.levels]
-            ends.append(len(found))
-        return sparse.csr_array((np.ones(len(found)), found, ends), (len(rows), len(self.levels)))
-
-    def unseen(self, rows: pd.DataFrame) -> np.ndarray:
-        """Mark the rows whose level was not in the training rows."""
-        return np.array([not self.seen.keys() >= set(keys) for keys in self._keys(rows)], bool)
-
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
-        if len(self.columns) > 1 or not self.levels or not (new := self.unseen(rows)).any():
-            return []
-        examples = list(dict.fromkeys(labels(rows[self.columns[0]][new])))[:3]
-        return [
-            f"{self.columns[0]!r} has a value unseen in training in {count(new.sum(), 'row')} "
-            f"(such as {', '.join(map(repr, examples))}). It was treated as average."
-        ]
-
-
-class Codes(Category):
-    """A category written as a number, such as a postcode, to go beside its `Number`."""
-
-    def _keys(self, rows: pd.DataFrame) -> Sequence[Sequence[Any]]:
-        return [(key,) for key in labels(pd.Series(numbers(rows[self.columns[0]])))]
-
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
-        return []  # For a new value, the `Number` takes over.
-
-
-class Words(Category):
-    """A column of zeros and ones for each word, or tag, found in a text column.
-
-    Args:
-        pattern: A regular expression for one word. For comma-separated tags, use ``[^,]+``.
-    """
-
-    def __init__(self, column: str, *, pattern: str = r"[^\W_]+(?:\.\d+)?", **options: Any) -> None:
-        super().__init__(column, **options)
-        self.pattern = re.compile(pattern)
-
-    def _keys(self, rows: pd.DataFrame) -> Sequence[Sequence[Any]]:
-        texts = labels(rows[self.columns[0]])
-        words = {text: sorted(set(self.pattern.findall(text))) for text in set(texts)}
-        return [words[text] for text in texts]
-
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
-        return []  # New words are the rule in free text.
 
 
 class Product(Feature):

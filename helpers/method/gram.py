@@ -96,7 +96,7 @@ def solve(gram: Array, right: Array, alpha: float, size: Array, floor: float) ->
     return np.linalg.solve(system, right / scale) / scale
 
 
-def solve_path(gram: Array, right: Array, alphas: Array, size: Array) -> Array:
+def solve_path(gram: Array, right: Array, alphas: Array, size: Array, floor: float) -> Array:
     """Return a column of weights for each penalty, with NaN where they cannot be trusted.
 
     If gram = V diag(d) Vᵀ, then w = V diag(1 / (d + alpha)) Vᵀ right. So one decomposition,
@@ -106,10 +106,10 @@ def solve_path(gram: Array, right: Array, alphas: Array, size: Array) -> Array:
     safe = np.zeros(len(alphas), dtype=bool)
     if len(alphas) > 5 and len(right) > 0:
         values, vectors = np.linalg.eigh(gram)
-        safe = values[0] + alphas > USABLE * max(values[-1], size.max())
+        safe = values[0] + alphas > floor * max(values[-1], size.max())
         weights[:, safe] = vectors @ ((right @ vectors)[:, None] / (values[:, None] + alphas[safe]))
     for j in np.flatnonzero(~safe):
-        weights[:, j] = solve(gram, right, alphas[j], size, USABLE)
+        weights[:, j] = solve(gram, right, alphas[j], size, floor)
     return weights
 
 
@@ -129,7 +129,13 @@ def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
 
 
 def fit_wide(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
-    """Return the intercept and weights from XXᵀ, the smaller matrix when X has few rows.
+    """Return the intercept and weights when X has no more rows than columns."""
+    intercepts, weights = wide_path(X, y, np.array([alpha]))
+    return None if np.isnan(intercepts[0]) else (intercepts[0], weights[:, 0])
+
+
+def wide_path(X: Matrix, y: Array, alphas: Array) -> tuple[Array, Array]:
+    """Return each penalty's intercept and weights, or NaN, from the Gram matrix of the rows.
 
     The best weights are a combination of the centred rows, w = Xᵀc, where (XXᵀ + alpha I) c = y.
     """
@@ -142,8 +148,5 @@ def fit_wide(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     # Centred rows sum to zero, which makes the matrix singular. Adding a constant to every entry
     # cures that and changes nothing else, since c sums to zero too.
     gram = gram - means - means[:, None] + means.mean() + size[0] / len(y)
-    combination = solve(gram, y - y.mean(), alpha, size, ACCURATE_RIDGE)
-    if combination is None:
-        return None
-    weights = combination @ X
+    weights = X.T @ solve_path(gram, y - y.mean(), alphas, size, ACCURATE_RIDGE)
     return y.mean() - (shift + X.mean(axis=0)) @ weights, weights

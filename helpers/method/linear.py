@@ -54,7 +54,7 @@ def fit_linear(X: Matrix, y: ArrayLike, alpha: float = 0.0) -> LinearModel:
 
     Columns may be dependent, constant or on any scale. The normal equation is used when it is
     safe, and a QR decomposition otherwise. Of several equally good fits, the one with the
-    smallest weights is returned.
+    smallest weights is returned, unless rounding would spoil its predictions.
 
     Args:
         X: A row for each example: an array, a DataFrame or a SciPy sparse matrix. A flat array

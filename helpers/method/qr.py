@@ -12,6 +12,8 @@ import scipy
 from helpers.method.inputs import Array, Matrix, dense, require_finite
 from helpers.method.polish import polish
 
+EPSILON = np.finfo(float).eps
+
 
 def triangle(A: Array) -> Array:
     """Return the R of A = QR, overwriting A."""
@@ -46,40 +48,48 @@ def fit_path(X: Matrix, y: Array, alphas: Array) -> Iterator[tuple[float, Array,
     # The first row belongs to the column of ones. It holds whatever rounding left of the means.
     means += R[0, 1:] / R[0, 0]
     size = np.hypot(np.linalg.norm(R[1:, 1:-1], axis=0), np.sqrt(n) * means[:-1])
-    R, right, directions = _independent_part(R[1:, 1:-1], R[1:, -1], size)
+    R, right, order = _independent_part(R[1:, 1:-1], R[1:, -1], size)
 
-    rank = len(right)
+    smallest = _row_space(R, right)
     for alpha in alphas:
-        # Ridge is least squares with an extra row for each weight, asking that weight to be 0.
-        penalty = np.sqrt(alpha) * np.eye(rank + 1)
-        T = triangle(np.vstack([np.column_stack([R, right]), penalty]))
-        weights = directions @ scipy.linalg.solve_triangular(T[:-1, :-1], T[:-1, -1])
-
-        def solve(right: Array, factor: Array = T[:-1, :-1]) -> Array:
-            return directions @ scipy.linalg.cho_solve((factor, False), right @ directions)
-
+        weights, solve = _ridge(*smallest, alpha)
+        # Sharing weight among dependent columns of wildly different sizes can magnify their
+        # rounding errors. Then it is safer to give the redundant columns no weight.
+        if alpha == 0 and EPSILON * np.abs(weights) @ size > 1e-6 * np.linalg.norm(right):
+            weights, solve = _ridge(R[:, order], right, np.eye(p)[:, order], alpha)
         yield means[-1] - means[:-1] @ weights, weights, solve
 
 
+def _ridge(R: Array, right: Array, directions: Array, alpha: float) -> tuple[Array, Callable]:
+    """Solve the square system Rz = right with a penalty, for the weights w = directions @ z."""
+    # Ridge is least squares with an extra row for each weight, asking that weight to be 0.
+    penalty = np.sqrt(alpha) * np.eye(len(right) + 1)
+    T = triangle(np.vstack([np.column_stack([R, right]), penalty]))
+
+    def solve(other: Array) -> Array:
+        return directions @ scipy.linalg.cho_solve((T[:-1, :-1], False), other @ directions)
+
+    return directions @ scipy.linalg.solve_triangular(T[:-1, :-1], T[:-1, -1]), solve
+
+
 def _independent_part(R: Array, right: Array, size: Array) -> tuple[Array, Array, Array]:
-    """Restate Rw = right as a square system in z, where w = directions @ z.
+    """Drop the equations of Rw = right that hold only noise, and list the independent columns.
 
     A column is dependent when the others explain it down to its own rounding errors. Those are
     in proportion to its ``size`` before centring, so the test does not depend on units.
     """
-    p = R.shape[1]
-    if R.size == 0:
-        return np.empty((0, 0)), np.empty(0), np.empty((p, 0))
     size = np.where(size > 0, size, 1.0)
     Q, T, order = scipy.linalg.qr(R / size, mode="economic", pivoting=True)
-    noise = 16 * np.finfo(float).eps * np.sqrt(p)
+    noise = 16 * EPSILON * np.sqrt(len(size))
     rank = int(np.sum(np.abs(T.diagonal()) > noise))
-    right = (right @ Q)[:rank]
-    if rank == p:
-        return T * size[order], right, np.eye(p)[:, order]
-    # The smallest weights are a combination of the rows that remain, once cleared of noise.
-    # Their QR is most accurate with the largest columns first.
-    rows = (np.where(np.abs(T) > noise, T, 0)[:rank, np.argsort(order)] * size).T
-    large_first = np.argsort(-np.linalg.norm(rows, axis=1))
-    directions, T, order = scipy.linalg.qr(rows[large_first], mode="economic", pivoting=True)
+    cleaned = T[:rank] if rank == len(size) else np.where(np.abs(T) > noise, T, 0)[:rank]
+    return cleaned[:, np.argsort(order)] * size, (right @ Q)[:rank], order[:rank]
+
+
+def _row_space(R: Array, right: Array) -> tuple[Array, Array, Array]:
+    """Restate Rw = right as a square system, since the smallest w is a mix of the rows of R."""
+    if len(R) == R.shape[1]:
+        return R, right, np.eye(len(R))
+    large_first = np.argsort(-np.linalg.norm(R, axis=0))  # The QR is most accurate in this order.
+    directions, T, order = scipy.linalg.qr(R.T[large_first], mode="economic", pivoting=True)
     return T.T, right[order], directions[np.argsort(large_first)]

@@ -37,8 +37,9 @@ def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) 
     y = y - np.median(y)
     shift = gram.choose_shift(X)
     total = gram.moments(X, y, shift) if p < n else None
+    if total is None:
+        require_finite(X, "X")
     for fit, score in as_folds(folds, n):
-        intercepts, weights = np.zeros(len(alphas)), np.full((p, len(alphas)), np.nan)
         X_score = _take(X, score)
         if total is not None:
             uses = np.bincount(fit, minlength=n)
@@ -48,10 +49,10 @@ def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) 
             else:
                 before = sums = gram.moments(_take(X, fit), y[fit], shift)
             matrix, right, x_mean, y_mean = gram.centre(sums)
-            weights = gram.solve_path(matrix, right, alphas, before.diagonal()[:-2])
+            weights = gram.solve_path(matrix, right, alphas, before.diagonal()[:-2], gram.USABLE)
             intercepts = y_mean - (shift + x_mean) @ weights
         else:
-            require_finite(X, "X")
+            intercepts, weights = gram.wide_path(X[fit], y[fit], alphas)
         if len(unsafe := np.flatnonzero(np.isnan(weights).any(axis=0))):
             for j, found in zip(unsafe, qr.fit_path(X[fit], y[fit], alphas[unsafe]), strict=True):
                 intercepts[j], weights[:, j] = found[:2]

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from helpers.method.categories import Category, Words
 from helpers.method.datasets import snake_case
-from helpers.method.features import Category, Feature, Number, Product, Words, numbers
+from helpers.method.features import Feature, Number, Product, numbers
 from helpers.method.inputs import as_rows, require_columns
 from helpers.recipes.fitting import fit_model
 from helpers.recipes.model import Model

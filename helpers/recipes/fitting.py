@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from helpers.method.categories import Category
 from helpers.method.encoder import Encoder, Step
-from helpers.method.features import Category, Feature, numbers
+from helpers.method.features import Feature, numbers
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
 from helpers.method.linear import fit_linear
 from helpers.method.notes import count, note

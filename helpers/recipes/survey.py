@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from helpers.method.categories import labels
 from helpers.method.cells import tidy_column, to_dates
-from helpers.method.features import labels, numbers
+from helpers.method.features import numbers
 from helpers.method.inputs import Array, require_columns
 from helpers.method.notes import count
 
@@ -40,7 +41,13 @@ class DateParts:
 
     def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
         require_columns(rows, [self.column])
-        dates = to_dates(rows[self.column]).dt.tz_localize(None)
+        try:
+            dates = to_dates(rows[self.column]).dt.tz_localize(None)
+        except ValueError:
+            raise ValueError(
+                f"A date in {self.column!r} could have the day or the month first. "
+                "Write it with the year first, as in 2024-01-31."
+            ) from None
         rows = rows.copy(deep=False)
         rows[f"{self.column} (days)"] = (dates - pd.Timestamp(0)) / pd.Timedelta(days=1)
         for part in self.PARTS:
@@ -84,13 +91,31 @@ def _is_id(name: str, x: Array, y: Array) -> bool:
     return counts_up and sum(len(part) * part.mean() ** 2 for part in stretches) < 12 * y.var()
 
 
+def _require_one_reading(name: str, text: pd.Series, values: pd.Series) -> None:
+    """Refuse text such as "1,250" that means one number in its column and another in a new row."""
+    unclear = (
+        text.astype(str).str.contains(r"\d[.,]\d{3}(?!\d)").to_numpy() & values.notna().to_numpy()
+    )
+    for cell, value in zip(text[unclear][:20], values[unclear][:20], strict=True):
+        if numbers(pd.Series([cell]))[0] != value:
+            raise ValueError(
+                f"{name!r} holds numbers as text, and {cell!r} could be read in two ways. "
+                "Read the file with read_table, so that the column holds numbers."
+            )
+
+
 def survey(rows: pd.DataFrame, y: Array, keep: Collection[str]) -> Survey:
     """Sort the columns into kinds, and leave out those that cannot help or would cheat."""
     found, gaps = Survey(), []
     for name in rows.columns:
-        column, remarks = tidy_column(rows[name])
+        try:
+            column, remarks = tidy_column(rows[name])
+        except ValueError as error:
+            raise ValueError(f"{error} Do so when reading the file with read_table.") from None
         found.choices += remarks
         numeric = column.dtype.kind in "iuf"
+        if numeric and remarks:
+            _require_one_reading(name, rows[name], column)
         values = pd.Series(numbers(column) if numeric else labels(column))
         distinct, reason = values.nunique(dropna=False), ""
         if distinct < 2:

@@ -88,7 +88,7 @@ def fit_table(
     form = "the log of the target" if model.scale.log else "the target as it is"
     why = "as you asked" if log is not None else "since it has negative values"
     if len(scores) == 2:
-        why = f"as the leave-one-out RMSE was {rounded(scores[1])} with a log and "
+        why = f"since the leave-one-out RMSE was {rounded(scores[1])} with a log and "
         why += f"{rounded(scores[0])} without"
     how = "the lowest leave-one-out error" if alpha is None else "your choice"
     model.choices = [*choices, *encoded, *best.choices, f"Fitted {form}, {why} (lesson 03)."]

@@ -1,0 +1,19 @@
+"""Sphinx settings. `docs/build.py` gathers the pages that they apply to."""
+
+project = html_title = "regression-workbook"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+default_role = "code"
+napoleon_use_ivar = True
+
+# The saved outputs are shown as they are: the tests have already checked them.
+nb_execution_mode = "off"
+
+html_theme = "sphinx_book_theme"
+html_static_path = ["static"]
+html_css_files = ["workbook.css"]
+html_show_copyright = html_copy_source = False
+html_theme_options = {"use_download_button": False, "home_page_in_toc": True}
