@@ -11,7 +11,7 @@ Plots load matplotlib, so they are only imported when asked for:
 """
 
 from helpers.method.categories import Category, Words
-from helpers.method.datasets import fetch, load_cars, load_housing, normalise
+from helpers.method.datasets import load_cars, load_housing, normalise
 from helpers.method.encoder import Encoder
 from helpers.method.features import Bumps, Number, Product, ratio
 from helpers.method.linear import LinearModel, fit_linear
@@ -55,7 +55,6 @@ __all__ = [
     "conformal_margin",
     "cross_predict",
     "cv_ridge",
-    "fetch",
     "fit_cars",
     "fit_housing",
     "fit_linear",

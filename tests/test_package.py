@@ -2,12 +2,15 @@
 
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import helpers
 
 ROOT = Path(__file__).resolve().parents[1]
 PLOTS_AND_NOTEBOOKS = ("matplotlib", "seaborn", "IPython", "ipywidgets", "sklearn")
@@ -58,3 +61,8 @@ def test_an_installed_copy_lays_out_lessons_that_run(source, tmp_path):
     run(sys.executable, "-m", "jupyter", "execute", "--inplace", lesson)
     assert "test RMSE" in (home / lesson).read_text(encoding="utf-8")
     assert "Solved 0 of" in run(workbook, "progress")
+
+
+def test_the_reference_lists_every_public_name():
+    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r":: helpers\.(\w+)", page)) == sorted(helpers.__all__)
