@@ -117,8 +117,9 @@ check("00-miss", average_miss)
 
 # %% [markdown]
 # Click **Hint 1** in the feedback to unfold it. Each hint gives away more than the last, and the
-# worked solution comes after them. You can also ask in code: remove the `#` from a line below and
-# run the cell.
+# worked solution comes after them. Those folds are in every lesson. Wherever you import `hint` and
+# `solution`, as we did above, you can also ask in code: remove the `#` from a line below and run
+# the cell.
 
 # %%
 # hint("00-miss", 1)
@@ -150,8 +151,9 @@ cars
 cars[cars["price"] > 20_000]
 
 # %% [markdown]
-# The three rows kept their labels. To pick rows by *position* instead, use `.iloc`: the first row
-# of any table is `.iloc[0]`, whatever its label.
+# The three rows kept their labels. `.loc` picks rows by *label* and `.iloc` by *position*, so the
+# first row of any table is `.iloc[0]`, whatever its label. A list of names, as in
+# `cars[["make", "price"]]`, picks several columns.
 #
 # `groupby` gathers the rows that share a value, and summarises each group.
 
@@ -159,9 +161,9 @@ cars[cars["price"] > 20_000]
 cars.groupby("make")["price"].mean()
 
 # %% [markdown]
-# The BMWs cost most on average. Finally, `assign` adds a column and `fillna` fills gaps. Like most
-# pandas methods, they return a *new* table or Series and leave the old one alone, so give the
-# result a name if you want to keep it.
+# The BMWs cost most on average. Finally, `isna` gives a mask of the gaps, `fillna` fills them, and
+# `assign` adds or replaces a column. Like most pandas methods, they return a *new* table or Series
+# and leave the old one alone, so give the result a name if you want to keep it.
 
 # %%
 filled = cars.assign(horsepower=cars["horsepower"].fillna(0))

@@ -34,7 +34,8 @@ plots.use_style()
 # %% [markdown]
 # ## Meet the data
 #
-# `load_cars` returns the table. With `raw=True` we get it exactly as it was published.
+# `load_cars` returns the table. With `raw=True` we get it exactly as it was published. `.head(3)`
+# shows its first three rows.
 
 # %%
 raw = load_cars(raw=True)
@@ -91,7 +92,8 @@ check("01-kind", answer)
 # %% [markdown]
 # ## Notation
 #
-# A little notation saves many words. Take four cars, three features and the target.
+# A little notation saves many words. Take four cars, three features and the target. (`.to_numpy()`
+# turns a table into a plain array, and `.tolist()`, further down, gives a plain list.)
 
 # %% alt="A grid of four cars by three features, labelled X, beside a column of prices labelled y. The second row is highlighted as a feature vector."
 few = raw.iloc[[0, 1000, 2000, 3000]]
@@ -127,9 +129,9 @@ diagrams.notation(few[names].to_numpy(), few["MSRP"].to_numpy(), names, "MSRP")
 # %% [markdown]
 # ### Exercise: separate X from y
 #
-# Complete the function so that it returns two things: the table without the column named by
-# `target`, and that column. The table that is passed in must stay as it was.
-# `df.drop(columns=name)` will be useful.
+# `df` is the customary name for a DataFrame. Complete the function so that it returns two things:
+# the table `df` without the column named by `target`, and that column. The table that is passed in
+# must stay as it was. `df.drop(columns=target)` will be useful.
 
 
 # %% tags=["exercise"]
@@ -149,9 +151,10 @@ check("01-separate", features_and_target)
 raw.dtypes
 
 # %% [markdown]
-# `int64` holds whole numbers, `float64` holds decimals, and `str` holds text. Why would the number
-# of doors be a decimal? Because `NaN` is stored as a decimal, a single gap turns a whole column
-# into `float64`. We will count the gaps in the next lesson.
+# `int64` holds whole numbers, `float64` holds decimals, and `str` holds text. (The last line
+# describes this listing itself, and not a column.) Why would the number of doors be a decimal?
+# Because `NaN` is stored as a decimal, a single gap turns a whole column into `float64`. We will
+# count the gaps in the next lesson.
 
 # %% [markdown]
 # ## Tidy the names and the text
@@ -184,8 +187,8 @@ raw.select_dtypes(exclude="number").columns.tolist()
 # Those are the eight text columns. The course keeps the whole clean-up in one function, and
 # `show_source` displays the code that really runs. In it, `snake_case` is the
 # lower-case-and-underscores step from above, and `infer_dtype` looks at a column's values to see
-# whether they are text. The annotations after `:` and `->` only document the types that go in and
-# come out.
+# whether they are text, which is stricter than "not a number": it would leave a column of dates
+# alone. The annotations after `:` and `->` only document the types that go in and come out.
 
 # %%
 show_source(normalise)

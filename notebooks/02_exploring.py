@@ -41,14 +41,15 @@ cars = load_cars()
 cars.select_dtypes(exclude="number").nunique()
 
 # %% [markdown]
-# There are 48 makes and 914 models, but only three sizes. That will matter later: it is easy to
-# learn what three sizes are worth, and hard to learn about a model that appears twice.
+# There are 48 makes and 914 car models (a Camry, a Civic and so on), but only three sizes. That
+# will matter later: it is easy to learn what three sizes are worth, and hard to learn about a car
+# model that appears twice.
 
 # %%
 print("models before tidying:", load_cars(raw=True)["Model"].nunique())
 
 # %% [markdown]
-# The raw file had 915, so one model was spelled in two ways. Tidying the text has already paid
+# The raw file had 915, so one car model was spelled in two ways. Tidying the text has already paid
 # off.
 #
 # For numeric columns, `describe` gives a summary. The **mean** is the ordinary average. The
@@ -85,7 +86,8 @@ gaps[gaps > 0]
 # %% [markdown]
 # Fuel type is missing for 3 cars, horsepower for 69, cylinders for 30 and doors for 6. The market
 # category is missing for 3,742, nearly a third of the table. Arithmetic cannot work with a gap, so
-# we will have to fill them. First it is worth asking whether they fall at random.
+# we will have to fill them. First it is worth asking whether they fall at random. `value_counts`
+# counts the rows of each level.
 
 # %%
 cars[cars["engine_hp"].isna()]["engine_fuel_type"].value_counts()
@@ -126,7 +128,8 @@ plots.show("Price rises with power, but there are two clouds", "Horsepower", "Pr
 # flat bottom edge. Keep it in mind.
 #
 # For a category, use a **box plot**. Each box spans the middle half of the prices, with a line at
-# the median. The whiskers reach out to cover most of the rest; we hide the few cars beyond them.
+# the median. The whiskers reach out to cover most of the rest; we hide the dearest cars, which lie
+# far beyond them.
 
 # %% alt="Box plots of price for compact, midsize and large cars. The medians rise with size, but the boxes overlap."
 order = ["compact", "midsize", "large"]
@@ -151,7 +154,9 @@ cars.corr(numeric_only=True)["msrp"].drop("msrp").sort_values().round(2)
 # %% [markdown]
 # ## Be suspicious
 #
-# Now for the oddities. Are any rows repeated, and how common is that lowest price?
+# Now for the oddities. Are any rows repeated, and how common is that lowest price? `duplicated`
+# gives a mask of the repeated rows. Its `keep` argument says which copy goes unmarked: `"first"`
+# (the default), `"last"`, or `False` for none.
 
 # %%
 print("rows that repeat an earlier row:", cars.duplicated().sum())
@@ -175,7 +180,8 @@ plots.show("The median price jumps ninefold in one year", "Model year", "Median 
 # source does not say, and we should not pretend to know. What we can say is that `msrp` does not
 # mean the same thing in every row.
 #
-# Next, the car that does 354 miles to the gallon:
+# Next, the car that does 354 miles to the gallon. `nlargest` picks the rows with the highest
+# values.
 
 # %%
 cars.nlargest(3, "highway_mpg")[["make", "model", "engine_fuel_type", "city_mpg", "highway_mpg"]]

@@ -56,9 +56,12 @@ plots.show("Most are in a narrow band", "Price ($ thousands)", "Cars")
 
 
 # %%
+dearest = price > price.quantile(0.99)  # A mask: dearer than 99% of the cars.
+
+
 def share_from_dearest(values):
     squared_miss = (values - values.mean()) ** 2
-    return squared_miss.loc[price.nlargest(len(price) // 100).index].sum() / squared_miss.sum()
+    return squared_miss[dearest].sum() / squared_miss.sum()
 
 
 print(f"{share_from_dearest(price):.0%}")
@@ -78,8 +81,9 @@ print(f"{share_from_dearest(price):.0%}")
 # \log(a \times b) = \log a + \log b .
 # $$
 #
-# A logarithm turns multiplying into adding. Watch what happens to prices that are each ten times
-# the last.
+# A logarithm turns multiplying into adding. It follows that it turns dividing into subtracting,
+# and that $\exp$ turns adding back into multiplying: $\exp(a + b) = \exp(a) \times \exp(b)$. Watch
+# what happens to prices that are each ten times the last.
 
 # %%
 np.log([1_000, 10_000, 100_000, 1_000_000]).round(2)
@@ -89,9 +93,10 @@ np.log([1_000, 10_000, 100_000, 1_000_000]).round(2)
 # huge gaps among dear cars shrink, and the small gaps among cheap ones grow.
 #
 # The logarithm is the end of a family of ever stronger squeezes. Raising prices to the power 1
-# leaves them alone, the power 0.5 is the square root, and as the power approaches 0 the shape
-# approaches that of the log. **Skewness** measures lopsidedness: it is positive for a tail on the
-# right and negative for a tail on the left. Run the cell, and drag the slider from 1 down to 0.
+# leaves them alone, the power 0.5 is the square root, and as the power shrinks towards 0, the
+# *shape* of the histogram approaches that of the log. So at 0 the slider shows the log itself.
+# **Skewness** measures lopsidedness: it is positive for a tail on the right and negative for a
+# tail on the left. Run the cell, drag the slider up to 1, and then slowly down to 0.
 
 # %% alt="Histogram of the square root of price, which still has a tail to the right. A slider changes the power."
 sliders.log_transform(price)
@@ -164,7 +169,8 @@ check("03-dollars", in_dollars)
 # %% [markdown]
 # ## Errors become ratios
 #
-# Subtracting logs is dividing prices. Ignoring the added 1, which is tiny beside a price,
+# Subtracting logs is dividing prices. Ignoring the added 1, which is tiny beside a price, the
+# amount by which a prediction $\hat{y}$ overshoots is
 #
 # $$
 # \hat{y} - y \approx \log \frac{\text{predicted price}}{\text{true price}} .

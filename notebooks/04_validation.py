@@ -73,15 +73,15 @@ check("04-report", answer)
 # ## Why shuffle?
 #
 # The easy way to cut is to take the first rows for training and the last for testing. But files
-# are seldom in a random order. Look at every thousandth model name.
+# are seldom in a random order. Look at the car's model name in every thousandth row.
 
 # %%
 cars["model"].iloc[::1000].tolist()
 
 # %% [markdown]
 # The file is nearly alphabetical. Let us compare an in-order cut with a shuffled one, by asking
-# what share of the later rows are of a model that appears among the earlier rows. `sample(frac=1)`
-# shuffles a table.
+# what share of the later rows are of a car model that appears among the earlier rows.
+# `sample(frac=1)` shuffles a table.
 
 
 # %% alt="Bar chart. Cut in file order, almost none of the held-out cars have a model seen in training. Shuffled, nearly all do."
@@ -93,12 +93,14 @@ def share_of_known_models(table):
 shuffled = cars.sample(frac=1, random_state=0)
 shares = {"file order": share_of_known_models(cars), "shuffled": share_of_known_models(shuffled)}
 title = "Without shuffling, the parts hold different cars"
-plots.bars(pd.Series(shares), title, "Share of held-out cars whose model is in training", "{:.2f}")
+plots.bars(
+    pd.Series(shares), title, "Share of held-out cars whose model name is in training", "{:.2f}"
+)
 
 # %% [markdown]
 # Cut in order, we would train on one end of the alphabet and test on the other, purely by
 # accident. Shuffling makes each part a fair sample of the whole file. (Sometimes you do want a
-# test made of unfamiliar models. Lesson 12 builds one on purpose.)
+# test made of unfamiliar car models. Lesson 12 builds one on purpose.)
 
 # %% [markdown]
 # ## Shuffle and cut
@@ -109,12 +111,15 @@ plots.bars(pd.Series(shares), title, "Share of held-out cars whose model is in t
 
 # %%
 order = np.random.RandomState(2).permutation(10)
-order
+letters = np.array(list("abcdefghij"))
+print(order)
+print(letters[order])
 
 # %% [markdown]
-# Run that cell again, and the order stays the same. Without a seed, every run would hold out
-# different rows. You could not tell whether a score had changed because of your idea or because of
-# the shuffle, and over many runs you would have trained on every test row.
+# Indexing an array by a list of positions, as in `letters[order]`, picks its values out in that
+# order. Run that cell again, and the order stays the same. Without a seed, every run would hold
+# out different rows. You could not tell whether a score had changed because of your idea or
+# because of the shuffle, and over many runs you would have trained on every test row.
 #
 # Now cut. We round the two smaller parts down and give training whatever remains, so that no row
 # is lost. `np.split` cuts an array at the positions that it is given.

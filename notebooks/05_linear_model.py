@@ -61,8 +61,8 @@ plots.show(
 # %% [markdown]
 # ## Several features: a loop
 #
-# With $p$ features, each gets a weight of its own. Writing $x_j$ for the car's value of feature
-# $j$,
+# With $p$ features, each gets a weight of its own. We look at one car, and write a plain $x_j$ for
+# its value of feature $j$. (The bold $\mathbf{x}_i$ of lesson 01 was a whole car.) Then
 #
 # $$
 # \hat{y} = w_0 + w_1 x_1 + \dots + w_p x_p = w_0 + \sum_{j=1}^{p} w_j x_j .
@@ -70,7 +70,8 @@ plots.show(
 #
 # The sign $\sum$ means "add up, for each $j$ from 1 to $p$". It is a `for` loop in mathematical
 # dress. Take a car with 453 horsepower, 11 miles per gallon in the city and a popularity of 86,
-# and some weights that were made up for the example.
+# and some weights that were made up for the example. `zip` walks along two lists in step, and
+# `strict=True` makes it complain if their lengths differ.
 
 # %%
 names = ["horsepower", "city mpg", "popularity"]
@@ -200,8 +201,10 @@ A.astype(int)
 (A @ w).round(3)
 
 # %% [markdown]
-# The first entry is our car once more. When a product fails, check the shapes: the matrix must
-# have as many columns as the vector has entries, and the result has one entry for each row.
+# The first entry is our car once more. The other two are absurdly high for such modest cars,
+# because these weights are invented and give popularity far too much say. When a product fails,
+# check the shapes: the matrix must have as many columns as the vector has entries, and the result
+# has one entry for each row.
 #
 # This form is short to write, and NumPy computes it far faster than a Python loop. More important,
 # it lets us treat all the predictions as one object, which is the key to finding the best weights.

@@ -22,7 +22,6 @@
 # - **Time:** about 45 minutes.
 
 # %%
-import matplotlib.pyplot as plt
 import numpy as np
 
 from helpers import add_ones, check, fit_linear, normal_equation, show_source
@@ -47,9 +46,10 @@ y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
 # e_i = y_i - \hat{y}_i ,
 # $$
 #
-# which is positive when the car costs more than predicted. To compare lines we need one number for
-# all the misses together, called a **loss**. Adding the residuals will not do, since misses in
-# opposite directions would cancel. So we add their squares:
+# which is positive when the car costs more than predicted. (This $e$ stands for "error", and has
+# nothing to do with the constant of lesson 03.) To compare lines we need one number for all the
+# misses together, called a **loss**. Adding the residuals will not do, since misses in opposite
+# directions would cancel. So we add their squares:
 #
 # $$
 # L(\mathbf{w}) = \sum_{i=1}^{n} e_i^2 .
@@ -68,16 +68,12 @@ sliders.line_by_hand(x, y)
 # %% [markdown]
 # ## The loss is a bowl
 #
-# Let us compute the loss for a whole grid of intercepts and weights, and draw it like a map, with
-# each ring joining lines of equal loss.
+# Let us compute the loss for a whole grid of intercepts and weights, and draw it like a map. Each
+# *point* of the map is one setting of the two sliders, and each ring joins settings with the same
+# loss.
 
 # %% alt="Contour map of the loss over intercept and weight: nested, tilted ellipses around a single lowest point."
-w0, w1 = np.meshgrid(np.linspace(8, 10.4, 200), np.linspace(0, 1, 200))
-loss = sum((y[i] - (w0 + w1 * x[i])) ** 2 for i in range(len(x)))
-rings = plt.contour(w0, w1, loss, levels=[0.2, 0.5, 1, 2, 4, 8], colors=plots.BLUE)
-plt.clabel(rings)
-plt.plot(w0.flat[loss.argmin()], w1.flat[loss.argmin()], "k*", markersize=12, label="lowest loss")
-plots.show("The loss is a bowl with one lowest point", "Intercept", "Weight")
+diagrams.bowl(x, y)
 
 # %% [markdown]
 # The rings close in on a single point. The valley runs at a slant, which is why the sliders
@@ -102,6 +98,18 @@ plots.show("The loss is a bowl with one lowest point", "Intercept", "Weight")
 # $$
 # \mathbf{c} \cdot \mathbf{e} = 0 \quad \text{for every column } \mathbf{c} \text{ of } A .
 # $$
+
+# %%
+A = add_ones(x)
+e = y - A @ [10, 0.1]  # The residuals of the line that the sliders start with.
+print(A)
+print("x · e:", (x @ e).round(2))
+print("loss before and after a nudge:", (e**2).sum().round(2), ((e - 0.01 * x) ** 2).sum().round(2))
+
+# %% [markdown]
+# Here are the first two steps in numbers. For the starting line, the dot product of the horsepower
+# column with the residuals is positive, so nudging that weight up lowers the loss. We are not yet at
+# the bottom.
 #
 # **Step 3: say it for all columns at once.** The **transpose** $A^\top$, written `A.T` in NumPy,
 # is $A$ with its columns turned into rows. So the product $A^\top \mathbf{e}$ lists each column's
@@ -112,7 +120,9 @@ plots.show("The loss is a bowl with one lowest point", "Intercept", "Weight")
 # A^\top (\mathbf{y} - A\mathbf{w}) = \mathbf{0} .
 # $$
 #
-# **Step 4: rearrange.** This is the **normal equation**:
+# **Step 4: rearrange.** Multiply out the bracket to get
+# $A^\top \mathbf{y} - A^\top A \mathbf{w} = \mathbf{0}$, and move one term across. This is the
+# **normal equation**:
 #
 # $$
 # A^\top A \, \mathbf{w} = A^\top \mathbf{y} .
@@ -132,9 +142,14 @@ plots.show("The loss is a bowl with one lowest point", "Intercept", "Weight")
 # %% [markdown]
 # ## Why "normal"?
 #
-# In geometry, *normal* means "at right angles", and two vectors are at right angles when their dot
-# product is zero. Think of all the targets as one arrow $\mathbf{y}$. Every prediction that the
-# model can make is a mix of the columns of $A$, and those mixes form a flat plane.
+# This picture is optional. A list of two numbers can be drawn as an arrow on a page, and a list of
+# three as an arrow in a room. So imagine just three cars, with one axis for each. Their targets
+# are then one arrow, $\mathbf{y}$, and so is each column of $A$.
+#
+# The predictions are $w_0$ times the ones column plus $w_1$ times the feature column. Going any
+# distance along each of two arrows reaches every point of a flat plane, and nothing off it. In
+# geometry, *normal* means "at right angles", and two arrows are at right angles when their dot
+# product is zero.
 
 # %% alt="An arrow y rises out of a plane spanned by two column arrows. Its shadow on the plane is the prediction, and the residual joins them at a right angle."
 diagrams.projection()
@@ -163,13 +178,14 @@ check("06-residuals", answer)
 # ## In NumPy
 
 # %%
-A = add_ones(x)
 gram = A.T @ A
+print(A.T)
 gram
 
 # %% [markdown]
-# The top left entry is the ones column dotted with itself, which counts the cars. Beside it is the
-# sum of $x$, and at the bottom right the sum of $x^2$. Now for step 5.
+# First comes the transpose, and then the Gram matrix. Its top left entry is the ones column dotted
+# with itself, which counts the cars. Beside it is the sum of $x$, and at the bottom right the sum
+# of $x^2$. Now for step 5.
 
 # %%
 w = np.linalg.inv(gram) @ A.T @ y
@@ -218,10 +234,11 @@ except np.linalg.LinAlgError as error:
 # %% [markdown]
 # ## Better than the inverse
 #
-# The inverse is the way to *write* the solution, but not the way to compute it. `np.linalg.solve`
-# solves the normal equation directly, with less work and less rounding. `np.linalg.lstsq` goes
-# further: it works on $A$ itself, and never forms the Gram matrix, a step that can double the
-# number of digits lost. When many weights fit equally well, it returns the smallest.
+# The inverse is the way to *write* the solution, but not the way to compute it.
+# `np.linalg.solve(M, b)` finds the `w` for which `M @ w` equals `b`, with less work and less
+# rounding. `np.linalg.lstsq` goes further: it works on $A$ itself, and so avoids the rounding that
+# comes with the Gram matrix. When many sets of weights fit equally well, it takes the set nearest
+# to zero. It returns several things, of which `[0]` is the weights.
 
 # %%
 print("solve:             ", np.linalg.solve(gram, A.T @ y).round(3))
@@ -240,8 +257,8 @@ print("normal equation:   ", (A @ w).round(3))
 # ### Exercise: a fit with no intercept
 #
 # Sometimes a line must pass through zero: no hours worked, no pay. Return the least-squares
-# weights for the columns of `X` alone, with no intercept. Use `np.linalg.solve` on the normal
-# equation.
+# weights for the columns of the matrix `X` alone, with no intercept. Use `np.linalg.solve` on the
+# normal equation.
 
 
 # %% tags=["exercise"]

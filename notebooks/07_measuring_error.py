@@ -44,7 +44,7 @@ y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
 # $$
 #
 # Read the name backwards for the recipe: error, square, mean, root. The **mean absolute error**
-# simply drops the signs, which is what the bars mean:
+# simply drops the signs, which is what the two upright lines mean:
 #
 # $$
 # \text{MAE} = \frac{1}{n} \sum_{i=1}^{n} \lvert y_i - \hat{y}_i \rvert .
@@ -74,8 +74,8 @@ sliders.outlier()
 # is worse than several small ones, and MAE when all that matters is the total. We will mainly use
 # RMSE, since least squares is the method that minimises it on the training rows.
 #
-# The two belong to one family. A **norm** is a way to measure the length of a vector, and the
-# $\ell_k$ norm of the residuals is
+# An aside, for when you meet these names elsewhere: the two scores belong to one family. A
+# **norm** is a way to measure the length of a vector, and the $\ell_k$ norm of the residuals is
 #
 # $$
 # \lVert \mathbf{e} \rVert_k = \Big( \sum_i \lvert e_i \rvert^k \Big)^{1/k} .
@@ -164,8 +164,9 @@ plots.residuals(
 # %% [markdown]
 # A model that had used all the information would leave a shapeless band around zero. Here most
 # cars cost somewhat more than predicted, and a separate group costs far less. The straight lower
-# edge is the price floor. Any pattern in the residuals is something that the model has yet to
-# learn, so plot them against a column that it has not seen.
+# edge is the price floor: with the actual price stuck there, a higher prediction just means a
+# lower residual. Any pattern in the residuals is something that the model has yet to learn, so
+# plot them against a column that it has not seen.
 
 # %% alt="Residuals against model year: strongly negative up to 2000 and mostly positive from 2001."
 title = "Old cars are overpriced by the model, and newer ones underpriced"
@@ -212,7 +213,8 @@ print(f"median miss: {np.median(np.abs(dollars / val['msrp'] - 1)):.0%} of the p
 # a more natural guess.
 
 # %%
-electric = load_cars().query("engine_fuel_type == 'electric'")
+cars = load_cars()
+electric = cars[cars["engine_fuel_type"] == "electric"]
 print("electric cars given zero horsepower:", electric["engine_hp"].isna().sum())
 
 means = train[base].mean()
@@ -220,10 +222,10 @@ refit = normal_equation(train[base].fillna(means), y_train)
 print(f"validation RMSE with the mean: {rmse(y_val, refit.predict(val[base].fillna(means))):.4f}")
 
 # %% [markdown]
-# The zero fill left 44 electric cars powerless, and the mean does score a little better. Notice
-# that the validation gaps were filled with the *training* means. The gain is small, because few
-# rows have gaps. We keep the zeros for the rest of Part I, so that our figures match the published
-# ones; in your own work, prefer the mean or the median.
+# The zero fill leaves 44 electric cars in the file powerless, and the mean does score better.
+# Notice that the validation gaps were filled with the *training* means. That is a fair gain from
+# so few rows. We keep the zeros for the rest of Part I, so that our figures match those of the
+# Zoomcamp chapter that we follow; in your own work, prefer the mean or the median.
 
 # %% [markdown]
 # ### Exercise: find the bug

@@ -116,9 +116,10 @@ tiny = pd.DataFrame({"make": ["ford", "kia", "ford", "bmw"]})
 tiny.assign(is_ford=(tiny["make"] == "ford") * 1, is_kia=(tiny["make"] == "kia") * 1)
 
 # %% [markdown]
-# The weight of `is_ford` is added to the prediction for Fords only, so each level gets its own
-# shift up or down. The BMW has zeros in both columns. Levels with no column share the intercept,
-# and the other weights are measured against them.
+# Multiplying a mask by 1 turns True and False into 1 and 0. The weight of `is_ford` is added to
+# the prediction for Fords only, so each level gets its own shift up or down. The BMW has zeros in
+# both columns. Levels with no column share the intercept, and the other weights are measured
+# against them.
 #
 # Encoding has two stages, and it pays to keep them apart. First *learn* which levels get a column,
 # from the training rows. With hundreds of models, we keep only the commonest few.
@@ -158,7 +159,9 @@ check("08-encode", encode)
 # ## Add the categories
 #
 # A number can be a category too. Four doors are not "twice as much" as two, so we give 2, 3 and 4
-# doors a column each. `car_levels` adds the five commonest training values of seven text columns.
+# doors a column each. `car_levels` returns those three levels, and up to five of the commonest
+# training values for each of seven text columns. (Like the chapter that we follow, it leaves the
+# transmission out for now.)
 
 # %%
 levels = car_levels(train)
@@ -176,11 +179,18 @@ show_source(car_features)
 # We add the categories one at a time, leaving those two until last.
 
 # %% alt="Bar chart of validation RMSE as features are added: a large drop from the baseline for age, then small drops for each category."
-used, scores = {}, {"baseline": score(X_train, X_val), "+ age": score(aged_train, aged_val)}
-for column in [name for name in levels if name not in ("driven_wheels", "vehicle_size")]:
-    used[column] = levels[column]
-    scores[f"+ {column}"] = score(car_features(train, used), car_features(val, used))
-print(f"so far: {scores[f'+ {column}']:.4f}")
+scores = {"baseline": score(X_train, X_val), "+ age": score(aged_train, aged_val)}
+used = {}
+for name in [
+    "number_of_doors",
+    "make",
+    "model",
+    "engine_fuel_type",
+    "market_category",
+    "vehicle_style",
+]:
+    used[name] = levels[name]
+    scores["+ " + name] = score(car_features(train, used), car_features(val, used))
 plots.bars(
     pd.Series(scores), "Age helps most, and categories add a little", "Validation RMSE", "{:.4f}"
 )
@@ -200,8 +210,8 @@ except np.linalg.LinAlgError as error:
 
 # %% [markdown]
 # Your output may differ from a friend's. Most machines give a score far worse than guessing the
-# mean, with an absurd intercept; some refuse outright. More information cannot do that to a
-# correct fit. The arithmetic has failed.
+# mean, with an absurd intercept (`e+14` means "followed by fourteen zeros"); some refuse outright.
+# More information cannot do that to a correct fit. The arithmetic has failed.
 
 # %% [markdown]
 # ## What went wrong?

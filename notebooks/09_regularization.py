@@ -74,16 +74,16 @@ sliders.collinear()
 # With different columns, the fits huddle around the truth. As the columns merge, the fits spread
 # along the line where the weights add up to 2.
 #
-# The **condition number** of a matrix measures this sensitivity: it is the most by which solving
-# can magnify a relative error. Each factor of ten can cost one of the computer's 16 digits.
+# The **condition number** of a matrix measures this sensitivity: when we solve an equation with
+# that matrix, a tiny percentage error in the numbers going in can come out this many times larger.
 
 # %%
 gram = add_ones(X).T @ add_ones(X)
 print(f"{np.linalg.cond(gram):.0e}")
 
 # %% [markdown]
-# That is Python's way to write a 2 followed by eight zeros. For a singular matrix, the condition
-# number is infinite.
+# That is Python's way to write a 2 followed by eight zeros, so rounding can spoil eight of the
+# computer's 16 digits. For a singular matrix, the condition number is infinite.
 
 # %% [markdown]
 # ## Charge for large weights
@@ -94,20 +94,30 @@ print(f"{np.linalg.cond(gram):.0e}")
 # L(\mathbf{w}) = \sum_{i=1}^{n} e_i^2 + r \sum_{j=0}^{p} w_j^2 .
 # $$
 #
-# Large weights must now earn their keep. This is **ridge regression**. Repeat the argument of
-# lesson 06: nudging $w_j$ by a tiny $t$ changes the squared residuals by
-# $-2t\,\mathbf{c} \cdot \mathbf{e}$ and the penalty by $2t\,r w_j$. At the bottom these cancel for
-# every column, so $A^\top \mathbf{e} = r\mathbf{w}$, which rearranges to
+# Large weights must now earn their keep. This is **ridge regression**. To find its weights, repeat
+# the argument of lesson 06, and nudge $w_j$ by a tiny $t$.
+#
+# - The squared residuals change by about $-2t\,\mathbf{c} \cdot \mathbf{e}$, where $\mathbf{c}$ is
+#   that weight's column.
+#
+# - Its penalty becomes $r(w_j + t)^2 = r w_j^2 + 2t\,r w_j + r t^2$, a change of about
+#   $2t\,r w_j$.
+#
+# - At the bottom the two changes cancel, so $\mathbf{c} \cdot \mathbf{e} = r w_j$. For all the
+#   columns at once, $A^\top(\mathbf{y} - A\mathbf{w}) = r\mathbf{w}$.
+#
+# To gather the terms in $\mathbf{w}$ we need the **identity matrix** $I$, the matrix version of
+# the number 1, for which $I\mathbf{w} = \mathbf{w}$. Then
 #
 # $$
 # (A^\top A + r I)\,\mathbf{w} = A^\top \mathbf{y} .
 # $$
 #
-# $I$ is the **identity matrix**, `np.eye` in NumPy, with ones on the diagonal from top left to
-# bottom right and zeros elsewhere. So all that ridge does is add $r$ to the Gram matrix's
-# diagonal.
+# $I$ is `np.eye` in NumPy, and has ones on the diagonal from top left to bottom right and zeros
+# elsewhere. So all that ridge does is add $r$ to the Gram matrix's diagonal.
 
 # %%
+print(np.eye(3))
 steadied = gram + 0.01 * np.eye(3)
 print(f"condition number: {np.linalg.cond(steadied):.0e}")
 print("by hand:", np.linalg.solve(steadied, add_ones(X).T @ nudged)[1:].round(2))
@@ -160,9 +170,9 @@ print(f"lstsq: {rmse(y_val, add_ones(X_val) @ w):.4f}")
 
 # %%
 x, high = [1, 2, 3], [101, 102, 103]
-for name, fit in [("textbook", textbook_ridge), ("fit_linear", fit_linear)]:
-    model = fit(x, high, 1)
-    print(f"{name:<11} intercept {model.intercept:7.3f}  slope {model.weights[0]:6.3f}")
+textbook, ours = textbook_ridge(x, high, r=1), fit_linear(x, high, alpha=1)
+print(f"textbook:   intercept {textbook.intercept:7.3f}, slope {textbook.weights[0]:6.3f}")
+print(f"fit_linear: intercept {ours.intercept:7.3f}, slope {ours.weights[0]:6.3f}")
 
 # %% [markdown]
 # To avoid paying for a large intercept, the textbook form makes the slope 25.8. `fit_linear`
@@ -173,7 +183,8 @@ for name, fit in [("textbook", textbook_ridge), ("fit_linear", fit_linear)]:
 # ### Exercise: write ridge
 #
 # Write ridge with an unpenalised intercept. Return one array, with the intercept first and then
-# the weights. You can use `add_ones`, `np.eye` and `np.linalg.solve`.
+# the weights. Start from the source of `textbook_ridge`. Each entry on the diagonal of $I$
+# penalises one weight, and you can change an entry of a matrix with `M[row, column] = 0`.
 
 
 # %% tags=["exercise"]
@@ -186,10 +197,10 @@ check("09-ridge", ridge)
 # %% [markdown]
 # ## Scale matters
 #
-# Measure a feature in units a thousand times smaller, and its weight becomes a thousand times
-# smaller too, so it all but escapes the penalty. Least squares does not care about units, but
-# ridge does. To treat columns evenly, **standardise** them: subtract the training mean, and divide
-# by the training standard deviation.
+# Record a car's mass in grams instead of kilograms, and the values become a thousand times larger.
+# The same predictions then need a weight a thousand times smaller, which all but escapes the
+# penalty. Least squares does not care about units, but ridge does. To treat columns evenly,
+# **standardise** them: subtract the training mean, and divide by the training standard deviation.
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -242,7 +253,7 @@ curve.loc[[alphas[0], best]].rename(index="α = {:.3g}".format).round(2)
 # **weight paths** show how.
 
 # %% alt="One line for each weight against the penalty. The weights are spread widely at small penalties and all shrink towards zero at large ones."
-plt.semilogx(alphas, [fit.weights for fit in fits], color=plots.BLUE, alpha=0.5, linewidth=1)
+plt.semilogx(alphas, [fit.weights for fit in fits], color=plots.BLUE, linewidth=0.6)
 plt.axvline(best, color="black", linestyle="--", label="best on validation")
 plots.show("The penalty pulls the weights towards zero", "Penalty α (log scale)", "Weight")
 

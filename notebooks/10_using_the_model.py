@@ -26,7 +26,16 @@
 import numpy as np
 import pandas as pd
 
-from helpers import car_features, car_levels, check, load_cars, rmse, split, textbook_ridge
+from helpers import (
+    car_features,
+    car_levels,
+    check,
+    load_cars,
+    normalise,
+    rmse,
+    split,
+    textbook_ridge,
+)
 from helpers.workbook import plots
 
 plots.use_style()
@@ -38,7 +47,8 @@ train, val, test = split(load_cars(), seed=2)
 # The validation rows have done their job, which was to help us choose. Now that the choices are
 # fixed, they can serve as extra training data. We keep the very same columns that we validated, so
 # the levels are still those of the training rows. We also keep the textbook form of ridge; at so
-# small a penalty, its pull on the intercept is negligible.
+# small a penalty, neither its pull on the intercept nor the columns' units make any difference
+# that we could see.
 
 # %%
 levels = car_levels(train)
@@ -104,14 +114,16 @@ car
 
 # %% [markdown]
 # It is a Toyota Sienna, a minivan, and its market category is missing. The dictionary must pass
-# through *exactly* the steps that the training rows did: the same fills, the same levels, the same
-# order of columns. That is why we kept them in one function. The model gives a log price, which we
-# turn back into dollars.
+# through *exactly* the steps that the training rows did: the same tidying of text, the same fills,
+# the same levels, the same order of columns. Skip the tidying, and a seller's "Regular Unleaded"
+# would silently count as an unknown fuel. The model gives a log price, which we turn back into
+# dollars.
 
 
 # %%
 def price(car):
-    return np.expm1(model.predict(car_features(car, levels)))[0]
+    row = normalise(pd.DataFrame([car]))
+    return np.expm1(model.predict(car_features(row, levels)))[0]
 
 
 print(f"predicted ${round(price(car), -1):,.0f}, listed at ${listing['msrp']:,}")
@@ -120,8 +132,9 @@ print(f"predicted ${round(price(car), -1):,.0f}, listed at ${listing['msrp']:,}"
 # The model suggests about \$41,460 for a car listed at \$35,000. That is a little better than its
 # typical miss.
 #
-# Notice how much the finished product consists of: the weights, but also the levels, the fill, the
-# reference year and the log. If you save a model for later, you must save all of them.
+# Notice how much the finished product consists of: the weights, but also the tidying, the levels,
+# the fill, the reference year and the log. If you save a model for later, you must save all of
+# them.
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -154,8 +167,8 @@ for make in ["toyota", "a_brand_new_make", "kia", "ferrari"]:
 # as far as its make goes, this model cannot tell a Kia from a Ferrari. There is plainly room to
 # improve.
 #
-# A missing *field* is another matter. There is no sensible way to guess, so the right response is
-# a clear error.
+# A blank value gets the same fill as in training, which for horsepower is our poor choice of zero.
+# A field that is absent altogether suggests a broken form, so the right response is a clear error.
 
 # %%
 try:
@@ -199,8 +212,9 @@ print(f"predicted total against actual total: {predicted.sum() / test['msrp'].su
 # `n` levels per category with `car_levels(train, n)`, fits `textbook_ridge` at `r=0.001` to the
 # log price, and returns the RMSE on the validation rows.
 #
-# When it passes, run `validation_rmse(train, val, 10)` in a new cell, and compare it with 5. Does
-# it keep improving at 20?
+# The check uses a small table of simulated cars. When it passes, run
+# `validation_rmse(train, val, 10)` in a new cell, and compare it with 5. Does it keep improving at
+# 20?
 
 
 # %% tags=["exercise"]

@@ -53,14 +53,16 @@ plots.use_style()
 # %%
 housing = load_housing()
 print(housing.shape)
-print("missing:", housing.isna().sum().loc[lambda gaps: gaps > 0].to_dict())
+gaps = housing.isna().sum()
+print("missing:", gaps[gaps > 0].to_dict())
 print(f"mean value: ${housing['median_house_value'].mean():,.2f}")
 housing.head(3)
 
 # %% [markdown]
 # There are 20,640 rows and 10 columns, with 207 bedroom counts missing, and the mean value is
-# \$206,855.82. Rooms, bedrooms and population are totals for the whole block group. That is enough
-# of a look to plan the split.
+# \$206,855.82. Rooms, bedrooms and population are totals for the whole block group. Income is in
+# tens of thousands of dollars. Such totals confirm that we have the right file, and steer no
+# choice. Anything more must wait until after the split.
 
 # %% [markdown]
 # ## Set the test set aside
@@ -69,15 +71,17 @@ housing.head(3)
 # them all.
 #
 # **Seeded.** A seed fixes the choice, but only while the table stays the same. Watch what happens
-# when the file gains some rows: we split it without its last hundred, and then whole.
+# when the file gains some rows: we split it without its last hundred, and then whole. With `val=0`
+# there is no validation part, and `_` is the customary name for a result that we do not need.
 
 # %%
-before = split(housing.iloc[:-100], seed=42, val=0)[2].index
-after = split(housing, seed=42, val=0)[2].index
-print(f"old test rows that are still test rows: {before.isin(after).mean():.0%}")
+_, _, old_test = split(housing.iloc[:-100], seed=42, val=0)
+new_train, _, random_test = split(housing, seed=42, val=0)
+print("old test rows that are now in training:", old_test.index.isin(new_train.index).sum())
 
 # %% [markdown]
-# Some of the old test rows have moved into training, where the next model will learn from them.
+# Hundreds of the old test rows have moved into training, where the next model will learn from
+# them.
 #
 # **By a stable hash.** A **hash** function turns any text into a number that looks random but is
 # always the same for that text. Hash each row's permanent id, and call it a test row if the number
@@ -87,29 +91,42 @@ print(f"old test rows that are still test rows: {before.isin(after).mean():.0%}"
 
 # %%
 def in_test(row_id):
-    return crc32(str(row_id).encode()) < 0.2 * 2**32  # crc32 is always below 2**32.
+    number = crc32(str(row_id).encode())  # A hash of the id's bytes, from 0 up to 2**32.
+    return number < 0.2 * 2**32
 
 
-print(f"share in the test set: {housing.index.map(in_test).to_numpy().mean():.3f}")
+old_ids = {row_id for row_id in housing.index[:-100] if in_test(row_id)}
+new_ids = {row_id for row_id in housing.index if in_test(row_id)}
+print(f"share in the test set: {len(new_ids) / len(housing):.3f}")
+print("old test rows that are now in training:", len(old_ids - new_ids))
 
 # %% [markdown]
-# The share is close to a fifth, though not exact. We used the row number as the id, which is safe
-# only if new rows are always added at the end.
+# The share is close to a fifth, and no row has moved. We used the row number as the id, which is
+# safe only if new rows are always added at the end.
 #
 # **Stratified.** Suppose that experts tell us that income matters most. We can then make sure that
-# the test set has the same mix of incomes as the whole. Cut income into bands, called **strata**,
-# and take a fifth of each.
+# the test set has the same mix of incomes as the whole. `pd.cut` sorts income into bands, called
+# **strata**, and we take a fifth of each.
 
-# %% alt="Grouped bars of each income band's error in the test set. The random split is off by several per cent, and the stratified split by almost nothing."
-band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf])
+# %%
+names = ["under 15", "15 to 30", "30 to 45", "45 to 60", "over 60"]
+band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf], labels=names)
 full, _, test = split(housing, seed=42, val=0, stratify=band)
 print("rows:", len(full), len(test))
 
-mix = {"random": band[after], "stratified": band[test.index]}
-shares = pd.DataFrame({name: part.value_counts(normalize=True) for name, part in mix.items()})
-(100 * shares.div(band.value_counts(normalize=True), axis=0) - 100).sort_index().plot.bar(rot=0)
+# %% [markdown]
+# Did it work? For each band, we compare the number of test rows with an exact fifth of that band.
+
+
+# %% alt="Grouped bars of each income band's error in the test set. The random split is off by several per cent, and the stratified split by almost nothing."
+def excess(rows):
+    fair = band.value_counts(sort=False) / 5
+    return 100 * (band.loc[rows.index].value_counts(sort=False) / fair - 1)
+
+
+pd.DataFrame({"random": excess(random_test), "stratified": excess(test)}).plot.bar(rot=0)
 plots.show(
-    "Stratifying gives each band its fair share", "Income band", "Over- or under-sampled (%)"
+    "Stratifying gives each band its fair share", "Income ($ thousands)", "Too many test rows (%)"
 )
 
 # %% [markdown]
@@ -138,7 +155,7 @@ check("11-stable", answer)
 full.describe().T.round(1)
 
 # %% alt="A grid of nine histograms. Age and house value have spikes at their maximum, and the four totals have long right tails."
-for ax in full.hist(bins=40, figsize=(9, 6.5), layout=(3, 3)).flat:
+for ax in full.hist(bins=52, figsize=(9, 6.5), layout=(3, 3)).flat:
     plots.label(ax, "", ax.get_title(loc="left"), "Block groups")
     ax.locator_params(axis="x", nbins=4)
 plt.suptitle("Different scales, long tails, and spikes at two caps")
@@ -153,7 +170,8 @@ plt.show()
 #   itself.
 # - **The scales differ wildly**, from single digits to tens of thousands, so a penalty would need
 #   standardised columns.
-# - **The totals have long tails**, and mostly measure how large the block group is.
+# - **The totals have long tails**, and mostly measure how large the block group is. Lesson 14 will
+#   take ratios and logs of them.
 #
 # We count the capped rows in the whole file, as a fact about the data that steers no choice.
 
@@ -203,10 +221,12 @@ check("11-ratio", per_household)
 def fit_and_predict(fit_rows, new_rows, columns):
     medians = fit_rows[columns].median()
     levels = top_levels(fit_rows, ["ocean_proximity"])
-    X_fit, X_new = (
-        rows[columns].fillna(medians).join(one_hot(rows, levels)) for rows in (fit_rows, new_rows)
-    )
-    return fit_linear(X_fit, fit_rows["median_house_value"]).predict(X_new)
+
+    def features(rows):
+        return rows[columns].fillna(medians).join(one_hot(rows, levels))  # Side by side.
+
+    model = fit_linear(features(fit_rows), fit_rows["median_house_value"])
+    return model.predict(features(new_rows))
 
 
 # %% [markdown]
@@ -255,7 +275,7 @@ print(f"RMSE of all the other rows: ${rmse(y_test[others], y_pred[others]):,.0f}
 #
 # Predictions outside the range of the training targets cannot be right for this table. This
 # function should hold each prediction within that range, and leave the others alone. It flattens
-# them all. Fix it.
+# them all. Fix it. (`np.maximum` and `np.minimum` compare element by element.)
 
 
 # %% tags=["exercise"]

@@ -118,17 +118,18 @@ print(by_fold.round(3), f"mean {by_fold.mean():.3f}")
 # The folds disagree, as the seeds did, but their mean rests on all the rows and is much steadier.
 # The price is five fits instead of one.
 #
-# For ridge there is a shortcut. A Gram matrix is a sum over rows, so each fold's can be had by
-# subtracting the left-out rows from the total. `cv_ridge` does that, for many penalties at once.
-# It takes a finished $X$, so its levels are learned once and not in each fold. That is harmless
-# for a step that never looks at the target.
+# For ridge there is a shortcut. Each entry of a Gram matrix is a dot product, with one term for
+# each row. So each fold's can be had by subtracting the left-out rows from the total. `cv_ridge`
+# does that, for many penalties at once. It takes a finished $X$, so its levels are learned once
+# and not in each fold. That is harmless for a step that never looks at the target.
 
 # %%
 X, y = car_features(full, car_levels(full)), np.log1p(full["msrp"])
 cv_ridge(X, y, alphas=[0.001, 1, 1000], folds=random_folds).round(3)
 
 # %% [markdown]
-# The first entry agrees closely with our loop.
+# The first entry agrees closely with our loop. (`cv_ridge` leaves the intercept unpenalised, so
+# its penalty of 1 does none of the harm that $r = 1$ did.)
 
 # %% [markdown]
 # ### Exercise: write the folds
@@ -152,6 +153,7 @@ check("12-folds", one_turn)
 # model was trained? A twin is identical in every feature. (This uses no test prices.)
 
 # %%
+# A left merge looks up each test row in the other table, and marks those that it finds "both".
 features = list(test.columns.drop("msrp"))
 has_twin = (
     test.merge(full[features].drop_duplicates(), how="left", indicator=True)["_merge"] == "both"
@@ -159,18 +161,20 @@ has_twin = (
 print(f"{has_twin.mean():.0%}")
 
 # %% [markdown]
-# For 63% of them, the model has already been shown an identical description. So a random split
-# mostly measures how well we price *another version of a known car*. That may be just what the
-# website needs, but it is not the only question.
+# For 63% of them, the model has already been shown an identical description. That is far more than
+# the repeats of lesson 02, which had to match in price too. So a random split mostly measures how
+# well we price *another version of a known car*. That may be just what the website needs, but it
+# is not the only question.
 #
 # | Split | Held out | The question that it answers |
 # |---|---|---|
 # | Random | any rows | How well do we price more cars like these? |
-# | **Grouped** | whole models at a time | How well do we price a model that we have never seen? |
+# | **Grouped** | whole car models | How well do we price a car model that we have never seen? |
 # | **By time** | the latest year | How well do we price next year's cars? |
 #
 # Let us put all three to Part I's model, and to a rival that simply memorises: it predicts the
-# mean log price of the training cars with the same make and model.
+# mean log price of the training cars with the same make and model name. `join` looks up each new
+# row's mean by those two columns.
 
 
 # %%
@@ -182,6 +186,7 @@ def memoriser(fit_rows, new_rows):
 
 
 # %% alt="Grouped bars. The memoriser beats Part I's model on random and by-year splits, and is far worse when whole models are held out."
+# np.flatnonzero turns a mask into the positions where it is True.
 splits = {
     "random": random_folds,
     "grouped": make_folds(full, 5, seed=0, groups=["make", "model"]),
@@ -197,10 +202,10 @@ table.plot.bar(rot=0)
 plots.show("Which model is better depends on the question", "Split", "RMSE (log price)")
 
 # %% [markdown]
-# On a random split, the memoriser beats everything that we built in Part I. On models that it has
-# never seen, it is no better than guessing the mean, while the linear model gets only a little
+# On a random split, the memoriser beats everything that we built in Part I. On car models that it
+# has never seen, it is no better than guessing the mean, while the linear model gets only a little
 # worse. By time, the memoriser wins again, since most of next year's cars are new versions of
-# known models.
+# known ones.
 #
 # None of these scores is the true one. **Choose the split that imitates how the model will be
 # used**, and say which you chose.
@@ -259,12 +264,14 @@ plots.show("One gain is trivial, and the other is clear", "Fall in RMSE", "Boots
 # having. Always ask both questions. The interval covers only the luck of the validation rows, and
 # it treats them as independent. With so many twins, it is somewhat too narrow.
 
-# %% [markdown]
+# %% [markdown] given="20 30 60"
 # ## Leakage beats every safeguard
 #
 # None of this helps if the answer has already leaked into a feature. Here is a tempting one: the
-# mean log price of cars with the same model, year and horsepower. We compute it on all the rows,
-# and then cross-validate with care.
+# mean log price of cars with the same model, year and horsepower. Where `groupby(...).mean()`
+# gives one value per group, `groupby(...).transform("mean")` hands each row its group's value:
+# targets of 10, 20 and 60 in one group become 30, 30 and 30. We compute this on all the rows, and
+# then cross-validate with care.
 
 # %%
 keys = ["model", "year", "engine_hp"]

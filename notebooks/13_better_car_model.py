@@ -59,8 +59,8 @@ y = np.log1p(full["msrp"])
 # %% [markdown]
 # ## A ladder of ideas
 #
-# We score each idea twice: on random folds, and on folds that hold out whole car models. In each
-# case we take the best of a few penalties.
+# We score each idea twice: on random folds, and on folds that hold out whole car models, which we
+# label "unseen models". In each case we take the best of a few penalties.
 
 # %%
 folds = {
@@ -74,9 +74,11 @@ def score(X):
 
 
 ladder = {"Part I": score(car_features(full, car_levels(full)))}
+print(pd.Series(ladder["Part I"]).round(3).to_dict())
 
 # %% [markdown]
-# An `Encoder` does what `car_features` did, from a list of features: it learns fills, scales and
+# Those are the scores to beat. We set Part I's features aside and start again from nothing. An
+# `Encoder` does what `car_features` did, from a list of features: it learns fills, scales and
 # levels from the training rows, and builds $X$. `car_ideas` holds the list, grouped by idea.
 # `climb` adds one idea to all those before it, and prints its features and the new scores.
 
@@ -96,8 +98,8 @@ def climb(idea):
 #
 # Fifty more horsepower transforms a small car and is hardly felt in a supercar, so we take its
 # log. To let the line curve further, add a **hinge**: the column $\max(0,\, x - k)$, which is zero
-# up to a **knot** $k$ and then rises. Its weight is the change of slope at the knot. Fuel economy
-# shows the effect well.
+# up to a **knot** $k$ and then rises. For a whole array, that is `np.maximum(0, x - k)`. Its
+# weight is the change of slope at the knot. Fuel economy shows the effect well.
 
 # %% alt="Scatter plot of log price against city mpg for newer cars. A straight line misses the curve of the dots, and a line that bends at three knots follows it."
 new = full.query("year > 2000 and city_mpg < 60").sort_values("city_mpg")
@@ -113,7 +115,8 @@ plots.show("Hinges let a linear model bend", "City mpg (cars after 2000)", "Log 
 # %% [markdown]
 # The solid line is still plain least squares, on four columns. A chain of joined pieces like this
 # is called a **spline**. `Number` fills a column's gaps with the median and standardises it, with
-# a log and hinges if we ask.
+# a log and hinges if we ask. Here horsepower gets four hinges, `bends=4`, and for fuel economy a
+# log gives a similar curve.
 
 # %%
 climb("logs and bends")
@@ -145,8 +148,9 @@ climb("year as a category")
 
 # %% [markdown]
 # That one idea roughly halves the error. Next, we stop rationing levels. A market category such as
-# `luxury,performance` is really a list of **tags**, so `Words` gives each tag a column, and what
-# is learned about luxury is shared by all luxury cars.
+# `luxury,performance` is really a list of **tags**, so `Words` gives each tag a column (its
+# `pattern` says that a tag runs up to the next comma), and what is learned about luxury is shared
+# by all luxury cars.
 
 # %%
 climb("every kind and tag")
@@ -155,12 +159,13 @@ climb("every model")
 
 # %% [markdown]
 # There are now over a thousand columns, some of them for a single car. Ridge is what makes that
-# safe. A model with many rows earns its own weight, while one with few is pulled towards zero,
+# safe. A car model with many rows earns its own weight, while one with few is pulled towards zero,
 # which leaves it priced by its make and specification. A `scale` below 1 shrinks a block of
-# columns, so that the penalty holds it more firmly.
+# columns. They then need larger weights for the same effect, so the penalty holds them more
+# firmly.
 #
-# Look at the two scores. Knowing the model is a great help on random folds, and no help at all for
-# models that we have never seen.
+# Look at the two scores. Knowing the car model is a great help on random folds, and no help at all
+# for those that we have never seen.
 
 # %% [markdown]
 # ## Interactions
@@ -175,7 +180,9 @@ climb("every model")
 #
 # so new cars have the slope $w_1$, and old cars the slope $w_1 + w_2$. `add_era` marks each car as
 # old or new. A `Category` of two columns has a level for each pairing, which is the same as
-# multiplying their dummies.
+# multiplying their dummies. A `Product` of a category and horsepower gives each level its own
+# slope. We do that for each era, then for each make, and for each car model with enough rows
+# (`min_rows`).
 
 # %%
 climb("each era its own weights")
@@ -183,11 +190,13 @@ climb("each make its own slope")
 
 # %% alt="Pairs of bars for each idea. Both shorten sharply when year becomes a category. Only the random-folds bar shortens again for every model."
 pd.DataFrame(ladder).T[::-1].plot.barh(figsize=(7.2, 4.4), width=0.8, legend="reverse")
-plots.show("The year and the model do most of the work", "Cross-validated RMSE (log price)", "")
+plots.show("Year, kinds and car model bring the big gains", "Cross-validated RMSE (log price)", "")
 
 # %% [markdown]
 # The last steps are small. How much is left to gain? Cars with identical features must get the
-# same prediction, so the scatter of their prices is an error that no model can remove.
+# same prediction, so the scatter of their prices is an error that no model can remove. We measure
+# it around each group's own mean. Each of those means was fitted to the group, which uses up one
+# row, so we divide by the rows that are left.
 
 # %%
 twins = y.groupby([full[column] for column in full.columns.drop("msrp")], dropna=False)
@@ -196,15 +205,16 @@ print(f"scatter among identical cars: {scatter:.3f}")
 
 # %% [markdown]
 # Twins scatter by 0.087. If the other cars are like them, that is nearly all of our remaining
-# error, and going much further would need new information, such as the trim level.
+# error, and going much further would need new information, such as which optional extras a car
+# has.
 
 # %% [markdown]
 # ## The finished model
 #
 # `fit_cars` uses all these features. It chooses its penalty by **leave-one-out** cross-validation,
-# in which every row is its own fold; for ridge, a formula gives that without refitting. Unseen
-# models do better with a stronger penalty, so it keeps a second set of weights for them. It never
-# predicts below the price floor.
+# in which every row is its own fold; for ridge, a formula gives that without refitting. Unseen car
+# models are priced better with a stronger penalty, so it keeps a second set of weights for them.
+# It never predicts below the price floor.
 #
 # For comparison we fit **gradient boosting**, which adds up hundreds of small decision trees, each
 # a chain of yes-or-no questions about the features. It is the usual first choice for tables. We
@@ -251,9 +261,10 @@ plots.against_truth(test["msrp"], predicted, "The cloud has become a line", "pri
 # ## A range, not just a number
 #
 # A seller wants to know how sure we are. **Split conformal prediction** answers with almost no
-# theory. Fit on some rows, and measure the size of the errors on $m$ others. A new row's error is
-# equally likely to fall anywhere in the ranking of those. So it stays within the one ranked
-# $0.9\,(m + 1)$, rounded up, at least 90% of the time.
+# theory. Fit on some rows, and measure the size of the errors on $m$ others. Sort them from the
+# smallest. Nine errors make ten slots, counting both ends, and a new row's error is equally likely
+# to land in any slot. So nine times in ten it is no larger than the ninth. In general we take the
+# error ranked $0.9\,(m + 1)$, rounded up, and call it the **margin**.
 
 # %%
 show_source(conformal_margin)
@@ -279,6 +290,7 @@ plots.bars(
     "The promise holds overall, but not in every segment",
     "Coverage (%), by predicted price",
     "{:.0f}%",
+    mark=90,
 )
 
 # %% [markdown]
@@ -305,12 +317,17 @@ check("13-range", price_range)
 #
 # With all its columns, the model is still a sum, so a prediction can be taken apart exactly. Here
 # is lesson 10's Sienna again. Each bar is how far one feature moves it from the average training
-# car.
+# car; we draw the eight largest.
 
 # %% alt="Bar chart of the largest contributions to the Sienna's log price, led by its year."
 car = test.iloc[20].drop("msrp").to_dict()
 print(model.predict_range(car).round(-2).astype(int).iloc[0].to_dict())
-parts = model.explain(car)["contribution"].iloc[1:9]
+explanation = model.explain(car)
+totals = explanation["running total"]
+print(
+    f"from ${round(totals.iloc[0], -2):,.0f} for the average car to ${round(totals.iloc[-1], -2):,.0f}"
+)
+parts = explanation["contribution"].iloc[1:9]
 plots.bars(
     parts, "The year matters most to this car's price", "Contribution to log price", "{:+.2f}"
 )

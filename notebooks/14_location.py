@@ -112,23 +112,31 @@ plots.california(bay, {"": before}, "The errors come in patches", "Residual ($)"
 # a street, with $k = 2$.
 
 # %%
-street = pd.DataFrame({"place": [0, 1, 3, 7, 8], "value": [100, 120, 200, 400, 440]})
-distance = np.abs(street["place"].to_numpy()[:, None] - street["place"].to_numpy())
+places, values = np.array([0, 1, 3, 7, 8]), np.array([100, 120, 200, 400, 440])
+distance = np.abs(places[:, None] - places)  # [:, None] makes a column, so this is every pair.
 nearest = np.argsort(distance, axis=1)
-values = street["value"].to_numpy()
+print(distance, nearest, sep="\n\n")
+
+# %% [markdown]
+# Each row of `distance` holds one place's gap to every place. The same row of `nearest` lists
+# their positions from nearest to furthest. We take two columns of those positions, look up their
+# values, and average along each row.
+
+# %%
+street = pd.DataFrame({"place": places, "value": values})
 street.assign(
-    with_itself=values[nearest[:, :2]].mean(axis=1), without=values[nearest[:, 1:3]].mean(axis=1)
+    with_itself=values[nearest[:, :2]].mean(axis=1),
+    without=values[nearest[:, 1:3]].mean(axis=1),
 )
 
 # %% [markdown]
-# `distance` holds the gap between every pair of places, and `argsort` lists each row's neighbours
-# from nearest to furthest. There is a trap here: **a training row's nearest neighbour is itself**.
-# In `with_itself`, half of the feature is the row's own target. The model would learn to lean on
-# it, and new rows have no such help. So a row must be left out of its own neighbourhood, as in the
-# last column. The `Neighbours` step does that.
+# There is a trap here: **a training row's nearest neighbour is itself**. In `with_itself`, half of
+# the feature is the row's own target. The model would learn to lean on it, and new rows have no
+# such help. So a row must be left out of its own neighbourhood, as in the last column. The
+# `Neighbours` step does that.
 
 # %%
-step = Neighbours(["place"], [], sizes=[2])
+step = Neighbours(place=["place"], columns=[], sizes=[2])  # No columns to average but the target.
 step.fit(street, values)
 step(street)["near_2_target"].tolist()
 
@@ -162,9 +170,13 @@ check("14-neighbours", neighbour_mean)
 # %% [markdown]
 # ## The neighbours' residuals
 #
-# Dear neighbours may be dear only because they are richer or roomier than we are. What tells us
-# about the *place* is their residual: how much more they are worth than their own traits suggest.
-# Write a bar for the mean over the neighbours. For a linear model, their mean residual is
+# Dear neighbours may be dear only because they are richer or roomier than we are. Call income,
+# crowding, rooms, bedrooms and age a block group's **traits**. What tells us about the *place* is
+# the neighbours' residual: how much more they are worth than their own traits suggest. If they are
+# worth a fifth more than similar homes elsewhere, ours probably are too.
+#
+# A line over a symbol means its mean over the neighbours, and $\mathbf{a}$ is a row of the design
+# matrix, as in lesson 05. For a linear model, their mean residual is
 #
 # $$
 # \bar{e} = \bar{y} - \bar{\mathbf{a}} \cdot \mathbf{w} ,
@@ -180,7 +192,8 @@ climb("neighbours' residuals", n_steps=2)
 # %% [markdown]
 # An agent would go further, and choose *comparable* homes. We can do that by counting differences
 # in income, crowding, rooms and age as extra distance. We add two such sets of neighbours, one
-# that cares a little about likeness and one that cares a lot.
+# that cares a little about `likeness` and one that cares a lot. In the code, `PLACE` is latitude
+# and longitude.
 
 # %%
 show_source(housing_steps)
@@ -201,7 +214,9 @@ climb("similar neighbours", n_steps=4)
 # $$
 #
 # This function, "phi", is a bump. It is 1 at the landmark and fades to 0, over a distance set by
-# the width $s$. Each landmark gives one column. Here are eight of them on invented data.
+# the width $s$. The squared length in the formula is the sum of the squared differences over the
+# columns: from (1, 1) to (4, 5) it is $3^2 + 4^2 = 25$. Each landmark gives one new column. Here
+# are eight of them on invented data.
 
 # %% alt="Noisy points along a wavy curve. Eight bell-shaped bumps lie below, and their weighted sum follows the points."
 x = np.linspace(0, 10, 120)
@@ -276,8 +291,10 @@ plots.california(
 
 # %% [markdown]
 # On the left the patches have gone, and what remains is speckle. On the right they are back, and
-# the RMSE is \$72,800. The model has learned what each *known* location is worth. It has not
-# learned why, so that knowledge does not transfer.
+# the RMSE is \$70,800. The model has learned what each *known* location is worth. It has not
+# learned why, so that knowledge does not transfer. The earlier scores came from random folds and
+# cannot be compared with this one. To choose a model for new regions, climb the ladder again on
+# these folds.
 
 # %% [markdown]
 # ## The test
@@ -293,7 +310,7 @@ print(f"the same margin, regions held out: {((y - far).abs() <= model.fit.margin
 (model.explain(test.iloc[0]).head(5).round(-3) + 0).astype(int)
 
 # %% [markdown] given="47,730"
-# The test RMSE is \$37,600 where there are neighbours, against \$72,800 for a new region, where
+# The test RMSE is \$37,600 where there are neighbours, against \$70,800 for a new region, where
 # the range is also far too narrow. The first figure is well below the forest's \$47,730. It is
 # also below our cross-validated score, partly because the final model has more rows to use as
 # neighbours, and partly by the luck of the split. The table shows the largest parts of one

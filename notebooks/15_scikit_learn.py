@@ -149,9 +149,9 @@ print(f"test row 20: ${round(np.expm1(final.predict(test.iloc[[20]]))[0], -1):,.
 # %% [markdown]
 # ### Exercise: build a pipeline
 #
-# Use `make_pipeline`, which takes the steps in order and names them for you. Standardise the
-# columns, fit `Ridge` with the given `alpha` to the training rows, and return the predictions for
-# `X_new`.
+# Use `make_pipeline`, which takes the steps in order and names them for you, as in
+# `make_pipeline(SimpleImputer(), Ridge())`. Standardise the columns, fit `Ridge` with the given
+# `alpha` to the training rows, and return the predictions for `X_new`.
 
 
 # %% tags=["exercise"]
@@ -176,11 +176,13 @@ search = GridSearchCV(
 search.fit(train, y_train)
 their_scores = -search.cv_results_["mean_test_score"]
 our_scores = cv_ridge(car_features(train, levels), y_train, alphas, folds=5)
+print("best:", search.best_params_["ridge__alpha"])
 print("same scores as cv_ridge:", np.allclose(their_scores, our_scores))
 
 # %% [markdown]
-# The library always treats a higher score as better, so it reports the RMSE with a minus sign.
-# What it calls a "test score" here is the score of a validation fold.
+# `best_params_` holds the winner, and `search.predict` uses it, refitted on all the rows that the
+# search was given. The library always treats a higher score as better, so it reports the RMSE with
+# a minus sign. What it calls a "test score" here is the score of a validation fold.
 
 # %% alt="Cross-validated RMSE against the penalty. Circles from GridSearchCV lie exactly on the line from cv_ridge, dipping slightly near 10 and rising at large ones."
 plt.semilogx(alphas, our_scores, label="cv_ridge")
@@ -192,10 +194,9 @@ plots.show(
 )
 
 # %% [markdown]
-# The circles sit on the line. There is a shallow dip near 10, far smaller than the luck that we
-# measured in lesson 12, and then large penalties underfit. Note that `KFold` cuts the rows in
-# order unless you pass `shuffle=True`. That is safe here only because `split` has already shuffled
-# them.
+# The circles sit on the line. There is a shallow dip near 10, too small to matter in practice, and
+# then large penalties underfit. Note that `KFold` cuts the rows in order unless you pass
+# `shuffle=True`. That is safe here only because `split` has already shuffled them.
 
 # %% [markdown]
 # ### Exercise: read a search
@@ -220,8 +221,8 @@ check("15-search", answer)
 # | `cv_ridge`, `cross_predict` | `RidgeCV` or `GridSearchCV`, `cross_val_predict` |
 # | `top_levels` and `one_hot`, `Category` | `OneHotEncoder` |
 # | `Number` | `SimpleImputer`, `StandardScaler`, `SplineTransformer` |
-# | `Product`, `Bumps` | `PolynomialFeatures`, `Nystroem` |
-# | `Encoder`, `Model` | `ColumnTransformer`, `Pipeline` |
+# | Interactions, bumps | `PolynomialFeatures`, `Nystroem` |
+# | `Encoder`, `fit_model` | `ColumnTransformer`, `Pipeline` |
 #
 # Two habits will save you trouble. Put a `StandardScaler` before a linear model, because `Ridge`
 # does not standardise for you, and `LinearRegression` can lose columns whose scale is tiny beside

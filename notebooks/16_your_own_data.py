@@ -41,8 +41,9 @@ plots.use_style()
 # As it stands, the lesson uses an invented file of flats to let, saved as untidily as a real
 # spreadsheet. Run it that way first. Then drag your own CSV, TSV or Excel file into JupyterLab's
 # file list, set `PATH = "my_file.csv"` and `TARGET` to the header of the column to predict, and
-# choose **Run → Run All Cells**. Your table needs one example in each row, a numeric target, and
-# at least a few dozen rows.
+# choose **Run → Run All Cells**. If the score matters, stop the first time at "How wrong is it?",
+# so that you settle your choices before you see it. Your table needs one example in each row, a
+# numeric target, and at least a few dozen rows.
 #
 # Sentences that begin "In the example" describe the flats. The rest apply to any table.
 
@@ -52,6 +53,7 @@ TARGET = "Rent"
 
 READING = {}  # Only if a message asks for it, such as {"decimal": ","} or {"sheet": "Sales"}.
 GROUPS = None  # A column whose rows must stay together, such as "Customer" (lesson 12).
+LATEST = None  # To test on the latest rows instead of random ones, name the date column.
 CHOICES = {}  # To override the model's choices, such as {"drop": ["Deposit"], "log": True}.
 
 # %% [markdown]
@@ -98,13 +100,16 @@ check("16-prices", to_price)
 rows, y = separate_target(table, TARGET)
 rows[TARGET] = y
 train, _, test = split(rows, seed=1, val=0, groups=GROUPS)
+if LATEST:
+    rows = rows.sort_values(LATEST, na_position="first")
+    train, test = rows.iloc[: -len(test)], rows.iloc[-len(test) :]
 print(f"{len(train):,} training rows and {len(test):,} test rows")
 
 # %% [markdown]
 # Stop here and ask lesson 12's question. If several rows belong to the same person, shop or
 # building, and the model is meant for new ones, set `GROUPS`. If it is meant to predict the
-# future, sort by date and use the latest rows as `test`. In both cases, trust the test score over
-# the model's own leave-one-out figures, which treat the rows as unrelated.
+# future, set `LATEST`. In both cases, trust the test score over the model's own leave-one-out
+# figures, which treat the rows as unrelated.
 
 # %% [markdown]
 # ## What looks suspicious?
@@ -162,8 +167,8 @@ model = fit_table(train, TARGET, **CHOICES)
 model
 
 # %% [markdown]
-# Each line names the lesson that explains it. In the example, the deposit was left out because it
-# is always a fixed multiple of the rent. If you disagree with a line, override it in `CHOICES` and
+# Most lines name the lesson behind them. In the example, the deposit was left out because it is
+# always a fixed multiple of the rent. If you disagree with a line, override it in `CHOICES` and
 # run again.
 #
 # | To do this | Put this in `CHOICES` |
@@ -171,7 +176,7 @@ model
 # | Leave columns out | `"drop": ["Fee"]` |
 # | Use a column that was taken for an id or a copy | `"keep": ["Serial"]` |
 # | Treat numbers as labels | `"categories": ["Zone"]` |
-# | Not try an idea: logs, words, bends, codes, products or bumps | `"skip": ["bumps"]` |
+# | Not try an idea: logs, words, bends, codes (numbers as labels), products (interactions) or bumps | `"skip": ["bumps"]` |
 # | Decide on the log of the target | `"log": False` |
 # | Fix the penalty | `"alpha": 10` |
 #
@@ -201,8 +206,8 @@ print(f"inside the 90% range: {inside.sum():,} of {len(test):,} test rows")
 plots.against_truth(y_test, ranges["prediction"], "Good predictions lie near the line", TARGET)
 
 # %% [markdown]
-# Dots far from the line are the rows to look up in your file, since they often turn out to be
-# errors in the data.
+# The closer the dots are to the line, the better. The residuals show the same misses from another
+# angle.
 
 # %% alt="Residuals against predictions for the test rows. In the example they scatter around zero, more widely for larger predictions."
 errors = y_test - ranges["prediction"]
@@ -216,12 +221,22 @@ plots.residuals(
 
 # %% [markdown]
 # A curve or separate bands mean that a feature is missing. A fan that widens to the right means
-# that the errors grow with the target, which is natural when they are percentages.
+# that the errors grow with the target, which is natural when they are percentages. The largest
+# misses are worth looking up in your file, since they often turn out to be errors in the data.
+
+# %%
+worst = errors.abs().nlargest(3).index
+test.loc[worst].assign(predicted=ranges["prediction"].map(rounded))
+
+# %% [markdown]
+# In the example nothing is wrong with these rows. They are among the dearest flats, where a miss
+# of the usual percentage is the most money.
 
 # %% [markdown]
 # ### Exercise: measure coverage
 #
-# Given three arrays, return the share of true values that lie in their own range. A value exactly
+# Given three arrays, return the share of true values, from 0 to 1, that lie in their own range. To
+# require two conditions of an array, put each in brackets and join them with `&`. A value exactly
 # at either end counts as inside.
 
 

@@ -100,6 +100,24 @@ def test_other_kinds_of_wrong_answer():
     assert "letters" in judge(ALL["01-kind"], 3).message
 
 
+@pytest.mark.parametrize(
+    ("name", "answer", "advice"),
+    [
+        ("00-miss", lambda a, g: np.abs(a - g).mean, "Add `()`"),
+        ("00-miss", lambda a, g: np.sqrt(-np.abs(a - g)).mean(), "NaN or infinity"),
+        ("01-separate", lambda df, t: (df.drop(columns=t), 3), "Part 2 of the result"),
+        ("01-separate", lambda df, t: df.drop(t), "`columns=`"),
+        ("06-fit", lambda X, y: np.linalg.lstsq(X, y)[0].round(3), "unrounded"),
+        ("06-fit", lambda X, y: np.linalg.solve(X, y), "shapes do not fit"),
+        ("07-metric", lambda a, b: np.log1p(a) ^ 2, "`**`"),
+        ("13-hinges", lambda x, knots: [max(0, x - k) for k in knots], "`np.maximum`"),
+        ("02-gaps", lambda df: {c: df[c].isna().mean() for c in df}, "share of ones"),
+    ],
+)
+def test_slips_common_to_many_exercises_get_advice(name, answer, advice):
+    assert advice in judge(ALL[name], answer).message
+
+
 def test_the_learners_text_is_escaped(shown):
     def fails(a, g):
         raise ValueError("<img src=x> `$a$`")

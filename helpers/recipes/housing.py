@@ -32,14 +32,14 @@ def housing_steps() -> list[Step]:
         add_ratios,
         Neighbours(PLACE, traits, sizes=[3, 10, 30], prefix="near"),
         Neighbours(PLACE, traits, sizes=[3, 10], likeness=0.02, prefix="similar"),
-        Neighbours(PLACE, traits, sizes=[10, 30], likeness=0.1, prefix="twin"),
+        Neighbours(PLACE, traits, sizes=[10, 30], likeness=0.1, prefix="alike"),
     ]
 
 
 def housing_ideas() -> dict[str, list[Feature]]:
     """Return the features of `fit_housing`, grouped by the idea behind them."""
     near = ["near_3", "near_10", "near_30"]
-    alike = ["similar_3", "similar_10", "twin_10", "twin_30"]
+    alike = ["similar_3", "similar_10", "alike_10", "alike_30"]
 
     def prices(groups: list[str]) -> list[Feature]:
         return [Number(f"{group}_target", name="neighbours' values") for group in groups]

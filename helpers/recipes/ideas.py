@@ -31,8 +31,11 @@ def plain_features(found: Survey) -> tuple[list[Feature], list[str]]:
         features += [Codes(f"{name} ({part})", name=name, scale=0.5) for part in DateParts.PARTS]
     sentences = [
         (found.numbers, "Standardised {} (lesson 09)."),
-        (labelled, "One-hot encoded {}; rare and unseen levels count as average (lesson 08)."),
-        (found.dates, "Turned {} into a trend, a month, a weekday and an hour (lesson 08)."),
+        (labelled, "One-hot encoded {}; rare and unseen levels get no column (lesson 08)."),
+        (
+            found.dates,
+            "Turned {} into a count of days, with month, weekday and any hour as levels.",
+        ),
     ]
     return features, [text.format(listing(names)) for names, text in sentences if names]
 

@@ -144,8 +144,8 @@ def survey(rows: pd.DataFrame, y: Array, keep: Collection[str]) -> Survey:
             gaps.append(name)
     if gaps:
         found.choices.append(
-            f"Gaps in {listing(gaps)}: a number gets the training median and a flag, and a "
-            "missing category is a level of its own (lesson 07)."
+            f"Gaps in {listing(gaps)}: numbers get the training median (lesson 07) and a "
+            "column that marks the gap. A missing category is a level of its own."
         )
     if repeats := int(rows.astype(str).assign(**{"(target)": y}).duplicated().sum()):
         found.choices.append(

@@ -28,6 +28,8 @@ def same(got: Any, expected: Any, tolerance: float) -> bool:
         got = got[expected.columns]
     if isinstance(expected, Mapping) and isinstance(got, pd.Series):
         got = got.to_dict()
+    if isinstance(expected, pd.Series) and isinstance(got, Mapping):
+        expected = expected.to_dict()
     if not (isinstance(expected, tuple) and isinstance(got, tuple | list)):
         got, expected = plain(got), plain(expected)
     if isinstance(expected, set):
@@ -46,10 +48,10 @@ def same(got: Any, expected: Any, tolerance: float) -> bool:
 def shape(value: Any) -> str:
     """Describe an answer's form in words, so that answers of the same form read the same."""
     value = plain(value)
-    if isinstance(value, list | set) and any(isinstance(item, list) for item in value):
+    if isinstance(value, list) and any(isinstance(item, list) for item in value):
         lengths = [len(item) if isinstance(item, list) else 1 for item in value]
         if len(set(lengths)) == 1:
-            return f"a table of shape ({len(value)}, {lengths[0]})"
+            return f"a table of shape {np.array(value, dtype=object).shape}"
         return f"{len(value)} parts, of lengths {', '.join(map(str, lengths[:8]))}"
     if isinstance(value, list | set):
         return f"a sequence of length {len(value)}"
@@ -58,10 +60,30 @@ def shape(value: Any) -> str:
     return "text" if isinstance(value, str) else f"a {type(value).__name__}"
 
 
+def wrong_shape(got: Any, expected: Any) -> str:
+    """Say how the form of an answer differs from the expected one, if it does."""
+    if callable(got):
+        return "You returned a function without calling it. Add `()` after its name."
+    pairs = {"The result": (got, expected)}
+    if isinstance(expected, tuple):
+        if not isinstance(got, tuple | list) or len(got) != len(expected):
+            return f"Return {len(expected)} things, with a comma between them."
+        parts = enumerate(zip(got, expected, strict=True), start=1)
+        pairs = {f"Part {i} of the result": pair for i, pair in parts}
+    for name, (mine, right) in pairs.items():
+        if shape(mine) != shape(right):
+            return f"{name} should be {shape(right)}, but yours is {shape(mine)}."
+    return ""
+
+
 def preview(value: Any) -> str:
     """Write a value briefly, with numbers rounded so that they read the same on any machine."""
     if isinstance(value, pd.DataFrame):
-        return "\n" + value.to_string(max_rows=8, max_cols=8, float_format="{:.8g}".format)
+        if len(value) > 12:
+            return f"a table of {len(value)} rows"
+        return "\n" + value.to_string(max_cols=8, float_format="{:.8g}".format)
+    if isinstance(value, tuple):
+        return ", ".join(map(preview, value[:12])).replace(", \n", ",\n")
     if isinstance(value, pd.Series) and not value.index.equals(pd.RangeIndex(len(value))):
         return f"{preview(value.tolist())} with index {preview(value.index)}"
     value = plain(value)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.workbook.answers import plain, preview, same, shape
+from helpers.workbook.answers import plain, preview, same, shape, wrong_shape
 from helpers.workbook.exercises import Exercise
 from helpers.workbook.source import same_code
 
@@ -31,6 +31,34 @@ IGNORED_INPUT = (
     "Your function gives the same result whatever it is passed. Does it use a variable from the "
     "lesson in place of one of its own arguments?"
 )
+
+
+NOT_A_NUMBER = (
+    "Your result holds NaN or infinity where it should not. Look for the log or root of a negative "
+    "number, a division by zero, or text that could not be read. Try one step at a time."
+)
+ROUNDED = "This is very close. If you rounded the result, return it unrounded."
+
+# What the errors that beginners meet most often are trying to say.
+TRANSLATIONS = {
+    "truth value of": "`if`, `and`, `min` and `max` handle one value at a time. For a whole array, "
+    "use a mask, `&` between bracketed masks, `np.minimum` or `np.maximum`.",
+    "bitwise_xor|for \\^": "In Python a power is written `**`, not `^`.",
+    "bitwise_and": "Put each comparison in its own brackets before joining them with `&`.",
+    "multiply sequence": "Lists do not multiply element by element. Pair them up with `zip`.",
+    "only integer scalar|as an integer": "A whole number was expected. If you used `np.max`, "
+    "which finds one largest value, you may want `np.maximum`.",
+    "core dimension|broadcast|must be square|not aligned": "The shapes do not fit. Print each "
+    "array's `.shape`: in `M @ v` and `np.linalg.solve(M, v)`, `v` must match the size of `M`.",
+    "not found in axis": "pandas looked for a label that is not there. For a column, write "
+    "`columns=`, and leave the quotes off a variable's name.",
+    "'numpy.ndarray' object has no attribute": "This is a NumPy array. It has no pandas methods, "
+    "and is indexed with plain square brackets.",
+    "is not defined": "Check the spelling, use the function's own arguments, and make sure that "
+    "the lesson's first cell has been run.",
+    "Last step of Pipeline": "Give `make_pipeline` its steps one after another, not in a list.",
+    "y_pred has 1\\.": "`rmse` needs a prediction for each row. `np.full` repeats one guess.",
+}
 
 
 @dataclass(frozen=True)
@@ -90,6 +118,8 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         return Verdict(NOT_STARTED, "Replace the `...` after `return`, and run the cell again.")
     wrong = [i for i, r in enumerate(runs) if not r.matches(right[i], exercise.tolerance)]
     changed = [i for i, attempt in enumerate(runs) if attempt.changed_input]
+    if any(_behaves_like(other, runs, exercise) for other in exercise.also):
+        wrong = []
     if not wrong and not changed:
         return Verdict(CORRECT, exercise.why)
 
@@ -105,16 +135,29 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
     if attempt.error is None and attempt.value is None:
         return Verdict(MISTAKE, NO_RETURN, evidence)
     for mistake, diagnosis in exercise.mistakes:
-        pairs = zip(runs, exercise.cases, strict=True)
-        if all(r.matches(run(mistake, case), exercise.tolerance) for r, case in pairs):
+        if _behaves_like(mistake, runs, exercise):
             return Verdict(MISTAKE, diagnosis, evidence)
     if attempt.error is not None:
-        return Verdict(ERROR, "Your code stopped with an error.", evidence)
-    if len(runs) > 1 and all(r.matches(attempt, 0) for r in runs):
+        advice = [text for key, text in TRANSLATIONS.items() if re.search(key, str(attempt.error))]
+        return Verdict(ERROR, " ".join(["Your code stopped with an error.", *advice[:1]]), evidence)
+    form = wrong_shape(attempt.value, expected)
+    lost, allowed = (
+        len(re.findall(r"\b(nan|inf)\b", preview(v))) for v in (attempt.value, expected)
+    )
+    if lost > allowed and not form:
+        return Verdict(MISMATCH, NOT_A_NUMBER, evidence)
+    if not form and all(r.matches(attempt, 0) for r in runs):
         return Verdict(MISTAKE, IGNORED_INPUT, evidence)
-    if (got := shape(attempt.value)) != (wanted := shape(expected)):
-        return Verdict(SHAPE, f"The result should be {wanted}, but yours is {got}.", evidence)
-    return Verdict(MISMATCH, "The result differs. Try working this case by hand.", evidence)
+    if form:
+        return Verdict(SHAPE, form, evidence)
+    if all(r.matches(other, 0.005) for r, other in zip(runs, right, strict=True)):
+        return Verdict(MISMATCH, ROUNDED, evidence)
+    return Verdict(MISMATCH, "The result differs. Trace this case, or open a hint.", evidence)
+
+
+def _behaves_like(function: Callable, runs: list[Run], exercise: Exercise) -> bool:
+    pairs = zip(runs, exercise.cases, strict=True)
+    return all(r.matches(run(function, case), exercise.tolerance) for r, case in pairs)
 
 
 def _judge_value(exercise: Exercise, answer: Any) -> Verdict:

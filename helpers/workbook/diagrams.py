@@ -57,11 +57,24 @@ def folds(k: int = 5) -> None:
     """Show how each fold takes a turn at being scored."""
     ax = _canvas("Every row is scored once, by a model that did not see it", 2.5)
     for turn in range(k):
-        ax.text(-0.05, 0.45 - turn, f"Model {turn + 1}", ha="right", va="center")
-        ax.text(turn + 0.5, 1.1, f"Fold {turn + 1}", ha="center")
+        ax.text(-0.05, 0.45 - turn, f"Turn {turn}", ha="right", va="center")
+        ax.text(turn + 0.5, 1.1, f"Fold {turn}", ha="center")
         for fold in range(k):
             _box(ax, fold, -turn, 1, *(("SCORE", ORANGE) if fold == turn else ("fit", BLUE)))
     ax.set(ylim=(1 - k, 1.8), xlim=(-0.6, k))
+    plt.show()
+
+
+def bowl(x: np.ndarray, y: np.ndarray) -> None:
+    """Show the squared loss of lines through the points, as a contour map."""
+    w0, w1 = np.meshgrid(np.linspace(8, 10.4, 200), np.linspace(0, 1, 200))
+    loss = sum((target - (w0 + w1 * value)) ** 2 for value, target in zip(x, y, strict=True))
+    ax = plt.subplots()[1]
+    ax.clabel(ax.contour(w0, w1, loss, levels=[0.2, 0.5, 1, 2, 4, 8], colors=BLUE))
+    lowest = w0.flat[np.argmin(loss)], w1.flat[np.argmin(loss)]
+    ax.plot(*lowest, "k*", markersize=12)
+    ax.annotate("lowest loss", lowest, (10, 0.88), arrowprops={"arrowstyle": "-"})
+    label(ax, "The loss is a bowl with one lowest point", "Intercept", "Weight")
     plt.show()
 
 

@@ -74,13 +74,23 @@ def plain_ticks(*axes: Any) -> None:
         axis.set_major_formatter("{x:,.10g}")
 
 
-def bars(values: pd.Series, title: str, x: str, form: str = "") -> None:
-    """Show a Series as horizontal bars from the top down, each labelled with its value."""
+def bars(values: pd.Series, title: str, x: str, form: str = "", mark: float | None = None) -> None:
+    """Show a Series as horizontal bars from the top down, each labelled with its value.
+
+    ``form`` is a format for those labels, and ``mark`` a value at which to draw a dashed line.
+    """
     ax = plt.subplots(figsize=(7.2, 1.1 + 0.3 * len(values)))[1]
     places = np.arange(len(values))
     drawn = ax.barh(places, values, color=np.where(values < 0, ORANGE, BLUE))
-    ax.bar_label(drawn, [form.format(value) or rounded(value) for value in values], padding=3)
+    ax.bar_label(
+        drawn,
+        [form.format(value) or rounded(value) for value in values],
+        padding=3,
+        bbox={"fc": "white", "lw": 0, "pad": 1},
+    )
     ax.set_yticks(places, map(str, values.index), parse_math=False)
+    if mark is not None:
+        ax.axvline(mark, color="black", linestyle="--", linewidth=1, zorder=0.9)
     ax.invert_yaxis()
     ax.margins(x=0.16)
     ax.grid(axis="y", visible=False)

@@ -56,7 +56,7 @@ def log_transform(prices: ArrayLike) -> None:
     values = as_vector(prices, "prices") + 1
 
     def draw(ax: Axes, power: float) -> None:
-        squeezed = (values**power - 1) / power if power > 0 else np.log(values)
+        squeezed = values**power if power > 0 else np.log(values)
         ax.stairs(*np.histogram(squeezed, bins=60), fill=True)
         form = f"Price to the power {power:g}" if power > 0 else "The log of the price"
         title = f"{form}: skewness {pd.Series(squeezed).skew():.1f} (0 is symmetric)"

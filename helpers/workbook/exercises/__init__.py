@@ -19,6 +19,7 @@ class Exercise:
         mistakes: Known wrong solutions, each with its diagnosis.
         cases: The arguments to try a function on. The first should be easy to follow by hand.
         starter: For a find-the-bug exercise, the faulty function that the lesson shows.
+        also: Other correct functions, whose results differ by a convention.
         tolerance: The relative difference within which two numbers count as equal.
     """
 
@@ -29,6 +30,7 @@ class Exercise:
     mistakes: Sequence[tuple[Callable, str]]
     cases: Sequence[tuple] = ((),)
     starter: Callable | None = None
+    also: Sequence[Callable] = ()
     tolerance: float = 1e-7
 
     @property

@@ -70,6 +70,10 @@ def kind() -> str:
             lambda df, t: df.drop(columns=t),
             "Those are the features. Return the target column too, after a comma.",
         ),
+        (
+            lambda df, t: (df.drop(columns=t), t),
+            "The second thing is the column's name. `df[target]` is the column itself.",
+        ),
     ],
 )
 def features_and_target(df: pd.DataFrame, target: str) -> tuple:

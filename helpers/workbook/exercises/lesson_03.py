@@ -41,6 +41,14 @@ from helpers.workbook.exercises import exercise
             lambda y, p: np.expm1(y) - np.expm1(p),
             "Those are the misses. Return the true prices first, then a comma, then the misses.",
         ),
+        (
+            lambda y, p: (np.expm1(y), np.expm1(p)),
+            "The second part holds the predicted prices. Subtract them from the true ones.",
+        ),
+        (
+            lambda y, p: (np.expm1(y), np.abs(np.expm1(y) - np.expm1(p))),
+            "Keep the signs this time, so that a guess that is too high has a negative miss.",
+        ),
     ],
 )
 def in_dollars(y: Array, y_pred: Array) -> tuple:
@@ -50,7 +58,7 @@ def in_dollars(y: Array, y_pred: Array) -> tuple:
 
 @exercise(
     "03-ratio",
-    tolerance=0.003,
+    tolerance=0.004,
     hints=["Adding to a log multiplies the price.", "The factor is `np.exp(0.4)`."],
     why="The factor is about 1.49, so the prediction is about $29,800: 49% too high, not 40%.",
     mistakes=[
@@ -71,6 +79,7 @@ def in_dollars(y: Array, y_pred: Array) -> tuple:
             lambda: 20_000.4,
             "The 0.4 is on the log scale, where adding means multiplying the dollars.",
         ),
+        (lambda: np.exp(0.4), "That is the factor. Multiply the true price by it."),
     ],
 )
 def too_high() -> float:
@@ -83,7 +92,7 @@ def _averages_first(prices: Array) -> float:
 
 @exercise(
     "03-typical",
-    cases=[(np.array([9, 99, 999]),), (np.array([0, 3, 20, 500]),)],
+    cases=[(np.array([9, 9, 9999]),), (np.array([0, 3, 20, 500]),)],
     starter=_averages_first,
     hints=[
         "Read from the innermost brackets outwards. What happens first?",
@@ -101,6 +110,10 @@ def _averages_first(prices: Array) -> float:
             "One dollar too high: the inverse of `log1p` is `expm1`, not `exp`.",
         ),
         (lambda p: np.log1p(p).mean(), "That is the mean log price. Convert it back to dollars."),
+        (
+            lambda p: np.exp(np.log(p).mean()),
+            "The order is right. Use `log1p` and `expm1`, so that a price of zero works too.",
+        ),
     ],
 )
 def typical_price(prices: Array) -> float:

@@ -95,6 +95,11 @@ def _shuffled(values: Array, seed: int) -> Array:
             "`default_rng` is a fine generator, but it gives a different shuffle from "
             "`RandomState`, which the course uses.",
         ),
+        (
+            lambda v, s, seed: _cut(_shuffled(np.arange(len(v)), seed), -int(len(v) * s)),
+            "Those are positions, so pick out `values[order]` first. And count the cut from the "
+            "start, since `[:-0]` is empty.",
+        ),
     ],
 )
 def two_way_split(values: Array, share: float, seed: int) -> tuple:

@@ -8,7 +8,7 @@ from helpers.workbook.exercises import exercise
 
 @exercise(
     "05-weight",
-    tolerance=0.005,
+    tolerance=0.006,
     hints=[
         "First find how much the log price rises: the weight is 0.01 for each horsepower.",
         "Then turn that rise into a factor with `np.exp`.",
@@ -25,6 +25,10 @@ from helpers.workbook.exercises import exercise
             lambda: np.expm1(0.5),
             "That is the increase as a share of the price. The factor is 1 more: use `exp` for "
             "ratios.",
+        ),
+        (
+            lambda: 50 * np.exp(0.01),
+            "Fifty factors are multiplied together, not added: that is the power 50.",
         ),
     ],
 )

@@ -46,6 +46,11 @@ from helpers.workbook.exercises import exercise
             lambda a, b: np.log1p(rmse(a, b)),
             "That is the log of the RMSE. We want the RMSE of the logs.",
         ),
+        (
+            lambda a, b: np.sqrt(np.mean(np.log1p(a - b) ** 2)),
+            "You took the log of the difference, which can be negative. Take the logs first, and "
+            "then subtract.",
+        ),
     ],
 )
 def log_rmse(prices: Array, predicted_prices: Array) -> float:

@@ -71,6 +71,11 @@ def _flags(values: list, levels: list) -> Array:
             lambda v, levels: _flags(v, levels).ravel(),
             "The entries are right, but they are all in one list. Start a new row for each value.",
         ),
+        (
+            lambda v, levels: [[False] * len(levels)],
+            "`==` on a plain list gives a single False. Compare one value at a time, or use "
+            "`np.array(values)`.",
+        ),
     ],
 )
 def encode(values: list, levels: list) -> list:
@@ -90,7 +95,7 @@ def _relearns(train_values: pd.Series, val_values: pd.Series, n: int) -> Array:
             pd.Series(["kia", "kia", "ford"]),
             2,
         ),
-        (pd.Series(list("cbbbaa")), pd.Series(list("cccca")), 2),
+        (pd.Series(list("cbbbaa")), pd.Series(list("aaaacc")), 2),
     ],
     starter=_relearns,
     hints=[
@@ -114,6 +119,10 @@ def _relearns(train_values: pd.Series, val_values: pd.Series, n: int) -> Array:
         (
             lambda t, v, n: _flags(v, pd.concat([t, v]).value_counts().index[:n]),
             "The validation rows still have a say in the levels. Use the training rows alone.",
+        ),
+        (
+            lambda t, v, n: _flags(v, t.unique()[:n]),
+            "Those are the first levels to appear in training. The model used the commonest.",
         ),
     ],
 )

@@ -55,6 +55,19 @@ def _spare_first(X: Array) -> Array:
             lambda X, y, a: _solve(add_ones(X), y, _spare_first(X)),
             "The penalty is always 1. Multiply it by `alpha`.",
         ),
+        (
+            lambda X, y, a: _solve(add_ones(X), y, a * np.diag(np.arange(X.shape[1] + 1) != 1)),
+            "You spared the first feature's weight. The intercept's entry is `[0, 0]`.",
+        ),
+        (
+            lambda X, y, a: _solve(
+                add_ones(X),
+                y,
+                a * _spare_first(X) - len(X) * (np.eye(X.shape[1] + 1) - _spare_first(X)),
+            ),
+            "You zeroed the corner of the Gram matrix too. Zero the penalty's corner before "
+            "adding the two.",
+        ),
     ],
 )
 def ridge(X: Array, y: Array, alpha: float) -> Array:
@@ -70,6 +83,7 @@ def _own_scale(X_train: Array, X_val: Array) -> Array:
 
 @exercise(
     "09-scale",
+    also=[lambda t, v: (v - t.mean(axis=0)) / t.std(axis=0, ddof=1)],
     cases=[
         (np.array([[0.0, 100], [2, 300]]), np.array([[3.0, 200], [7, 600]])),
         (np.array([[1.0], [2], [6]]), np.array([[0.0], [1], [2], [9]])),

@@ -1,10 +1,13 @@
 """Exercises for lesson 10."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from helpers.method import practice
 from helpers.method.datasets import normalise
+from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.splits import split
 from helpers.method.textbook import Levels, car_features, car_levels, textbook_ridge
@@ -81,10 +84,21 @@ def quote(car: dict, intercept: float, weights: dict) -> float:
     return np.expm1(log_price)
 
 
-def _score(fit: pd.DataFrame, scored: pd.DataFrame, levels: Levels, dollars: bool = False) -> float:
-    y_fit, y = (rows["msrp"] if dollars else np.log1p(rows["msrp"]) for rows in (fit, scored))
-    model = textbook_ridge(car_features(fit, levels), y_fit, 0.001)
-    return rmse(y, model.predict(car_features(scored, levels)))
+def _score(
+    fit: pd.DataFrame,
+    scored: pd.DataFrame,
+    levels: Levels,
+    target: Callable = np.log1p,
+    fitter: Callable = textbook_ridge,
+) -> float:
+    model = fitter(car_features(fit, levels), target(fit["msrp"]), 0.001)
+    return rmse(target(scored["msrp"]), model.predict(car_features(scored, levels)))
+
+
+def _against_dollars(train: pd.DataFrame, val: pd.DataFrame, n: int, back: Callable) -> float:
+    levels = car_levels(train, n)
+    model = textbook_ridge(car_features(train, levels), np.log1p(train["msrp"]), 0.001)
+    return rmse(val["msrp"], back(model.predict(car_features(val, levels))))
 
 
 _TRAIN, _VAL, _ = split(normalise(practice.cars(500)), seed=0, test=0)
@@ -93,7 +107,8 @@ _TRAIN, _VAL, _ = split(normalise(practice.cars(500)), seed=0, test=0)
 @exercise(
     "10-levels",
     cases=[(_TRAIN, _VAL, 10), (_TRAIN.iloc[:300], _VAL, 3)],
-    tolerance=2e-4,
+    also=[lambda t, v, n: _score(t, v, car_levels(t, n), fitter=fit_linear)],
+    tolerance=1e-5,
     hints=[
         "The steps are those at the top of this lesson: learn the levels, build the features, "
         "fit, predict and score. The check uses simulated cars.",
@@ -121,8 +136,17 @@ _TRAIN, _VAL, _ = split(normalise(practice.cars(500)), seed=0, test=0)
             "The levels were learned from the validation rows. Learn them from `train`.",
         ),
         (
-            lambda t, v, n: _score(t, v, car_levels(t, n), dollars=True),
+            lambda t, v, n: _score(t, v, car_levels(t, n), target=np.asarray),
             "The model was fitted and scored in dollars. Use `np.log1p` of the price for both.",
+        ),
+        (
+            lambda t, v, n: _against_dollars(t, v, n, np.asarray),
+            "Prices in dollars were compared with predicted log prices. Take the log of the "
+            "validation prices too.",
+        ),
+        (
+            lambda t, v, n: _against_dollars(t, v, n, np.expm1),
+            "That is the RMSE in dollars. To compare with our other scores, stay with log prices.",
         ),
     ],
 )

@@ -83,8 +83,8 @@ def _swapped(predictions: Array, y_train: Array) -> Array:
     mistakes=[
         (
             _swapped,
-            "The limits are still swapped: everything is raised to the top, and then cut down to "
-            "the bottom.",
+            "Everything still ends at the lowest target. The ceiling, in `np.minimum`, should be "
+            "the highest.",
         ),
         (
             lambda p, y: np.minimum(p, y.max()),

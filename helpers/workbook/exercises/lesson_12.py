@@ -38,6 +38,10 @@ def _sides(scored: Array) -> tuple:
             lambda n, k, f: (np.arange(n) % k != f, np.arange(n) % k == f),
             "Those are the right masks. Use them to pick out the positions themselves.",
         ),
+        (
+            lambda n, k, f: _sides(np.arange(n) % k == f - 1),
+            "The folds are numbered from 0 here, like the positions. Use `fold` as it is.",
+        ),
     ],
 )
 def one_turn(n: int, k: int, fold: int) -> tuple:
@@ -98,6 +102,10 @@ def _includes_itself(y: pd.Series, groups: pd.Series) -> pd.Series:
         (
             lambda y, g: y.groupby(g).transform("sum") / (g.map(g.value_counts()) - 1),
             "The count is right, but the row's own target is still in the total.",
+        ),
+        (
+            lambda y, g: (y.groupby(g).transform("sum") - y) / g.map(g.value_counts()) - 1,
+            "Division comes before subtraction. Put brackets around `count - 1`.",
         ),
     ],
 )

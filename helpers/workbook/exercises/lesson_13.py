@@ -37,6 +37,10 @@ from helpers.workbook.exercises import exercise
             lambda x, k: np.maximum(0, x[:, None] - k).T,
             "You have a row for each knot. `np.column_stack` makes them columns.",
         ),
+        (
+            lambda x, k: np.column_stack([x, np.maximum(0, x[:, None] - k)]),
+            "The hinges are right. Leave out the column for `x` itself this time.",
+        ),
     ],
 )
 def hinges(x: Array, knots: list) -> Array:
@@ -49,6 +53,7 @@ def _margin_in_dollars(log_price: float, margin: float) -> tuple:
 
 @exercise(
     "13-range",
+    also=[lambda p, m: np.expm1(p) * np.exp([-m, m])],
     cases=[(10.0, 0.2), (3.0, 0.5)],
     starter=_margin_in_dollars,
     hints=[
@@ -75,6 +80,10 @@ def _margin_in_dollars(log_price: float, margin: float) -> tuple:
         (
             lambda p, m: np.exp([p - m, p + m]),
             "Both ends are a dollar too high. The inverse of `log1p` is `expm1`.",
+        ),
+        (
+            lambda p, m: (p - m, p + m),
+            "Those are the right ends, but they are still logs. Convert each to dollars.",
         ),
     ],
 )

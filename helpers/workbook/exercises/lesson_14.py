@@ -42,6 +42,10 @@ def _ranks(places: Array, values: Array, start: int, stop: int) -> Array:
             lambda p, v, k: _ranks(p, v, 0, k + 1),
             "There are k other places now, but the place itself is still among them.",
         ),
+        (
+            lambda p, v, k: _ranks(p, v, 1, 3),
+            "That works only for two neighbours. Use `k` in the slice.",
+        ),
     ],
 )
 def neighbour_mean(places: Array, values: Array, k: int) -> Array:
@@ -83,6 +87,14 @@ def neighbour_mean(places: Array, values: Array, k: int) -> Array:
         (
             lambda X, c, s: np.exp(-((X - c) ** 2) / (2 * s**2)),
             "That is a bump for each column. Add up each row's squares first, with `.sum(axis=1)`.",
+        ),
+        (
+            lambda X, c, s: np.exp(-((X - c) ** 2).sum() / (2 * s**2)),
+            "All the rows were added together. `.sum(axis=1)` adds along each row separately.",
+        ),
+        (
+            lambda X, c, s: np.exp(-((X - c) ** 2).sum(axis=0) / (2 * s**2)),
+            "`axis=0` adds down each column. A distance adds along a row: `axis=1`.",
         ),
     ],
 )

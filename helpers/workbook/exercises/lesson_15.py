@@ -103,6 +103,7 @@ def scaled_ridge(X_train: Array, y_train: Array, X_new: Array, alpha: float) -> 
             lambda: 0.01,
             "The smallest penalty does not always win on held-out rows. Compare the scores.",
         ),
+        (lambda: -0.47, "That is the best score. Answer with the `alpha` that earned it."),
     ],
 )
 def search() -> float:

@@ -22,7 +22,11 @@ def _keeps_commas(text: pd.Series) -> pd.Series:
     ],
     why="Coercing hides failures, so always count the gaps that a conversion has made.",
     mistakes=[
-        (_keeps_commas, "The commas are still there, so the large prices still become gaps."),
+        (
+            _keeps_commas,
+            "The commas are still there. Remove them with a `replace` that has its own `.str`, "
+            "as in lesson 01.",
+        ),
         (
             lambda t: _keeps_commas(t.str.replace(",", ".")),
             "These commas separate thousands. Turning them into points makes 12,500 into twelve "
@@ -35,6 +39,11 @@ def _keeps_commas(text: pd.Series) -> pd.Series:
         (
             lambda t: _keeps_commas(t.str.replace(r"\D", "", regex=True)),
             "Removing everything but digits also removes the decimal point, so 7.50 becomes 750.",
+        ),
+        (
+            lambda t: pd.to_numeric(t.str.replace("$,", ""), errors="coerce"),
+            "Every price has become a gap. `replace` looks for its whole text, so remove the two "
+            "signs one at a time.",
         ),
     ],
 )
@@ -90,6 +99,10 @@ def leak() -> str:
         (
             lambda y, lo, hi: np.mean(y <= hi),
             "Only the upper end is checked. A value can also fall below its range.",
+        ),
+        (
+            lambda y, lo, hi: 100 * np.mean((lo <= y) & (y <= hi)),
+            "That is a percentage. We want a share from 0 to 1.",
         ),
     ],
 )
