@@ -47,7 +47,8 @@ raw.head(3)
 # last column, MSRP, stands for "manufacturer's suggested retail price", in US dollars. It is the
 # **target**, the thing that we want to predict. The facts that we predict it from, such as the
 # year, the horsepower (HP) and the miles per gallon (MPG), are the **features**. A **model** is a
-# rule that turns features into a prediction.
+# rule that turns features into a prediction. (The table also has a column called Model. We will
+# say "car model" for that.)
 
 # %% [markdown]
 # ## What kind of problem is this?

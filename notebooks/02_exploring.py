@@ -200,8 +200,9 @@ print("most values within a make:", cars.groupby("make")["popularity"].nunique()
 # %% [markdown]
 # Just one. It describes the make and says nothing about the individual car.
 #
-# In Part I we leave all these oddities in, so that our scores can be compared with published ones.
-# They will show up in the model's errors, and Part II deals with the ones that matter.
+# In Part I we leave all these oddities in, so that our scores can be compared with those in the
+# Zoomcamp chapter. They will show up in the model's errors, and Part II deals with the ones that
+# matter.
 
 # %% [markdown]
 # ### Exercise: mean or median?

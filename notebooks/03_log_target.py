@@ -135,9 +135,9 @@ sns.histplot(y, bins=50)
 plots.show("On the log scale the long tail is tamed", "Log price", "Cars")
 
 # %% [markdown]
-# The dearest cars now account for 6% of the squared miss, so every part of the market gets a say.
-# The spike on the left is the price floor. A logarithm changes the scale; it does not repair the
-# data.
+# The dearest cars now account for 6% of the squared miss, so they no longer rule the model. The
+# spike on the left is the price floor, and it is now those cheap old cars that lie furthest from
+# the mean. A logarithm changes the scale; it does not repair the data.
 #
 # A model trained on $y$ predicts log prices, and a customer wants dollars. Undo the two steps in
 # reverse order, first the log and then the added 1:
@@ -177,7 +177,8 @@ check("03-dollars", in_dollars)
 # $$
 #
 # So a prediction that is too high by $d$ on the log scale is too high by a *factor* of $\exp(d)$
-# in dollars, whatever the car costs.
+# in dollars, whatever the car costs. (We subtract this way round only here, so that positive means
+# too high. A miss is otherwise true minus predicted.)
 
 # %%
 d = np.array([-0.7, -0.1, 0.01, 0.1, 0.7])

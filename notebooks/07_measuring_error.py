@@ -165,8 +165,8 @@ plots.residuals(
 # A model that had used all the information would leave a shapeless band around zero. Here most
 # cars cost somewhat more than predicted, and a separate group costs far less. The straight lower
 # edge is the price floor: with the actual price stuck there, a higher prediction just means a
-# lower residual. Any pattern in the residuals is something that the model has yet to learn, so
-# plot them against a column that it has not seen.
+# lower residual. A pattern in the residuals often points to something that the model has yet to
+# learn, so plot them against a column that it has not seen.
 
 # %% alt="Residuals against model year: strongly negative up to 2000 and mostly positive from 2001."
 title = "Old cars are overpriced by the model, and newer ones underpriced"

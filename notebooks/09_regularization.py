@@ -151,7 +151,8 @@ for r in [0.00001, 0.0001, 0.001, 0.1, 1, 10]:
 # %% [markdown]
 # Even the smallest penalty repairs the fit. Over a wide range the score is 0.4608, our best so
 # far, and we take $r = 0.001$ from the middle of it. Stronger penalties do harm: 0.4616 at 1, and
-# 0.4726 at 10.
+# 0.4726 at 10. Most of that harm comes from squeezing the intercept, which we will put right
+# below.
 #
 # Be clear about what has happened. With thousands of rows and some forty columns, this model was
 # never overfitting. Ridge only repaired the arithmetic, and `lstsq`, with no penalty at all,

@@ -83,7 +83,8 @@ plots.against_truth(test["msrp"], predicted, title, "price ($)", log=True)
 # %% [markdown]
 # A perfect model would put every car on the dashed line. Ours has the trend right, but the typical
 # car is missed by 26%. The row of dots along the bottom is the price floor, and most of the
-# dearest cars lie above the line, which means that they are priced too low.
+# dearest cars lie above the line, which means that the model guesses too low for them, as
+# imperfect models tend to do at the extremes.
 
 # %% [markdown]
 # ### Exercise: one more idea

@@ -173,7 +173,8 @@ plt.show()
 # - **The totals have long tails**, and mostly measure how large the block group is. Lesson 14 will
 #   take ratios and logs of them.
 #
-# We count the capped rows in the whole file, as a fact about the data that steers no choice.
+# We found the caps in the working rows. For the record, here is how many rows of the whole file
+# they affect.
 
 # %%
 for column in ["housing_median_age", "median_house_value"]:
@@ -273,9 +274,9 @@ print(f"RMSE of all the other rows: ${rmse(y_test[others], y_pred[others]):,.0f}
 # %% [markdown]
 # ### Exercise: find the bug
 #
-# Predictions outside the range of the training targets cannot be right for this table. This
-# function should hold each prediction within that range, and leave the others alone. It flattens
-# them all. Fix it. (`np.maximum` and `np.minimum` compare element by element.)
+# A prediction above the cap cannot be right, and one below every training value is very unlikely
+# to be. This function should hold each prediction within that range, and leave the others alone.
+# It flattens them all. Fix it. (`np.maximum` and `np.minimum` compare element by element.)
 
 
 # %% tags=["exercise"]

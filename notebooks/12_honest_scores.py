@@ -76,9 +76,9 @@ plots.show("One model, forty different scores", "Validation RMSE", "Seeds")
 
 # %% [markdown]
 # The score has a standard deviation of 0.028 from luck alone.  In lesson 09 we compared penalties
-# in the fourth decimal place, and the seed moves the second. Report this model as "a little under
-# 0.5", and be wary of anyone's small gain measured on a different split. The separate group on the
-# right has a single cause.
+# in the fourth decimal place, and the seed moves the second. (Comparing on the same rows helps, as
+# we will see.) Report this model as "a little under 0.5", and be wary of anyone's small gain
+# measured on a different split. The separate group on the right has a single cause.
 
 # %%
 typo = full["highway_mpg"].idxmax()
@@ -121,7 +121,8 @@ print(by_fold.round(3), f"mean {by_fold.mean():.3f}")
 # For ridge there is a shortcut. Each entry of a Gram matrix is a dot product, with one term for
 # each row. So each fold's can be had by subtracting the left-out rows from the total. `cv_ridge`
 # does that, for many penalties at once. It takes a finished $X$, so its levels are learned once
-# and not in each fold. That is harmless for a step that never looks at the target.
+# and not in each fold. Strictly, that bends lesson 04's rule, but with many rows and a step that
+# never looks at the target, the effect is usually tiny.
 
 # %%
 X, y = car_features(full, car_levels(full)), np.log1p(full["msrp"])
@@ -259,10 +260,12 @@ plots.show("One gain is trivial, and the other is clear", "Fall in RMSE", "Boots
 
 # %% [markdown]
 # The middle 95% of the draws is a **confidence interval** for the gain. If it includes zero, the
-# gain could well be luck. Pairing is so sensitive that even the penalty's interval just clears
-# zero, but that gain is too small to matter. The gain from ten levels is both clear and worth
-# having. Always ask both questions. The interval covers only the luck of the validation rows, and
-# it treats them as independent. With so many twins, it is somewhat too narrow.
+# gain could well be luck. The interval covers only the luck of the validation rows, and treats
+# them as independent, so with our many twins it is somewhat too narrow.
+#
+# Ask two questions of any gain: could it be luck, and is it big enough to matter? The penalty's
+# interval barely clears zero, so that gain is doubtful as well as tiny. The gain from ten levels
+# is both clear and worth having.
 
 # %% [markdown] given="20 30 60"
 # ## Leakage beats every safeguard
@@ -288,8 +291,9 @@ print(
 # %% [markdown]
 # Each row's own price went into its feature. For a car with no look-alike, the feature simply *is*
 # the answer. So cross-validation promises 0.08, and the same idea applied honestly delivers 0.60.
-# **Any step that uses the target must be repeated inside each fold.** And when a score looks too
-# good to be true, hunt for the leak before you celebrate.
+# It still works for cars with a look-alike in training; the leak hid how badly it fails for the
+# rest. **Any step that uses the target must be repeated inside each fold.** And when a score looks
+# too good to be true, hunt for the leak before you celebrate.
 
 # %% [markdown]
 # ### Exercise: find the bug

@@ -97,9 +97,10 @@ def climb(idea):
 # ## Logs and bends
 #
 # Fifty more horsepower transforms a small car and is hardly felt in a supercar, so we take its
-# log. To let the line curve further, add a **hinge**: the column $\max(0,\, x - k)$, which is zero
-# up to a **knot** $k$ and then rises. For a whole array, that is `np.maximum(0, x - k)`. Its
-# weight is the change of slope at the knot. Fuel economy shows the effect well.
+# log. To let the line curve further, add a **hinge**: the column $\max(0,\, x - \text{knot})$,
+# which is zero up to a chosen value, the **knot**, and then rises. For a whole array, that is
+# `np.maximum(0, x - knot)`. Its weight is the change of slope at the knot. Fuel economy shows the
+# effect well.
 
 # %% alt="Scatter plot of log price against city mpg for newer cars. A straight line misses the curve of the dots, and a line that bends at three knots follows it."
 new = full.query("year > 2000 and city_mpg < 60").sort_values("city_mpg")
@@ -141,7 +142,7 @@ check("13-hinges", hinges)
 # ## Let the categories speak
 #
 # Lesson 08 showed that a slope cannot follow the step in 2001. One-hot encode the year, and every
-# year gets its own level.
+# year gets its own weight.
 
 # %%
 climb("year as a category")
@@ -204,9 +205,9 @@ scatter = np.sqrt(((y - twins.transform("mean")) ** 2).sum() / (len(y) - twins.n
 print(f"scatter among identical cars: {scatter:.3f}")
 
 # %% [markdown]
-# Twins scatter by 0.087. If the other cars are like them, that is nearly all of our remaining
-# error, and going much further would need new information, such as which optional extras a car
-# has.
+# Twins scatter by 0.087, against our 0.097. If the other cars are like them, that is nearly all of
+# our remaining error, and going much further would need new information, such as which optional
+# extras a car has.
 
 # %% [markdown]
 # ## The finished model
@@ -254,17 +255,19 @@ plots.against_truth(test["msrp"], predicted, "The cloud has become a line", "pri
 
 # %% [markdown]
 # The test RMSE is 0.091, a fifth of Part I's, and level with boosting. The typical miss is down to
-# 5%. On car models that it has never seen, the RMSE is 0.159, or 0.171 by the ladder's steadier
-# estimate. Always quote the two together.
+# 5%. On car models left out of the fit, the RMSE is 0.159. That is a little hopeful, since it is
+# one split, and most of those cars helped us to choose the features; the ladder's five folds gave
+# 0.171. Always quote a score for unseen car models beside the headline one.
 
 # %% [markdown]
 # ## A range, not just a number
 #
 # A seller wants to know how sure we are. **Split conformal prediction** answers with almost no
 # theory. Fit on some rows, and measure the size of the errors on $m$ others. Sort them from the
-# smallest. Nine errors make ten slots, counting both ends, and a new row's error is equally likely
-# to land in any slot. So nine times in ten it is no larger than the ninth. In general we take the
-# error ranked $0.9\,(m + 1)$, rounded up, and call it the **margin**.
+# smallest. Nine errors make ten slots, counting both ends, and if a new row is drawn in the same
+# way, its error is equally likely to land in any slot. So nine times in ten it is no larger than
+# the ninth. In general we take the error ranked $0.9\,(m + 1)$, rounded up, and call it the
+# **margin**.
 
 # %%
 show_source(conformal_margin)
@@ -275,8 +278,9 @@ print(f"the model's own margin:    {model.fit.margin:.2f}")
 
 # %% [markdown]
 # The model applies the same rule to its leave-one-out errors, which spares it from giving up rows,
-# and gets nearly the same margin. The range is the log prediction plus or minus that margin,
-# converted to dollars. Its **coverage** is the share of true prices that fall inside.
+# at the price of making the promise approximate. It gets nearly the same margin. The range is the
+# log prediction plus or minus that margin, converted to dollars. Its **coverage** is the share of
+# true prices that fall inside.
 
 # %% alt="Bar chart of coverage by segment. It is about 90% overall, higher for the cheapest cars and a little lower for dearer ones."
 ranges = model.predict_range(test, quiet=True)
@@ -334,9 +338,10 @@ plots.bars(
 
 # %% [markdown]
 # The model now says \$36,100, with a range of \$31,500 to \$41,200 that contains the listed price.
-# Being recent raises it most, and having no luxury or performance tag lowers it. Related features,
-# such as make and model, share the credit in a way that the penalty decides. So read this as an
-# account of the model's arithmetic, and not of causes.
+# Being recent raises it most, and having no luxury or performance tag lowers it. Each bar includes
+# that feature's interactions, so a sign can surprise you. Related features, such as make and car
+# model, share the credit in a way that the penalty decides. So read this as an account of the
+# model's arithmetic, and not of causes.
 
 # %% [markdown]
 # ### Exercise: read the promise
@@ -358,7 +363,7 @@ check("13-promise", answer)
 #
 # - Logs, hinges, categories and interactions let a linear model take almost any shape, and ridge
 #   keeps the many columns in check.
-# - Better features cut the error to a fifth, close to the scatter among identical cars.
+# - Better features cut the error to a fifth, not far above the scatter among identical cars.
 # - Held-out errors give a range with a known overall coverage.
 #
 # Next: [14 · What is a location worth?](14_location.ipynb)

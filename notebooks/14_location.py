@@ -50,7 +50,8 @@ housing = load_housing()
 # We have a score to beat. In the second edition of his book, Géron reaches a test RMSE of \$47,730
 # with a tuned **random forest**, an average of many decision trees. To compare fairly, we take
 # exactly his split, which is stratified by income with scikit-learn. It differs from lesson 11's,
-# so we have seen some of these test rows in plots, but no choice below uses them.
+# so most of these test rows were working rows there, where we got some of our ideas. No score
+# below uses them until the end, but they are not perfectly fresh.
 
 # %%
 band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf], labels=False)
@@ -206,11 +207,11 @@ climb("similar neighbours", n_steps=4)
 # ## Bumps
 #
 # Hinges bend one column at a time. To capture *combinations*, such as high income in an old
-# district, we use a **radial basis feature**. Pick a landmark $\mathbf{c}$, and measure how near
+# district, we use a **radial basis feature**. Pick a landmark $\mathbf{m}$, and measure how near
 # each row is to it:
 #
 # $$
-# \phi(\mathbf{x}) = \exp\left( -\frac{\lVert \mathbf{x} - \mathbf{c} \rVert_2^2}{2 s^2} \right) .
+# \phi(\mathbf{x}) = \exp\left( -\frac{\lVert \mathbf{x} - \mathbf{m} \rVert_2^2}{2 s^2} \right) .
 # $$
 #
 # This function, "phi", is a bump. It is 1 at the landmark and fades to 0, over a distance set by
@@ -265,8 +266,8 @@ print(f"with the cap: ${scores['the cap']:,.0f}")
 plots.bars(scores, "The neighbours bring the largest gain", "Cross-validated RMSE ($)")
 
 # %% [markdown]
-# The cap's gain is too small to show, because the bumps had already learned to level off near it.
-# We keep it, since it can only help. `fit_housing` is this whole recipe.
+# The cap's gain is too small to show. We keep it, since no value in this table can exceed it.
+# `fit_housing` is this whole recipe.
 
 # %% [markdown]
 # ## Does it travel?

@@ -131,9 +131,10 @@ print(
 print(f"validation RMSE: {root_mean_squared_error(y_val, pipeline.predict(val)):.4f}")
 
 # %% [markdown]
-# There is lesson 09's 0.4608. Now for lesson 10: refit on training and validation rows together,
-# then score the test set and price the Sienna. We are only repeating an old result here, and
-# choosing nothing. `clone` makes an unfitted copy.
+# There is lesson 09's 0.4608. `Ridge` leaves the intercept alone, unlike the textbook form, but at
+# so small a penalty the difference does not show. Now for lesson 10: refit on training and
+# validation rows together, then score the test set and price the Sienna. We are only repeating an
+# old result here, and choosing nothing. `clone` makes an unfitted copy.
 
 # %%
 full = pd.concat([train, val])
@@ -165,8 +166,9 @@ check("15-pipeline", scaled_ridge)
 # ## Tuning
 #
 # `GridSearchCV` cross-validates every setting in a grid. It refits the *whole* pipeline in each
-# fold, so a step that is inside the pipeline cannot leak. A setting is addressed as the step's
-# name, two underscores, and the hyperparameter.
+# fold, so each step learns only from that turn's training rows. (It cannot save you from a column
+# that already gives the answer away.) A setting is addressed as the step's name, two underscores,
+# and the hyperparameter.
 
 # %%
 alphas = np.logspace(-3, 4, 8)

@@ -18,8 +18,8 @@
 #
 # - **You will learn** to take a real file to a sound model, and to review and override each
 #   automatic choice.
-# - **You need** Part I, and lessons [12](12_honest_scores.ipynb) and
-#   [13](13_better_car_model.ipynb). A table of your own is optional.
+# - **You need** Part I, and lessons [12](12_honest_scores.ipynb) to [14](14_location.ipynb). A
+#   table of your own is optional.
 # - **Time:** about 40 minutes.
 
 # %%
@@ -109,7 +109,8 @@ print(f"{len(train):,} training rows and {len(test):,} test rows")
 # Stop here and ask lesson 12's question. If several rows belong to the same person, shop or
 # building, and the model is meant for new ones, set `GROUPS`. If it is meant to predict the
 # future, set `LATEST`. In both cases, trust the test score over the model's own leave-one-out
-# figures, which treat the rows as unrelated.
+# figures, which treat the rows as unrelated. Its ranges may then be too narrow, so check their
+# coverage below.
 
 # %% [markdown]
 # ## What looks suspicious?
@@ -186,8 +187,8 @@ model
 # %% [markdown]
 # ## How wrong is it?
 #
-# The baseline always predicts the training mean (lesson 07). Both errors are in the target's own
-# units.
+# Our baseline here is lesson 07's model with no features, which always predicts the training mean.
+# Both errors are in the target's own units.
 
 # %%
 ranges, y_test = model.predict_range(test), test[TARGET]
@@ -214,7 +215,7 @@ errors = y_test - ranges["prediction"]
 plots.residuals(
     ranges["prediction"],
     errors,
-    "Any pattern here is still to be learned",
+    "Look for curves, bands and fans",
     f"Predicted {TARGET}",
     TARGET,
 )
@@ -229,8 +230,8 @@ worst = errors.abs().nlargest(3).index
 test.loc[worst].assign(predicted=ranges["prediction"].map(rounded))
 
 # %% [markdown]
-# In the example nothing is wrong with these rows. They are among the dearest flats, where a miss
-# of the usual percentage is the most money.
+# In the example all three have no area, so the model had to assume an ordinary one. Finding those
+# missing figures would do more good than any further modelling.
 
 # %% [markdown]
 # ### Exercise: measure coverage
