@@ -16,4 +16,4 @@ html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 html_css_files = ["workbook.css"]
 html_show_copyright = html_copy_source = False
-html_theme_options = {"use_download_button": False, "home_page_in_toc": True}
+html_theme_options = {"use_download_button": False, "navbar_persistent": []}

@@ -104,7 +104,8 @@ A = add_ones(x)
 e = y - A @ [10, 0.1]  # The residuals of the line that the sliders start with.
 print(A)
 print("x · e:", (x @ e).round(2))
-print("loss before and after a nudge:", (e**2).sum().round(2), ((e - 0.01 * x) ** 2).sum().round(2))
+print("loss now:", (e**2).sum().round(2))
+print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round(2))
 
 # %% [markdown]
 # Here are the first two steps in numbers. For the starting line, the dot product of the horsepower

@@ -1,6 +1,6 @@
 """Time the helpers beside scikit-learn, and measure their accuracy. This is not a test.
 
-    python run.py python tests/benchmark.py [solver] [everyday] [lessons] [nist] [tables]
+    python run.py python tests/benchmark.py [solver] [everyday] [lessons] [recipes] [nist] [tables]
 
 With no argument, every part runs. `nist` and `tables` read other people's files from folders of
 those names beside the data folder, and say so if they are absent.
@@ -216,6 +216,30 @@ def lessons():
     row("All", f"{total:.0f}")
 
 
+def recipes():
+    cars, housing = h.load_cars(), h.load_housing()
+    band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf], labels=False)
+    header("Seed", "Cars", "Cars, unseen car models", "Housing")
+    for seed in [0, 1, 2, 3, 42]:
+        splits = [
+            (h.fit_cars, h.split(cars, seed=seed, val=0)[::2]),
+            (h.fit_cars, h.split(cars, seed=seed, val=0, groups=["make", "model"])[::2]),
+            (
+                h.fit_housing,
+                train_test_split(housing, test_size=0.2, random_state=seed, stratify=band),
+            ),
+        ]
+        cells = []
+        for fit, (train, test) in splits:
+            model = fit(train)
+            ranges, y = model.predict_range(test), test[model.target]
+            error = h.rmse(model.scale.forward(y), model.scale.forward(ranges["prediction"]))
+            cells.append(
+                f"{rounded(error)} ({y.between(ranges['low'], ranges['high']).mean():.1%})"
+            )
+        row(seed, *cells)
+
+
 def nist():
     header("NIST StRD problem", "Correct digits in the worst coefficient", "`LinearRegression`")
     paths = sorted((data_folder().parent / "nist").glob("*.dat"))
@@ -270,7 +294,7 @@ def tables():
 if __name__ == "__main__":
     logging.getLogger("helpers").setLevel("ERROR")
     warnings.simplefilter("ignore")
-    parts = {part.__name__: part for part in (solver, everyday, lessons, nist, tables)}
+    parts = {part.__name__: part for part in (solver, everyday, lessons, recipes, nist, tables)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:

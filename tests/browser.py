@@ -102,4 +102,4 @@ class Lesson:
 
     @property
     def active(self):
-        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell.jp-mod-active")
+        return self.page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active")

@@ -46,6 +46,7 @@ def use_style() -> None:
     """Give all later figures the course's look, and show up to 20 columns of a table."""
     plt.rcParams.update(STYLE)
     pd.set_option("display.max_columns", 20)
+    pd.set_option("display.html.use_mathjax", False)  # A $ in a table is money, not maths.
 
 
 def label(ax: Axes, title: str, x: str, y: str) -> None:

@@ -22,7 +22,12 @@ from helpers.workbook.source import show
 
 def _slider(text: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
     return widgets.FloatSlider(
-        value, min=low, max=high, step=step, description=text, readout_format=".3g"
+        value,
+        min=low,
+        max=high,
+        step=step,
+        description=text,
+        readout_format=".2f" if step < 1 else "d",
     )
 
 
