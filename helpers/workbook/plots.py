@@ -83,15 +83,13 @@ def bars(values: pd.Series, title: str, x: str, form: str = "", mark: float | No
     ax = plt.subplots(figsize=(7.2, 1.1 + 0.3 * len(values)))[1]
     places = np.arange(len(values))
     drawn = ax.barh(places, values, color=np.where(values < 0, ORANGE, BLUE))
-    ax.bar_label(
-        drawn,
-        [form.format(value) or rounded(value) for value in values],
-        padding=3,
-        bbox={"fc": "white", "lw": 0, "pad": 1},
-    )
+    texts = [form.format(value) or rounded(value) for value in values]
+    if mark is None:
+        ax.bar_label(drawn, texts, padding=3)
+    else:
+        ax.bar_label(drawn, texts, label_type="center", color="white")
+        ax.axvline(mark, color="black", linestyle="--", linewidth=1)
     ax.set_yticks(places, map(str, values.index), parse_math=False)
-    if mark is not None:
-        ax.axvline(mark, color="black", linestyle="--", linewidth=1, zorder=0.9)
     ax.invert_yaxis()
     ax.margins(x=0.16)
     ax.grid(axis="y", visible=False)
