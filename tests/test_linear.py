@@ -14,6 +14,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 
 from helpers import cv_ridge, fit_linear, normal_equation, rmse, textbook_ridge
+from helpers.method import gram
 from helpers.method.validation import leave_one_out
 
 seeds = st.integers(0, 10_000)
@@ -62,6 +63,28 @@ def test_dependent_columns_with_offsets_on_wildly_different_scales(seed):
     X = np.column_stack([B, B[:, 0] + B[:, 1]]) + [1e8, 0, 0, 1e8]
     X *= [1e8, 1e3, 1e-8, 1e5]
     assert_allclose(fit_linear(X, y).predict(X), fit_linear(B, y).predict(B), atol=1e-5)
+
+
+@given(seeds, st.integers(2, 12), st.integers(0, 3), st.booleans())
+def test_redundant_columns_get_the_smallest_weights_without_a_qr(seed, levels, power, as_sparse):
+    B, y = problem(seed, n=200, p=3)
+    rng = np.random.RandomState(seed)
+    dummies = [np.eye(levels)[rng.randint(levels, size=200)] for _ in range(2)]
+    X = np.column_stack([B, 10**power * (B[:, 0] - B[:, 1]), *dummies, np.ones(200)])
+    weights = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean(), rcond=1e-11)[0]
+    intercept, found = gram.fit_tall(sparse.csr_array(X) if as_sparse else X, y, 0)
+    assert_allclose(found, weights, atol=1e-9)
+    assert intercept == pytest.approx(np.mean(y - X @ weights), abs=1e-9)
+
+
+@given(seeds, st.integers(1, 10))
+def test_a_nearly_redundant_column_beside_a_redundant_one_is_still_used(seed, closeness):
+    X, y = problem(seed, n=20, p=3)
+    X[:, 1] = X[:, 0] + 10.0**-closeness * X[:, 1]
+    intercept, a, b, c = exact_fit(X, y)
+    model = fit_linear(np.column_stack([X, X[:, 2]]), y)
+    assert_allclose(coefficients(model)[:3], [intercept, a, b], rtol=1e-5)
+    assert model.weights[2:].sum() == pytest.approx(c, rel=1e-5)
 
 
 @pytest.mark.parametrize("constant", [0, 0.1, 1e9 / 3])

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from helpers.method import redundant
 from helpers.method.inputs import Array, Matrix, dense, require_finite
 from helpers.method.polish import polish
 
@@ -118,14 +119,28 @@ def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     shift, offset = choose_shift(X), y.mean()
     sums = moments(X, y - offset, shift)
     gram, right, x_mean, y_mean = centre(sums)
-    size = sums.diagonal()[:-2]
-    weights = solve(gram, right, alpha, size, ACCURATE_RIDGE if alpha else ACCURATE)
-    if rough := weights is None:
-        weights = solve(gram, right, alpha, size, USABLE)
-    if weights is None:
+    size, means = sums.diagonal()[:-2].copy(), shift + x_mean
+
+    def attempt(used: Any) -> tuple[float, Array] | None:
+        weights = solve(gram, used * right, alpha, size, ACCURATE_RIDGE if alpha else ACCURATE)
+        if rough := weights is None:
+            weights = solve(gram, used * right, alpha, size, USABLE)
+        if weights is None:
+            return None
+        fit = offset + y_mean - means @ weights, weights
+        if rough:
+            return polish(X, y, alpha, fit, lambda r: solve(gram, used * r, alpha, size, 0))
+        return fit
+
+    if (fit := attempt(True)) or alpha:
+        return fit
+    if not (found := redundant.find(X, gram, means, USABLE)):
         return None
-    fit = offset + y_mean - (shift + x_mean) @ weights, weights
-    return polish(X, y, alpha, fit, lambda r: solve(gram, r, alpha, size, 0)) if rough else fit
+    gram[found.spare] = gram[:, found.spare] = size[found.spare] = 0  # as if they were constant
+    if not (fit := attempt(size > 0)):
+        return None
+    weights = redundant.smallest(fit[1], found, tolerance=1e-9 * np.sqrt(sums[-2, -2]))
+    return None if weights is None else (fit[0] + means @ (fit[1] - weights), weights)
 
 
 def fit_wide(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:

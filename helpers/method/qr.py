@@ -15,6 +15,11 @@ from helpers.method.polish import polish
 EPSILON = np.finfo(float).eps
 
 
+def noise_level(columns: int) -> float:
+    """Return the share of a column's size that rounding alone can leave unexplained."""
+    return 16 * EPSILON * np.sqrt(columns)
+
+
 def triangle(A: Array) -> Array:
     """Return the R of A = QR, overwriting A."""
     size = min(A.shape)
@@ -80,7 +85,7 @@ def _independent_part(R: Array, right: Array, size: Array) -> tuple[Array, Array
     """
     size = np.where(size > 0, size, 1.0)
     Q, T, order = scipy.linalg.qr(R / size, mode="economic", pivoting=True)
-    noise = 16 * EPSILON * np.sqrt(len(size))
+    noise = noise_level(len(size))
     rank = int(np.sum(np.abs(T.diagonal()) > noise))
     cleaned = T[:rank] if rank == len(size) else np.where(np.abs(T) > noise, T, 0)[:rank]
     return cleaned[:, np.argsort(order)] * size, (right @ Q)[:rank], order[:rank]
