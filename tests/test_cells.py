@@ -145,6 +145,8 @@ def test_euros_with_a_point_are_not_guessed():
         "20141013T000000",
         "20141013",
         20141013,
+        "41925",
+        41925.0,
         "2014-10-13",
         "2014/10/13",
         "2014-10-13T00:00:00Z",
@@ -174,6 +176,23 @@ def test_day_or_month_first():
     assert tidy("01/02/2024", dayfirst=False)[0][0].month == 1
     assert tidy("01/02/2024", "13/02/2024")[0][0].month == 2
     assert tidy("01.02.2024")[0][0].month == 2
+
+
+@pytest.mark.parametrize("name", ["Date", "SaleDate", "sale_date", "DATE OF BIRTH", "Datum"])
+def test_serial_numbers_under_the_name_of_a_date_are_dates(name):
+    assert list(tidy("45322", "45323.75", name=name)[0]) == [
+        pd.Timestamp("2024-01-31"),
+        pd.Timestamp("2024-02-01 18:00"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["price", "sales to date", "YearToDate", "updates", "days"])
+def test_five_digits_under_any_other_name_are_numbers(name):
+    assert list(tidy("45322", "45323", name=name)[0]) == [45322, 45323]
+
+
+def test_a_serial_number_among_dates_is_a_date():
+    assert tidy("2024-01-29", "2024-01-30", "45322")[0][2] == pd.Timestamp("2024-01-31")
 
 
 def test_eight_digits_are_dates_only_under_such_a_name():

@@ -44,6 +44,7 @@ DATE = re.compile(
     rf"|{MONTH}[- ]\d{{4}}",
     re.IGNORECASE,
 )
+SERIAL = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's count of days: 1927 to 2091
 SHAPE = str.maketrans("23456789", "11111111")
 
 NUMERIC = (int, float, Decimal, np.integer, np.floating)
@@ -149,7 +150,7 @@ def plain_numbers(name: Any, cells: list[Any]) -> np.ndarray | None:
         return None
     with suppress(ValueError, OverflowError):
         values = np.array([np.nan if cell == "" else cell for cell in cells], dtype=float)
-        if not (np.isinf(values).any() or _ambiguous_point(cells) or _compact_dates(name, cells)):
+        if not (np.isinf(values).any() or _ambiguous_point(cells) or _numbered_dates(name, cells)):
             return values
     return None
 
@@ -178,10 +179,17 @@ def _ambiguous_point(cells: list[Any]) -> bool:
     return bool(pattern.fullmatch(first)) and all(map(pattern.fullmatch, dotted))
 
 
-def _compact_dates(name: Any, cells: Iterable[Any]) -> bool:
-    """Say whether a column named like a date holds only numbers such as 20141013."""
-    return bool(re.search(r"(?i)dat[eu]|day|fecha", str(name))) and all(
-        re.fullmatch(r"((19|20)\d\d(0[1-9]|1[012])[0-3]\d)?", as_text(cell)) for cell in cells
+def _numbered_dates(name: Any, cells: Iterable[Any]) -> bool:
+    """Say whether a column named like a date holds only numbers such as 20141013, or 41925."""
+    if not re.search(r"(?i)dat[eu]|day|fecha", str(name)):
+        return False
+    # Five digits could be a price, so they need a plainer name: `SaleDate`, not `sales to date`.
+    words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", str(name))} - {"of", "de"}
+    serial = len(words) <= 2 and bool(words & {"date", "datum", "fecha"})
+    return all(
+        re.fullmatch(r"((19|20)\d\d(0[1-9]|1[012])[0-3]\d)?", text)
+        or (serial and SERIAL.fullmatch(text))
+        for text in map(as_text, cells)
     )
 
 
@@ -198,7 +206,7 @@ def _convert(
     given = np.array([text.lower() not in NO_VALUE for text in texts], dtype=bool)
     sample = texts[given][:: 1 + given.sum() // 200]
     dated = (
-        _compact_dates(name, sample)
+        _numbered_dates(name, sample)
         or sum(bool(DATE.fullmatch(t)) for t in sample) > sample.size / 2
     )
     values, remarks = None, []
@@ -382,6 +390,9 @@ def _dates(cells: Iterable[Any], name: Any, dayfirst: bool | None, clues: Clues)
             day, month = (a, b) if a > 12 or (b <= 12 and "day" in orders) else (b, a)
             century = "" if len(year) == 4 else "19" if year >= "69" else "20"
             texts[i] = f"{century}{year}-{month:02}-{day:02}{time}" if month <= 12 else ""
+        elif SERIAL.fullmatch(text):
+            days = pd.Timedelta(days=float(text.replace(",", "."))).round("s")
+            texts[i] = str(pd.Timestamp("1899-12-30") + days)
         elif not (DATE.fullmatch(text) or re.fullmatch(r"\d{8}", text)):
             texts[i] = ""
     dates = pd.to_datetime(texts, format="mixed", errors="coerce", utc=True)
