@@ -23,6 +23,7 @@ dependencies:
   - seaborn-base
   - tqdm
   # For the tests and for authors.
+  - hatchling
   - hypothesis
   - jupytext
   - nbclient
