@@ -72,8 +72,8 @@ def bowl(x: np.ndarray, y: np.ndarray) -> None:
     ax = plt.subplots()[1]
     ax.clabel(ax.contour(w0, w1, loss, levels=[0.2, 0.5, 1, 2, 4, 8], colors=BLUE))
     lowest = w0.flat[np.argmin(loss)], w1.flat[np.argmin(loss)]
-    ax.plot(*lowest, "k*", markersize=12)
-    ax.annotate("lowest loss", lowest, (9.3, 0.04), arrowprops={"arrowstyle": "-"})
+    ax.plot(*lowest, "k*", markersize=12, label="lowest loss")
+    ax.legend(loc="lower left", frameon=True, edgecolor="black")
     label(ax, "The loss is a bowl with one lowest point", "Intercept", "Weight")
     plt.show()
 
