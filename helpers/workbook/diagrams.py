@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon, Rectangle
 
-from helpers.workbook.plots import BLUE, GREEN, GREY, ORANGE, RED, label
+from helpers.workbook.plots import BLUE, GREEN, GREY, ORANGE, RED, label, show
 
 
 def _canvas(title: str, height: float) -> Axes:
@@ -73,9 +73,8 @@ def bowl(x: np.ndarray, y: np.ndarray) -> None:
     ax.clabel(ax.contour(w0, w1, loss, levels=[0.2, 0.5, 1, 2, 4, 8], colors=BLUE))
     lowest = w0.flat[np.argmin(loss)], w1.flat[np.argmin(loss)]
     ax.plot(*lowest, "k*", markersize=12, label="lowest loss")
-    ax.legend(loc="lower left", frameon=True, edgecolor="black")
-    label(ax, "The loss is a bowl with one lowest point", "Intercept", "Weight")
-    plt.show()
+    ax.legend(loc="lower left", edgecolor="black")
+    show("The loss is a bowl with one lowest point", "Intercept", "Weight")
 
 
 def projection() -> None:
