@@ -10,14 +10,14 @@ Plots load matplotlib, so they are only imported when asked for:
 ``from helpers.workbook import plots, sliders``.
 """
 
-from helpers.method.categories import Category, Words
+from helpers.method.cross_validation import cv_ridge
 from helpers.method.datasets import load_cars, load_housing, normalise
-from helpers.method.encoder import Encoder
-from helpers.method.features import Bumps, Number, Product, ratio
+from helpers.method.features.categories import Category, Words
+from helpers.method.features.encoder import Encoder
+from helpers.method.features.neighbours import Neighbours
+from helpers.method.features.numeric import Bumps, Number, Product, ratio
 from helpers.method.linear import LinearModel, fit_linear
-from helpers.method.metrics import mae, rmse
-from helpers.method.neighbours import Neighbours
-from helpers.method.reading import read_table
+from helpers.method.metrics import mae, r2, rmse
 from helpers.method.splits import make_folds, split
 from helpers.method.textbook import (
     add_ones,
@@ -29,13 +29,13 @@ from helpers.method.textbook import (
     textbook_ridge,
     top_levels,
 )
-from helpers.method.validation import cv_ridge
 from helpers.recipes.cars import fit_cars
 from helpers.recipes.fitting import cross_predict, fit_model
 from helpers.recipes.housing import fit_housing
 from helpers.recipes.model import Model, conformal_margin
 from helpers.recipes.table import fit_table
-from helpers.workbook.feedback import check, hint, solution
+from helpers.tables.reading import read_table
+from helpers.workbook.checking.feedback import check, hint, solution
 from helpers.workbook.source import show_source
 
 __all__ = [
@@ -69,6 +69,7 @@ __all__ = [
     "normal_equation",
     "normalise",
     "one_hot",
+    "r2",
     "ratio",
     "read_table",
     "rmse",

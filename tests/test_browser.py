@@ -3,7 +3,7 @@
 import pytest
 from browser import CHROMIUM, Lesson, jupyterlab
 
-from helpers.workbook.progress import report
+from helpers.workbook.commands.progress import report
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="no Chromium or Chrome was found on PATH")

@@ -10,7 +10,7 @@ from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.method.cells import tidy_column, to_dates, to_numbers
+from helpers.tables.values import tidy_column, to_dates, to_numbers
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 nan = np.nan

@@ -7,8 +7,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers.workbook import authoring, copies
-from helpers.workbook.command import main
+from helpers.workbook.commands import authoring, copies
+from helpers.workbook.commands.main import main
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 
 from helpers import load_cars, load_housing, normalise
 from helpers.method import datasets, practice
-from helpers.workbook.command import main
+from helpers.workbook.commands.main import main
 
 GOOD = b"Make,Engine HP\nLand Rover,240\n"
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from other_answers import OTHER_ANSWERS
 
 from helpers import check, hint, solution
-from helpers.workbook import checking, feedback
-from helpers.workbook.checking import judge
-from helpers.workbook.copies import lessons
+from helpers.workbook.checking import feedback, judging
+from helpers.workbook.checking.judging import judge
+from helpers.workbook.commands.copies import lessons
+from helpers.workbook.commands.progress import saved_verdicts
 from helpers.workbook.exercises import exercises
-from helpers.workbook.progress import saved_verdicts
 
 ALL = exercises()
 every_exercise = pytest.mark.parametrize("exercise", ALL.values(), ids=ALL)
@@ -54,7 +54,7 @@ def test_an_unrelated_error_is_never_taken_for_a_misconception(name, error):
         raise error("oops")
 
     assert judge(ALL[name], broken).status == "error"
-    assert judge(ALL[name], lambda *arguments: None).message == checking.NO_RETURN
+    assert judge(ALL[name], lambda *arguments: None).message == judging.NO_RETURN
 
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
@@ -75,7 +75,7 @@ def test_a_changed_input_is_diagnosed_and_does_not_spoil_later_checks():
         return df, y
 
     exercise = ALL["01-separate"]
-    assert judge(exercise, pops).message == checking.CHANGED_INPUT
+    assert judge(exercise, pops).message == judging.CHANGED_INPUT
     assert judge(exercise, exercise.solution).status == "correct"
 
 
@@ -92,7 +92,7 @@ def test_other_kinds_of_wrong_answer():
     exercise = ALL["05-ones"]
     column = judge(exercise, lambda X, w: (w[0] + X @ w[1:])[:, None])
     assert column.status == "wrong shape" and "(3, 1)" in column.message
-    assert judge(exercise, lambda X, w: [1, 2, 3]).message == checking.IGNORED_INPUT
+    assert judge(exercise, lambda X, w: [1, 2, 3]).message == judging.IGNORED_INPUT
     other = judge(exercise, lambda X, w: X.sum(axis=1))
     assert other.status == "mismatch"
     assert other.evidence.endswith("Expected: [112, 134, 100]\nGot:      [3, 7, 0]")

@@ -6,7 +6,7 @@ import jupytext
 import nbformat
 import pytest
 
-from helpers.workbook.copies import lessons
+from helpers.workbook.commands.copies import lessons
 
 LESSONS = {path.name[:2]: path for path in lessons()}
 every_lesson = pytest.mark.parametrize("number", LESSONS)

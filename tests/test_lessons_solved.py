@@ -6,10 +6,10 @@ import re
 import nbformat
 import pytest
 
-from helpers.workbook.authoring import execute
-from helpers.workbook.copies import lessons
+from helpers.workbook.checking.feedback import solution_code
+from helpers.workbook.commands.authoring import execute
+from helpers.workbook.commands.copies import lessons
 from helpers.workbook.exercises import exercises
-from helpers.workbook.feedback import solution_code
 
 
 def outputs(cell):

@@ -14,8 +14,8 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 
 from helpers import cv_ridge, fit_linear, normal_equation, rmse, textbook_ridge
-from helpers.method import gram
-from helpers.method.validation import leave_one_out
+from helpers.method.cross_validation import leave_one_out
+from helpers.method.solver import gram
 
 seeds = st.integers(0, 10_000)
 

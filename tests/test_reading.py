@@ -12,8 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from helpers.method import grid, reading
-from helpers.method.reading import read_table
+from helpers.tables import grid, reading
+from helpers.tables.reading import read_table
 
 quick = settings(
     derandomize=True,

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.method import gram, qr
 from helpers.method.inputs import (
     Array,
     Matrix,
@@ -17,6 +16,7 @@ from helpers.method.inputs import (
     require_finite,
 )
 from helpers.method.notes import count
+from helpers.method.solver import gram, qr
 
 
 @dataclass(eq=False)

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from helpers.method.categories import Category, Words
 from helpers.method.datasets import snake_case
-from helpers.method.features import Feature, Number, Product, numbers
+from helpers.method.features.categories import Category, Words
+from helpers.method.features.numeric import Feature, Number, Product, numbers
 from helpers.method.inputs import as_rows, require_columns
 from helpers.recipes.fitting import fit_model
 from helpers.recipes.model import Model

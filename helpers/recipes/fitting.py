@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.method.categories import Category
-from helpers.method.encoder import Encoder, Step
-from helpers.method.features import Feature, numbers
+from helpers.method.cross_validation import fold_errors, leave_one_out
+from helpers.method.features.categories import Category
+from helpers.method.features.encoder import Encoder, Step
+from helpers.method.features.numeric import Feature, numbers
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
 from helpers.method.linear import fit_linear
 from helpers.method.notes import count, note
 from helpers.method.splits import Fold, make_folds
 from helpers.method.textbook import log_target
-from helpers.method.validation import fold_errors, leave_one_out
 from helpers.recipes.model import Fit, Model, Scale, conformal_margin
 
 PENALTIES = np.logspace(-3, 4, 22)

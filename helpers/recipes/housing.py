@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from helpers.method.categories import Category
-from helpers.method.encoder import Step
-from helpers.method.features import Bumps, Feature, Number, ratio
+from helpers.method.features.categories import Category
+from helpers.method.features.encoder import Step
+from helpers.method.features.neighbours import Neighbours
+from helpers.method.features.numeric import Bumps, Feature, Number, ratio
 from helpers.method.inputs import require_columns
-from helpers.method.neighbours import Neighbours
 from helpers.recipes.fitting import fit_model, separate_target
 from helpers.recipes.model import Model
 

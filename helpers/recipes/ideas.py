@@ -7,9 +7,9 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from helpers.method.categories import Category, Codes, Words
-from helpers.method.encoder import Encoder
-from helpers.method.features import Bumps, Feature, Number, Product, numbers
+from helpers.method.features.categories import Category, Codes, Words
+from helpers.method.features.encoder import Encoder
+from helpers.method.features.numeric import Bumps, Feature, Number, Product, numbers
 from helpers.method.linear import fit_linear
 from helpers.recipes.model import Model
 from helpers.recipes.survey import DateParts, Survey, listing

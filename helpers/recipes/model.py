@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.method.categories import Category
-from helpers.method.encoder import Encoder
+from helpers.method.features.categories import Category
+from helpers.method.features.encoder import Encoder
 from helpers.method.inputs import Array, Rows
 from helpers.method.linear import LinearModel
 from helpers.method.metrics import rmse

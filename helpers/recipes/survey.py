@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from helpers.method.categories import labels
-from helpers.method.cells import tidy_column, to_dates
-from helpers.method.features import numbers
+from helpers.method.features.categories import labels
+from helpers.method.features.numeric import numbers
 from helpers.method.inputs import Array, require_columns
 from helpers.method.notes import count
+from helpers.tables.values import tidy_column, to_dates
 
 # Headers such as "No", "Unnamed: 0", "customer id" and "customerID".
 ID_NAME = re.compile(

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from helpers.method.features import Feature
+from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, as_rows, require_columns
 from helpers.method.metrics import rmse
 from helpers.method.notes import count, rounded

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.method.features import Feature
+from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, Matrix, Rows, as_rows, dense, require_columns
 
 Step = Callable[[pd.DataFrame], pd.DataFrame]

@@ -4,20 +4,20 @@ import html
 import re
 from typing import Any
 
-from helpers.workbook import checking
-from helpers.workbook.checking import Verdict
+from helpers.workbook.checking import judging
+from helpers.workbook.checking.judging import Verdict
 from helpers.workbook.exercises import Exercise, exercises
 from helpers.workbook.source import plain_source, show
 
 # A symbol and words carry the status. Colour only repeats it, and never colours text, so the
 # feedback reads the same in any theme.
 HEADINGS = {
-    checking.CORRECT: ("✓ Correct", "#009E73"),
-    checking.NOT_STARTED: ("○ Not started", "#888888"),
-    checking.ERROR: ("✗ Error", "#D55E00"),
-    checking.SHAPE: ("✗ Wrong shape", "#D55E00"),
-    checking.MISTAKE: ("✗ A common mistake", "#D55E00"),
-    checking.MISMATCH: ("✗ Not yet", "#D55E00"),
+    judging.CORRECT: ("✓ Correct", "#009E73"),
+    judging.NOT_STARTED: ("○ Not started", "#888888"),
+    judging.ERROR: ("✗ Error", "#D55E00"),
+    judging.SHAPE: ("✗ Wrong shape", "#D55E00"),
+    judging.MISTAKE: ("✗ A common mistake", "#D55E00"),
+    judging.MISMATCH: ("✗ Not yet", "#D55E00"),
 }
 
 
@@ -31,13 +31,13 @@ def check(name: str, answer: Any = ...) -> None:
     if not (exercise := _find(name)):
         return
     try:
-        verdict = checking.judge(exercise, answer)
+        verdict = judging.judge(exercise, answer)
     except Exception as error:
-        verdict = Verdict(checking.ERROR, "That answer could not be read.", repr(error)[:500])
+        verdict = Verdict(judging.ERROR, "That answer could not be read.", repr(error)[:500])
     heading, colour = HEADINGS[verdict.status]
     folds = [(f"Hint {i}", _prose(text)) for i, text in enumerate(exercise.hints, start=1)]
     folds.append(("Solution", _code(solution_code(exercise)) + _prose(exercise.why)))
-    if verdict.status == checking.CORRECT:
+    if verdict.status == judging.CORRECT:
         folds = [] if exercise.is_question else [("Our solution", _code(solution_code(exercise)))]
     extra = "".join(
         f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from helpers.method.cells import is_value
+from helpers.tables.values import is_value
 
 MAX_BYTES = 200_000_000
 MAX_CELLS = 20_000_000

@@ -4,8 +4,8 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from helpers.workbook.checking import CORRECT, NOT_STARTED
-from helpers.workbook.copies import lessons
+from helpers.workbook.checking.judging import CORRECT, NOT_STARTED
+from helpers.workbook.commands.copies import lessons
 from helpers.workbook.exercises import exercises
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.method.features import Feature, numbers
+from helpers.method.features.numeric import Feature, numbers
 from helpers.method.inputs import Array, Matrix
 from helpers.method.notes import count
 

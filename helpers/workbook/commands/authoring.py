@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from helpers.method.datasets import SOURCES, fetch
-from helpers.workbook.copies import PACKAGE, find_lesson
+from helpers.workbook.commands.copies import PACKAGE, find_lesson
 
 METADATA = {
     "jupytext": {

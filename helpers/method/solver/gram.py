@@ -1,7 +1,7 @@
 """The fast route to a fit: the normal equation, with a test of when it can be trusted.
 
 Forming XᵀX squares the condition number, so rounding can swamp the answer. Every solver here
-returns None when that may have happened, and its caller turns to `helpers.method.qr`.
+returns None when that may have happened, and its caller turns to `helpers.method.solver.qr`.
 """
 
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from helpers.method import redundant
 from helpers.method.inputs import Array, Matrix, dense, require_finite
-from helpers.method.polish import polish
+from helpers.method.solver import redundant
+from helpers.method.solver.polish import polish
 
 # Floors for the smallest eigenvalue of a Gram matrix scaled to a unit diagonal. Rounding moves
 # the weights by about 1e-16 divided by that eigenvalue.

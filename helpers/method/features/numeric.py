@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.method.cells import to_numbers
 from helpers.method.inputs import Array, Matrix, dense
 from helpers.method.notes import count
+from helpers.tables.values import to_numbers
 
 
 class Feature:

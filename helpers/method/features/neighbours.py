@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from helpers.method.features import Number
+from helpers.method.features.numeric import Number
 from helpers.method.inputs import Array, require_columns
 
 

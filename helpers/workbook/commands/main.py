@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from helpers.method.datasets import SOURCES, data_folder, fetch
-from helpers.workbook import copies, progress
+from helpers.workbook.commands import copies, progress
 
 MY_WORK = Path("my-work")
 
@@ -45,7 +45,7 @@ def launch(folder: Path, options: list[str]) -> int:
 
 def refresh(numbers: list[str]) -> None:
     try:
-        from helpers.workbook import authoring
+        from helpers.workbook.commands import authoring
     except ImportError:
         raise ValueError("This needs the authors' tools: run it in a clone, with run.py.") from None
     for script in authoring.scripts(numbers):

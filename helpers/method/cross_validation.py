@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.method import gram, qr
 from helpers.method.inputs import Array, Matrix, as_penalties, as_problem, require_finite
+from helpers.method.solver import gram, qr
 from helpers.method.splits import Positions, as_folds
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from helpers.method.inputs import Array, Matrix, dense, require_finite
-from helpers.method.polish import polish
+from helpers.method.solver.polish import polish
 
 EPSILON = np.finfo(float).eps
 

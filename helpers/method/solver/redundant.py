@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from helpers.method.inputs import Array, Matrix
-from helpers.method.qr import noise_level
+from helpers.method.solver.qr import noise_level
 
 
 class Redundancy(NamedTuple):

@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.method.cells import (
+from helpers.method.notes import count, note
+from helpers.tables.grid import HEAD, Rows, open_file, split_rows
+from helpers.tables.values import (
     NO_VALUE,
     as_text,
     habits,
@@ -22,8 +24,6 @@ from helpers.method.cells import (
     to_numbers,
     whole_if_possible,
 )
-from helpers.method.grid import HEAD, Rows, open_file, split_rows
-from helpers.method.notes import count, note
 
 LARGE = 500_000  # characters from which it pays to let pandas parse a regular file
 YEARS = range(1800, 2200)

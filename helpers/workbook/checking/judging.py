@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.workbook.answers import plain, preview, same, shape, wrong_shape
+from helpers.workbook.checking.answers import plain, preview, same, shape, wrong_shape
 from helpers.workbook.exercises import Exercise
 from helpers.workbook.source import same_code
 

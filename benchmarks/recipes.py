@@ -1,0 +1,33 @@
+"""`fit_cars` and `fit_housing` on several splits."""
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+import helpers as h
+from benchmarks.report import header, row
+from helpers.method.notes import rounded
+
+
+def run():
+    cars, housing = h.load_cars(), h.load_housing()
+    band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf], labels=False)
+    header("Seed", "Cars", "Cars, unseen car models", "Housing")
+    for seed in [0, 1, 2, 3, 42]:
+        splits = [
+            (h.fit_cars, h.split(cars, seed=seed, val=0)[::2]),
+            (h.fit_cars, h.split(cars, seed=seed, val=0, groups=["make", "model"])[::2]),
+            (
+                h.fit_housing,
+                train_test_split(housing, test_size=0.2, random_state=seed, stratify=band),
+            ),
+        ]
+        cells = []
+        for fit, (train, test) in splits:
+            model = fit(train)
+            ranges, y = model.predict_range(test), test[model.target]
+            error = h.rmse(model.scale.forward(y), model.scale.forward(ranges["prediction"]))
+            cells.append(
+                f"{rounded(error)} ({y.between(ranges['low'], ranges['high']).mean():.1%})"
+            )
+        row(seed, *cells)

@@ -1,0 +1,82 @@
+"""`fit_linear` and `cv_ridge` beside scikit-learn."""
+
+import tracemalloc
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
+from sklearn.preprocessing import OneHotEncoder
+
+import helpers as h
+from benchmarks.report import header, ms, row, timed
+from helpers.method.notes import rounded
+
+ALPHAS = np.logspace(-3, 4, 30)
+
+
+def problem(n, p, kind):
+    rng = np.random.default_rng(n + p)
+    X = rng.normal(size=(n, p))
+    if kind == "offsets and scales":
+        X = (X + rng.uniform(-50, 50, p)) * np.logspace(-1, 2, p)
+    elif kind == "correlated":
+        X = X[:, :1] + 0.01 * X
+    elif kind == "ill-conditioned":
+        X[:, 1] = X[:, 0] + 1e-5 * X[:, 1]
+    elif kind == "dependent":
+        X[:, 1] = X[:, 0] + X[:, 2]
+    elif kind == "sparse one-hot":
+        X = sparse.csr_array(OneHotEncoder().fit_transform(rng.integers(p // 5, size=(n, 5))))
+    return X, X @ rng.normal(size=X.shape[1]) + rng.normal(size=n)
+
+
+def versus(ours, theirs, agree):
+    (our_time, mine), (their_time, peer) = timed(ours), timed(theirs)
+    return f"{rounded(their_time / our_time, 2)}× ({ms(our_time)})" + (
+        "" if agree(mine, peer) else " DIFFERS"
+    )
+
+
+def solver_row(n, p, kind):
+    X, y = problem(n, p, kind)
+
+    def same_fit(ours, theirs):
+        # scikit-learn solves sparse problems iteratively, to a loose tolerance.
+        tolerance = 1e-2 if sparse.issparse(X) else 1e-6
+        return h.rmse(ours.predict(X), theirs.predict(X)) < tolerance * y.std()
+
+    def same_score(ours, theirs):
+        return np.isclose(
+            ours.min(), -theirs.best_score_, rtol=1e-2 if sparse.issparse(X) else 1e-6
+        )
+
+    search = RidgeCV(ALPHAS, cv=5, scoring="neg_root_mean_squared_error")
+    tracemalloc.start()
+    h.fit_linear(X, y, 1.0), h.cv_ridge(X, y, ALPHAS)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    row(
+        f"{n:,} × {p:,} {kind}",
+        versus(lambda: h.fit_linear(X, y), lambda: LinearRegression().fit(X, y), same_fit),
+        versus(lambda: h.fit_linear(X, y, 1.0), lambda: Ridge(1.0).fit(X, y), same_fit),
+        versus(lambda: h.cv_ridge(X, y, ALPHAS), lambda: search.fit(X, y), same_score),
+        ms(timed(lambda: X.T @ X)[0]),
+        f"{peak / (8 * n * p):.2f}",
+    )
+
+
+def run():
+    header(
+        "Shape",
+        "Least squares",
+        "One ridge fit",
+        "30 penalties, 5 folds",
+        "`X.T @ X`",
+        "Memory ÷ X",
+    )
+    for shape in [(200, 10), (5000, 40), (100_000, 50), (1_000_000, 50), (20_000, 400)]:
+        solver_row(*shape, "")
+    for kind in ["offsets and scales", "correlated", "ill-conditioned", "dependent"]:
+        solver_row(100_000, 50, kind)
+    solver_row(300, 3000, "wide")
+    solver_row(20_000, 1000, "sparse one-hot")

@@ -1,0 +1,1 @@
+"""The numerical routes behind `fit_linear` and `cv_ridge`."""

@@ -1,0 +1,1 @@
+"""Run a learner's answer, judge it, and say what was found."""
