@@ -1,9 +1,10 @@
 """The functions that the lessons share.
 
-There are three layers, and each imports only from those below it:
+There are four layers, and each imports only from those below it:
 
 - ``workbook``: the command, exercises, plots and sliders;
 - ``recipes``: the finished models for cars, housing and any table;
+- ``tables``: from a person's file or frame to typed columns;
 - ``method``: data, splits, metrics, features and linear models.
 
 Plots load matplotlib, so they are only imported when asked for:
@@ -18,7 +19,9 @@ from helpers.method.features.neighbours import Neighbours
 from helpers.method.features.numeric import Bumps, Number, Product, ratio
 from helpers.method.linear import LinearModel, fit_linear
 from helpers.method.metrics import mae, r2, rmse
-from helpers.method.splits import make_folds, split
+from helpers.method.notes import rounded
+from helpers.method.practice import rentals_file
+from helpers.method.splits import make_folds, shuffle_and_cut, split
 from helpers.method.textbook import (
     add_ones,
     car_features,
@@ -29,9 +32,9 @@ from helpers.method.textbook import (
     textbook_ridge,
     top_levels,
 )
-from helpers.recipes.cars import fit_cars
-from helpers.recipes.fitting import cross_predict, fit_model
-from helpers.recipes.housing import fit_housing
+from helpers.recipes.cars import add_era, car_ideas, fit_cars
+from helpers.recipes.fitting import cross_predict, fit_model, separate_target
+from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
 from helpers.recipes.model import Model, conformal_margin
 from helpers.recipes.table import fit_table
 from helpers.tables.reading import read_table
@@ -48,8 +51,11 @@ __all__ = [
     "Number",
     "Product",
     "Words",
+    "add_era",
     "add_ones",
+    "add_ratios",
     "car_features",
+    "car_ideas",
     "car_levels",
     "check",
     "conformal_margin",
@@ -61,6 +67,8 @@ __all__ = [
     "fit_model",
     "fit_table",
     "hint",
+    "housing_ideas",
+    "housing_steps",
     "load_cars",
     "load_housing",
     "log_target",
@@ -72,8 +80,12 @@ __all__ = [
     "r2",
     "ratio",
     "read_table",
+    "rentals_file",
     "rmse",
+    "rounded",
+    "separate_target",
     "show_source",
+    "shuffle_and_cut",
     "solution",
     "split",
     "textbook_ridge",
