@@ -47,6 +47,26 @@ def test_strata_keep_their_shares(seed, n):
         assert abs(part["kind"].sum() - len(part) * df["kind"].mean()) <= 1.01
 
 
+@given(seeds)
+def test_small_strata_still_give_parts_that_are_alike(seed):
+    rng = np.random.RandomState(seed)
+    income = np.concatenate([rng.normal(2, 0.1, 1000).round(2), rng.uniform(3, 9, 2000)])
+    for part in h.split(pd.DataFrame({"income": income}), seed=seed, stratify="income"):
+        assert part["income"].mean() == pytest.approx(income.mean(), rel=0.03)
+
+
+@pytest.mark.parametrize(
+    "use", [h.fit_linear, h.normal_equation, h.rmse, h.r2, lambda X, y: h.cv_ridge(X, y, 1, 2)]
+)
+def test_rows_in_another_order_are_pointed_out(use, caplog):
+    x = pd.Series([3.0, 1, 2, 5], index=[7, 8, 9, 10])
+    use(x, 2 * x)
+    use(x.sort_values(), (2 * x).reset_index(drop=True))
+    assert not caplog.text
+    use(x.sort_values(), 2 * x)
+    assert "different order" in caplog.text
+
+
 def test_the_same_seed_gives_the_same_rows_and_leaves_the_global_state_alone():
     state = np.random.get_state()
     assert h.split(table(50), seed=2)[0].equals(h.split(table(50), seed=2)[0])
@@ -75,7 +95,19 @@ def test_metrics_agree_with_scikit_learn(seed, n):
     y, guess = np.random.RandomState(seed).normal(size=(2, n))
     assert h.rmse(y, guess) == pytest.approx(metrics.root_mean_squared_error(y, guess))
     assert h.mae(y, guess) == pytest.approx(metrics.mean_absolute_error(y, guess))
-    assert type(h.rmse(y, guess)) is type(h.mae(y, guess)) is float
+    assert h.r2(y, guess) == pytest.approx(metrics.r2_score(y, guess))
+    assert type(h.rmse(y, guess)) is type(h.mae(y, guess)) is type(h.r2(y, guess)) is float
+
+
+@pytest.mark.parametrize("guess", [[2, 2, 2], [2, 2, 3]])
+def test_r2_of_a_constant_target_is_as_in_scikit_learn(guess):
+    assert h.r2([2, 2, 2], guess) == metrics.r2_score([2, 2, 2], guess)
+
+
+def test_ties_between_levels_go_to_the_first_seen():
+    names = [f"make {i}" for i in range(40)]
+    train = pd.DataFrame({"make": names + names[5:]})
+    assert h.top_levels(train, ["make"], n=3) == {"make": names[5:8]}
 
 
 @pytest.mark.parametrize("metric", [h.rmse, h.mae])

@@ -1,19 +1,42 @@
 """Turn what a learner passes into clean arrays, or say what is wrong with it."""
 
-from collections.abc import Iterable, Mapping
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, TypeAlias
+from functools import wraps
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from helpers.method.notes import count
+from helpers.method.notes import count, note
 
 Array = NDArray[Any]
 Matrix = Any  # A two-dimensional array, dense or sparse.
 Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
+Function = TypeVar("Function", bound=Callable)
+
+
+def cleaned_by(clean: Callable[..., Sequence[Any]]) -> Callable[[Function], Function]:
+    """Pass a function's arguments through ``clean`` first, which checks and converts them.
+
+    A function that a lesson displays then holds only its idea, and runs when copied into a cell.
+    """
+
+    def decorate(function: Function) -> Function:
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def cleaned(*args: Any, **named: Any) -> Any:
+            arguments = signature.bind(*args, **named)
+            arguments.apply_defaults()
+            return function(*clean(*arguments.args))
+
+        return cast(Function, cleaned)
+
+    return decorate
 
 
 def as_floats(values: ArrayLike, name: str) -> Array:
@@ -62,8 +85,22 @@ def as_vector(values: ArrayLike, name: str) -> Array:
     return vector
 
 
+def _point_out_reordering(first: Any, second: Any, names: str) -> None:
+    """Remark on two pandas objects that hold the same rows in different orders."""
+    if not all(isinstance(values, pd.Series | pd.DataFrame) for values in (first, second)):
+        return
+    a, b = first.index, second.index
+    if len(a) == len(b) and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
+        note(
+            f"{names} have the same row labels in a different order, and rows are paired by "
+            "position, not by label. If only one of them was sorted or shuffled, the result is "
+            "wrong: put the other in the same order with .loc[]."
+        )
+
+
 def as_pair(y: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:
     """Return targets and predictions as two vectors of the same length."""
+    _point_out_reordering(y, y_pred, "y and y_pred")
     y, y_pred = as_vector(y, "y"), as_vector(y_pred, "y_pred")
     if len(y) != len(y_pred):
         raise ValueError(
@@ -90,6 +127,7 @@ def dense(X: Matrix) -> Array:
 
 def as_problem(X: Matrix, y: ArrayLike) -> tuple[Matrix, Array]:
     """Return a matrix and a target with a value for each of its rows."""
+    _point_out_reordering(X, y, "X and y")
     X, y = as_matrix(X), as_vector(y, "y")
     if X.shape[0] != len(y):
         raise ValueError(

@@ -59,8 +59,14 @@ def split(
     if stratify is not None:
         # Spread each stratum evenly from 0 to 1, so that any stretch holds its fair share.
         order = np.concatenate(parts)
-        strata = pd.Series(order).groupby(label_codes(df, stratify)[order])
-        place = (strata.cumcount() + 0.5) / strata.transform("size")
+        stratum = label_codes(df, stratify)[order]
+        strata = pd.Series(order).groupby(stratum)
+        start = 0.5
+        if strata.ngroups > 10:
+            # Many small strata would all miss the same stretch, so each starts somewhere else.
+            # Steps of the golden ratio keep the starts of neighbouring labels far apart.
+            start = (np.random.RandomState(seed).rand() + stratum * (5**0.5 - 1) / 2) % 1
+        place = (strata.cumcount() + start) / strata.transform("size")
         order = order[np.argsort(place.to_numpy(), kind="stable")]
         parts = np.split(order, np.cumsum([len(parts[0]), len(parts[1])]))
 

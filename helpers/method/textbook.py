@@ -1,6 +1,6 @@
 """The short functions that Part I derives, as a textbook would write them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,14 @@ from numpy.typing import ArrayLike
 
 from helpers.method.inputs import (
     Array,
+    Matrix,
     Rows,
     as_matrix,
     as_penalties,
     as_problem,
     as_rows,
     as_vector,
+    cleaned_by,
     require_columns,
     require_finite,
 )
@@ -42,38 +44,55 @@ def log_target(values: ArrayLike) -> Array:
     return np.log1p(y)
 
 
-def add_ones(X: ArrayLike) -> Array:
-    """Return X with a column of ones in front, whose weight is the intercept."""
+def _finite(X: Matrix) -> Matrix:
     X = as_matrix(X)
     require_finite(X, "X")
-    return np.column_stack([np.ones(np.shape(X)[0]), X])
+    return X
 
 
-def normal_equation(X: ArrayLike, y: ArrayLike) -> LinearModel:
-    """Fit by the textbook formula, which fails on dependent columns. Rely on `fit_linear`."""
-    A, y = as_problem(add_ones(X), y)
+def _having(rows: Rows, columns: Iterable[str]) -> pd.DataFrame:
+    rows = as_rows(rows)
+    require_columns(rows, columns)
+    return rows
+
+
+@cleaned_by(lambda X: [_finite(X)])
+def add_ones(X: Matrix) -> Array:
+    """Return X with a column of ones in front, whose weight is the intercept."""
+    return np.column_stack([np.ones(len(X)), X])
+
+
+@cleaned_by(as_problem)
+def normal_equation(X: Matrix, y: ArrayLike) -> LinearModel:
+    """Fit by the textbook formula, which fails on dependent columns."""
+    A = add_ones(X)
     w = np.linalg.inv(A.T @ A) @ A.T @ y
     return LinearModel(intercept=w[0], weights=w[1:])
 
 
-def textbook_ridge(X: ArrayLike, y: ArrayLike, r: float) -> LinearModel:
+@cleaned_by(lambda X, y, r: [*as_problem(X, y), as_penalties(r)])
+def textbook_ridge(X: Matrix, y: ArrayLike, r: float) -> LinearModel:
     """Fit with r added to the whole diagonal, which penalises the intercept too."""
-    A, y = as_problem(add_ones(X), y)
-    w = np.linalg.solve(A.T @ A + as_penalties(r) * np.eye(A.shape[1]), A.T @ y)
+    A = add_ones(X)
+    w = np.linalg.solve(A.T @ A + r * np.eye(A.shape[1]), A.T @ y)
     return LinearModel(intercept=w[0], weights=w[1:])
 
 
+@cleaned_by(lambda train, columns, n: [_having(train, columns), columns, n])
 def top_levels(train: pd.DataFrame, columns: Sequence[str], n: int = 5) -> dict[str, list[Any]]:
     """Learn the n commonest values of each column. Ties go to the value seen first."""
-    require_columns(train, columns)
-    return {column: train[column].value_counts().index[:n].tolist() for column in columns}
+    levels = {}
+    for name in columns:
+        counts = train[name].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+        levels[name] = counts.index[:n].tolist()
+    return levels
 
 
+@cleaned_by(lambda df, levels: [_having(df, levels), levels])
 def one_hot(df: pd.DataFrame, levels: Levels) -> pd.DataFrame:
     """Return a column of zeros and ones for each level that was learned."""
-    require_columns(df, levels)
     flags = {f"{name}={level}": df[name] == level for name in levels for level in levels[name]}
-    return pd.DataFrame(flags, index=df.index).astype(float)
+    return pd.DataFrame(flags, index=df.index).fillna(False).astype(float)
 
 
 def car_levels(train: pd.DataFrame, n: int = 5) -> dict[str, list[Any]]:
@@ -81,9 +100,9 @@ def car_levels(train: pd.DataFrame, n: int = 5) -> dict[str, list[Any]]:
     return {"number_of_doors": [2, 3, 4]} | top_levels(train, CATEGORY_COLUMNS, n)
 
 
-def car_features(cars: Rows, levels: Levels) -> pd.DataFrame:
+@cleaned_by(lambda cars, levels: [_having(cars, [*BASE_COLUMNS, "year", *levels]), levels])
+def car_features(cars: Any, levels: Levels) -> pd.DataFrame:
     """Build Part I's features: five numbers with gaps set to 0, age, and one-hot columns."""
-    cars = as_rows(cars)
-    require_columns(cars, [*BASE_COLUMNS, "year", *levels])
-    numbers = cars[BASE_COLUMNS].astype(float).fillna(0).assign(age=2017 - cars["year"])
+    base = ["engine_hp", "engine_cylinders", "highway_mpg", "city_mpg", "popularity"]
+    numbers = cars[base].astype(float).fillna(0).assign(age=2017 - cars["year"])
     return pd.concat([numbers, one_hot(cars, levels)], axis=1).astype(float)
