@@ -3,9 +3,7 @@
 import tracemalloc
 
 import numpy as np
-from scipy import sparse
 from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
-from sklearn.preprocessing import OneHotEncoder
 
 import helpers as h
 from benchmarks.report import header, ms, row, timed
@@ -25,8 +23,6 @@ def problem(n, p, kind):
         X[:, 1] = X[:, 0] + 1e-5 * X[:, 1]
     elif kind == "dependent":
         X[:, 1] = X[:, 0] + X[:, 2]
-    elif kind == "sparse one-hot":
-        X = sparse.csr_array(OneHotEncoder().fit_transform(rng.integers(p // 5, size=(n, 5))))
     return X, X @ rng.normal(size=X.shape[1]) + rng.normal(size=n)
 
 
@@ -41,14 +37,10 @@ def solver_row(n, p, kind):
     X, y = problem(n, p, kind)
 
     def same_fit(ours, theirs):
-        # scikit-learn solves sparse problems iteratively, to a loose tolerance.
-        tolerance = 1e-2 if sparse.issparse(X) else 1e-6
-        return h.rmse(ours.predict(X), theirs.predict(X)) < tolerance * y.std()
+        return h.rmse(ours.predict(X), theirs.predict(X)) < 1e-6 * y.std()
 
     def same_score(ours, theirs):
-        return np.isclose(
-            ours.min(), -theirs.best_score_, rtol=1e-2 if sparse.issparse(X) else 1e-6
-        )
+        return np.isclose(ours.min(), -theirs.best_score_, rtol=1e-6)
 
     search = RidgeCV(ALPHAS, cv=5, scoring="neg_root_mean_squared_error")
     tracemalloc.start()
@@ -79,4 +71,3 @@ def run():
     for kind in ["offsets and scales", "correlated", "ill-conditioned", "dependent"]:
         solver_row(100_000, 50, kind)
     solver_row(300, 3000, "wide")
-    solver_row(20_000, 1000, "sparse one-hot")

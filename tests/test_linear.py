@@ -15,7 +15,7 @@ from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 
 from helpers import cv_ridge, fit_linear, normal_equation, rmse, textbook_ridge
 from helpers.method.cross_validation import leave_one_out
-from helpers.method.solver import gram
+from helpers.method.solver import gram, iterative
 
 seeds = st.integers(0, 10_000)
 
@@ -162,6 +162,24 @@ def test_sparse_one_hot_columns_beside_a_large_offset(alpha):
     model = fit_linear(sparse.csc_matrix(X), y, alpha)
     assert rmse(y, model.predict(sparse.csr_array(X))) < (0.01 if alpha == 1 else 1e-5)
     assert_allclose(model.weights, fit_linear(X, y, alpha).weights, atol=1e-6)
+
+
+@given(seeds, st.sampled_from([1e-3, 1, 100]), st.sampled_from([30, 600]), st.booleans())
+def test_sparse_ridge_needs_no_dense_matrix_and_agrees_with_one(seed, alpha, n, nested):
+    rng = np.random.RandomState(seed)
+    model = np.minimum(rng.zipf(1.3, n), 60) - 1
+    make = model // 6 if nested else rng.randint(10, size=n)
+    X = np.column_stack([np.eye(60)[model], np.eye(10)[make], rng.normal(1, 1, n), np.ones(n)])
+    y = X @ rng.normal(size=72) + rng.normal(size=n)
+    intercept, weights = iterative.fit(sparse.csr_array(X), y, alpha)
+    peer = Ridge(alpha, solver="svd").fit(X, y)
+    assert_allclose([intercept, *weights], [peer.intercept_, *peer.coef_], atol=1e-6)
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_sparse_ridge_refuses_a_gap(value):
+    with pytest.raises(ValueError, match="1 missing or infinite value"):
+        fit_linear(sparse.csr_array([[1, 0], [0, value], [1, 1]]), [1, 2, 3], 1)
 
 
 def test_columns_of_a_dataframe_are_matched_by_name():

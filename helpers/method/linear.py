@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from helpers.method.inputs import (
     Array,
@@ -16,7 +17,7 @@ from helpers.method.inputs import (
     require_finite,
 )
 from helpers.method.notes import count
-from helpers.method.solver import gram, qr
+from helpers.method.solver import gram, iterative, qr
 
 
 @dataclass(eq=False)
@@ -67,7 +68,18 @@ def fit_linear(X: Matrix, y: ArrayLike, alpha: float = 0.0) -> LinearModel:
     alphas = as_penalties(alpha)
     if len(alphas) > 1:
         raise ValueError("alpha must be a single number. To compare several, use cv_ridge.")
-    n, p = X.shape
-    fast = gram.fit_tall if n > p else gram.fit_wide
-    intercept, weights = fast(X, y, alphas[0]) or qr.fit(X, y, alphas[0])
+    intercept, weights = _solve(X, y, alphas[0])
     return LinearModel(float(intercept), weights, columns)
+
+
+def _solve(X: Matrix, y: Array, alpha: float) -> tuple[float, Array]:
+    """Take the quickest route whose answer can be trusted. The others give None."""
+    n, p = X.shape
+    fit = None
+    if sparse.issparse(X) and alpha > 0 and p > 0:
+        fit = iterative.fit(X, y, alpha)
+    if fit is None:
+        fit = gram.fit_tall(X, y, alpha) if n > p else gram.fit_wide(X, y, alpha)
+    if fit is None:
+        fit = qr.fit(X, y, alpha)
+    return fit

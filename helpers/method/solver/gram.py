@@ -38,7 +38,9 @@ def blocks(X: Matrix, shift: Array) -> Iterator[tuple[slice, Matrix]]:
     """Yield X minus the shift a few rows at a time, so that X is never copied whole."""
     n, p = X.shape
     if sparse.issparse(X):
-        yield slice(n), X - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(shift[None])
+        if shift.any():
+            X = X - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(shift[None])
+        yield slice(n), X
         return
     step = max(1024, 2**17 // max(p, 1), 4 * p)
     buffer = np.empty_like(X[:step]) if shift.any() else None
@@ -123,7 +125,8 @@ def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
 
     def attempt(used: Any) -> tuple[float, Array] | None:
         weights = solve(gram, used * right, alpha, size, ACCURATE_RIDGE if alpha else ACCURATE)
-        if rough := weights is None:
+        rough = weights is None
+        if rough:
             weights = solve(gram, used * right, alpha, size, USABLE)
         if weights is None:
             return None
@@ -132,12 +135,15 @@ def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
             return polish(X, y, alpha, fit, lambda r: solve(gram, used * r, alpha, size, 0))
         return fit
 
-    if (fit := attempt(True)) or alpha:
+    fit = attempt(True)
+    if fit is not None or alpha > 0:
         return fit
-    if not (found := redundant.find(X, gram, means, USABLE)):
+    found = redundant.find(X, gram, means, USABLE)
+    if found is None:
         return None
     gram[found.spare] = gram[:, found.spare] = size[found.spare] = 0  # as if they were constant
-    if not (fit := attempt(size > 0)):
+    fit = attempt(size > 0)
+    if fit is None:
         return None
     weights = redundant.smallest(fit[1], found, tolerance=1e-9 * np.sqrt(sums[-2, -2]))
     return None if weights is None else (fit[0] + means @ (fit[1] - weights), weights)
