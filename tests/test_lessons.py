@@ -44,8 +44,8 @@ def unsupported(prose, evidence):
     return missing
 
 
-def test_the_course_has_all_its_lessons():
-    assert list(LESSONS) == [f"{number:02}" for number in range(17)]
+def test_the_lessons_are_numbered_without_a_gap_and_all_paired():
+    assert [path.name[:2] for path in lessons()] == [f"{n:02}" for n in range(len(LESSONS))]
     assert sorted(LESSONS["00"].parent.glob("*.py")) == [p.with_suffix(".py") for p in lessons()]
 
 
