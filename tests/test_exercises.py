@@ -15,7 +15,7 @@ from helpers.workbook.checking import feedback, judging
 from helpers.workbook.checking.judging import judge
 from helpers.workbook.commands.copies import lessons
 from helpers.workbook.commands.progress import saved_verdicts
-from helpers.workbook.exercises import exercises
+from helpers.workbook.exercises import Exercise, exercises
 
 ALL = exercises()
 every_exercise = pytest.mark.parametrize("exercise", ALL.values(), ids=ALL)
@@ -42,18 +42,20 @@ def test_the_solution_and_a_different_answer_both_pass(exercise):
 @every_exercise
 def test_each_known_mistake_gets_its_own_diagnosis(exercise):
     diagnoses = [diagnosis for _, diagnosis in exercise.mistakes]
-    assert len(set(diagnoses)) == len(diagnoses) >= 2 and len(exercise.hints) >= 2
-    got = [judge(exercise, answer_from(exercise, wrong)).message for wrong, _ in exercise.mistakes]
-    assert got == diagnoses
+    assert len(diagnoses) >= (1 if exercise.assess else 2) and len(exercise.hints) >= 2
+    for wrong, diagnosis in exercise.mistakes:
+        verdict = judge(exercise, answer_from(exercise, wrong))
+        assert verdict.status != "correct" and diagnosis in verdict.message
 
 
 @pytest.mark.parametrize("name", [name for name in ALL if not ALL[name].is_question])
-@pytest.mark.parametrize("error", [ValueError, TypeError, KeyError, IndexError, SystemExit])
-def test_an_unrelated_error_is_never_taken_for_a_misconception(name, error):
-    def broken(*arguments):
-        raise error("oops")
+def test_an_unrelated_error_is_never_taken_for_a_misconception(name):
+    for error in [ValueError, TypeError, KeyError, IndexError, SystemExit]:
 
-    assert judge(ALL[name], broken).status == "error"
+        def broken(*arguments, error=error):
+            raise error("oops")
+
+        assert judge(ALL[name], broken).status == "error"
     assert judge(ALL[name], lambda *arguments: None).message == judging.NO_RETURN
 
 
@@ -67,6 +69,27 @@ def test_lessons_and_records_agree_and_every_stub_is_not_started(lesson):
     for name, stub in zip(names, stubs, strict=True):
         definition = feedback.solution_code(ALL[name]).splitlines()[0]
         assert stub.startswith("answer = ..." if ALL[name].is_question else definition)
+
+
+def test_an_assessed_answer_is_scored_once_it_gives_a_result():
+    def assess(guess):
+        score = float(guess([3, 4]))
+        return score < 5, f"You scored {score:g}."
+
+    task = Exercise("00-lab-low", lambda values: 0, "Well done.", [], assess=assess)
+    assert judge(task, min) == judging.Verdict("correct", "You scored 3. Well done.")
+    assert judge(task, sum) == judging.Verdict("mismatch", "You scored 7.")
+    assert judge(task, lambda values: ...).status == "not started"
+    assert judge(task, lambda values: values[9]).status == "error"
+    assert judge(task, lambda values: values).status == "wrong shape"
+    assert judge(task, lambda values: values.pop()).message == judging.CHANGED_INPUT
+
+
+def test_solved_follows_the_last_check(shown):
+    check("02-typo", "b")
+    assert feedback.solved("02-typo")
+    check("02-typo", "a")
+    assert not feedback.solved("02-typo") and not feedback.solved("no such")
 
 
 def test_a_changed_input_is_diagnosed_and_does_not_spoil_later_checks():

@@ -18,31 +18,38 @@ def show(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None
 
 
 def show_source(function: Callable) -> None:
-    """Display the code that runs when you call this function."""
-    code = textwrap.dedent(inspect.getsource(function))
+    """Display a function's code, in a form that can be copied into a cell."""
+    code = plain_source(function, docstring=True) + "\n"
     show({"text/markdown": f"```python\n{code}```", "text/plain": code})
 
 
-def statements(function: Callable) -> tuple[list[str], list[ast.stmt]]:
-    """Return a function's source lines, and the statements of its body after any docstring."""
+def _definition(function: Callable) -> tuple[list[str], ast.FunctionDef]:
     code = textwrap.dedent(inspect.getsource(function))
     definition = ast.parse(code).body[0]
     if not isinstance(definition, ast.FunctionDef):
-        raise TypeError("Only a function written with def has a body.")
-    return code.splitlines(), definition.body[ast.get_docstring(definition) is not None :]
+        raise TypeError("Give a function that was written with def.")
+    return code.splitlines(), definition
 
 
-def plain_source(function: Callable) -> str:
+def plain_source(function: Callable, docstring: bool = False) -> str:
     """Return a function as a learner would type it, with no decorator or type annotations."""
-    lines, body = statements(function)
-    arguments = ", ".join(inspect.signature(function).parameters)
-    return "\n".join([f"def {function.__name__}({arguments}):", *lines[body[0].lineno - 1 :]])
+    lines, definition = _definition(function)
+    for node in ast.walk(definition.args):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    start = definition.body[0].lineno - 1
+    if ast.get_docstring(definition) and not docstring:
+        start = definition.body[0].end_lineno or start
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    arguments = ast.unparse(definition.args).replace("'", '"')
+    return "\n".join([f"def {definition.name}({arguments}):", *lines[start:]])
 
 
 def same_code(first: Callable, second: Callable) -> bool:
     """Tell whether two functions have the same body, apart from comments and layout."""
     try:
-        a, b = (list(map(ast.dump, statements(function)[1])) for function in (first, second))
+        a, b = (list(map(ast.dump, _definition(f)[1].body)) for f in (first, second))
     except (OSError, TypeError, SyntaxError):
         return False
     return a == b

@@ -1,6 +1,7 @@
-"""What a learner calls and sees: `check`, `hint` and `solution`."""
+"""What a learner calls and sees: `check`, `hint`, `solution` and `solved`."""
 
 import html
+import logging
 import re
 from typing import Any
 
@@ -20,6 +21,8 @@ HEADINGS = {
     judging.MISMATCH: ("✗ Not yet", "#D55E00"),
 }
 
+_LAST_STATUS: dict[str, str] = {}
+
 
 def check(name: str, answer: Any = ...) -> None:
     """Check an exercise and show feedback, with its hints folded below. It never raises.
@@ -30,10 +33,15 @@ def check(name: str, answer: Any = ...) -> None:
     """
     if not (exercise := _find(name)):
         return
+    _LAST_STATUS.pop(name, None)
+    logging.disable(logging.WARNING)  # Remarks about the check's own data would only confuse.
     try:
         verdict = judging.judge(exercise, answer)
     except Exception as error:
         verdict = Verdict(judging.ERROR, "That answer could not be read.", repr(error)[:500])
+    finally:
+        logging.disable(logging.NOTSET)
+    _LAST_STATUS[name] = verdict.status
     heading, colour = HEADINGS[verdict.status]
     folds = [(f"Hint {i}", _prose(text)) for i, text in enumerate(exercise.hints, start=1)]
     folds.append(("Solution", _code(solution_code(exercise)) + _prose(exercise.why)))
@@ -45,6 +53,11 @@ def check(name: str, answer: Any = ...) -> None:
     )
     record = {"workbook": {"exercise": name, "status": verdict.status}}
     show(_box(f"{heading} · {name}", verdict.message, verdict.evidence, colour, extra), record)
+
+
+def solved(name: str) -> bool:
+    """Tell whether the last check of this exercise passed, since the kernel was started."""
+    return _LAST_STATUS.get(name) == judging.CORRECT
 
 
 def hint(name: str, number: int = 1) -> None:

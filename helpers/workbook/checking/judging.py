@@ -19,6 +19,8 @@ from helpers.workbook.source import same_code
 CORRECT, NOT_STARTED, ERROR = "correct", "not started", "error"
 SHAPE, MISTAKE, MISMATCH = "wrong shape", "known mistake", "mismatch"
 
+UNFILLED = "Replace the `...` after `return`, and run the cell again."
+UNSCORED = "Your code ran, but its result could not be scored. Is it what the task asks for?"
 NO_RETURN = (
     "Your function gave back None, which is what happens when `return` is forgotten. Computing "
     "or printing a value is not enough: end with `return` and the value."
@@ -107,15 +109,54 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
     if answer is ...:
         return Verdict(NOT_STARTED, "Replace the `...` with your answer, and run the cell again.")
     if exercise.is_question:
-        return _judge_value(exercise, answer)
+        return _assess(exercise, answer) if exercise.assess else _judge_value(exercise, answer)
     if not callable(answer):
         name = exercise.solution.__name__
         return Verdict(SHAPE, f"Pass the function itself, `{name}`, with no brackets after it.")
+    verdict = _judge_cases(exercise, answer) if exercise.cases else Verdict(CORRECT, exercise.why)
+    return _assess(exercise, answer) if exercise.assess and verdict.status == CORRECT else verdict
 
-    runs = [run(answer, case) for case in exercise.cases]
-    right = [run(exercise.solution, case) for case in exercise.cases]
+
+class _Stop(BaseException):
+    """Carries a verdict out through an assessment, whatever errors that catches."""
+
+
+def _assess(exercise: Exercise, answer: Any) -> Verdict:
+    """Let the exercise try the answer in its own way, once each call has given a result."""
+    assert exercise.assess
+
+    def guarded(*case: Any) -> Any:
+        attempt = run(answer, case)
+        if attempt.error is not None:
+            raise _Stop(Verdict(ERROR, _advice(attempt.error), _failure(attempt.error, answer)))
+        if attempt.value is ...:
+            raise _Stop(Verdict(NOT_STARTED, UNFILLED))
+        if attempt.value is None:
+            raise _Stop(Verdict(MISTAKE, NO_RETURN))
+        if attempt.changed_input:
+            raise _Stop(Verdict(MISTAKE, CHANGED_INPUT))
+        return attempt.value
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            passed, message = exercise.assess(answer if exercise.is_question else guarded)
+    except _Stop as stop:
+        return stop.args[0]
+    except Exception as error:
+        return Verdict(SHAPE, UNSCORED, f"{type(error).__name__}: {str(error)[:500]}")
+    return Verdict(CORRECT, f"{message} {exercise.why}") if passed else Verdict(MISMATCH, message)
+
+
+def _advice(error: BaseException) -> str:
+    advice = [text for key, text in TRANSLATIONS.items() if re.search(key, str(error))]
+    return " ".join(["Your code stopped with an error.", *advice[:1]])
+
+
+def _judge_cases(exercise: Exercise, answer: Callable) -> Verdict:
+    runs = [run(answer, case) for case in exercise.loaded_cases]
+    right = [run(exercise.solution, case) for case in exercise.loaded_cases]
     if all(attempt.value is ... for attempt in runs):
-        return Verdict(NOT_STARTED, "Replace the `...` after `return`, and run the cell again.")
+        return Verdict(NOT_STARTED, UNFILLED)
     wrong = [i for i, r in enumerate(runs) if not r.matches(right[i], exercise.tolerance)]
     changed = [i for i, attempt in enumerate(runs) if attempt.changed_input]
     if any(_behaves_like(other, runs, exercise) for other in exercise.also):
@@ -125,7 +166,7 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
 
     first = (wrong or changed)[0]
     attempt, expected = runs[first], right[first].value
-    evidence = _evidence(exercise, exercise.cases[first], attempt, expected, answer)
+    evidence = _evidence(exercise, exercise.loaded_cases[first], attempt, expected, answer)
     if exercise.starter and same_code(answer, exercise.starter):
         return Verdict(
             NOT_STARTED, "The bug is still there. Edit the function to fix it.", evidence
@@ -138,8 +179,7 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         if _behaves_like(mistake, runs, exercise):
             return Verdict(MISTAKE, diagnosis, evidence)
     if attempt.error is not None:
-        advice = [text for key, text in TRANSLATIONS.items() if re.search(key, str(attempt.error))]
-        return Verdict(ERROR, " ".join(["Your code stopped with an error.", *advice[:1]]), evidence)
+        return Verdict(ERROR, _advice(attempt.error), evidence)
     form = wrong_shape(attempt.value, expected)
     lost, allowed = (
         len(re.findall(r"\b(nan|inf)\b", preview(v))) for v in (attempt.value, expected)
@@ -156,7 +196,7 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
 
 
 def _behaves_like(function: Callable, runs: list[Run], exercise: Exercise) -> bool:
-    pairs = zip(runs, exercise.cases, strict=True)
+    pairs = zip(runs, exercise.loaded_cases, strict=True)
     return all(r.matches(run(function, case), exercise.tolerance) for r, case in pairs)
 
 
@@ -190,7 +230,11 @@ def _evidence(exercise: Exercise, case: tuple, attempt: Run, expected: Any, answ
         if attempt.changed_input:
             lines.append("The input was different after the call.")
         return "\n".join(lines)
+    return "\n".join([*lines, _failure(attempt.error, answer)])
+
+
+def _failure(error: BaseException, answer: Any) -> str:
     file = getattr(getattr(answer, "__code__", None), "co_filename", None)
-    frames = [f for f in traceback.extract_tb(attempt.error.__traceback__) if f.filename == file]
-    lines += [f"Line {frame.lineno} of your cell: {frame.line}" for frame in frames[-1:]]
-    return "\n".join([*lines, f"{type(attempt.error).__name__}: {str(attempt.error)[:500]}"])
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+    lines = [f"Line {frame.lineno} of your cell: {frame.line}" for frame in frames[-1:]]
+    return "\n".join([*lines, f"{type(error).__name__}: {str(error)[:500]}"])

@@ -1,9 +1,12 @@
-"""The exercises' records, in one module for each lesson. Reading them spoils the answers."""
+"""The exercises' records, in modules named for their lesson. Reading them spoils the answers."""
 
 import importlib
+import inspect
 import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,9 @@ class Exercise:
         hints: From a nudge to nearly the answer.
         mistakes: Known wrong solutions, each with its diagnosis.
         cases: The arguments to try a function on. The first should be easy to follow by hand.
+            Cases that need data are given as a function that returns them.
+        assess: For a task with many right results, a function that tries the learner's answer
+            and returns whether it passed, and a message.
         starter: For a find-the-bug exercise, the faulty function that the lesson shows.
         also: Other correct functions, whose results differ by a convention.
         tolerance: The relative difference within which two numbers count as equal.
@@ -27,15 +33,25 @@ class Exercise:
     solution: Callable
     why: str
     hints: Sequence[str]
-    mistakes: Sequence[tuple[Callable, str]]
-    cases: Sequence[tuple] = ((),)
+    mistakes: Sequence[tuple[Callable, str]] = ()
+    cases: Sequence[tuple] | Callable[[], Sequence[tuple]] = ()
+    assess: Callable[[Any], tuple[bool, str]] | None = None
     starter: Callable | None = None
     also: Sequence[Callable] = ()
     tolerance: float = 1e-7
 
     @property
     def is_question(self) -> bool:
-        return not self.cases[0]
+        return not inspect.signature(self.solution).parameters
+
+    @cached_property
+    def loaded_cases(self) -> Sequence[tuple]:
+        return self.cases() if callable(self.cases) else self.cases
+
+    @property
+    def place(self) -> tuple[str, bool, bool]:
+        """Where it comes in the course: a lesson opens with recall, and closes with its lab."""
+        return self.name[:2], not self.name.endswith("-recall"), "-lab-" in self.name
 
 
 _RECORDS: dict[str, Exercise] = {}
@@ -54,7 +70,7 @@ def exercise(name: str, **record: object) -> Callable[[Callable], Callable]:
 def exercises(lesson: str = "") -> dict[str, Exercise]:
     """Return one lesson's exercises by name, or those of every lesson, in course order."""
     for module in pkgutil.iter_modules(__path__):
-        if module.name.startswith(f"lesson_{lesson}"):
+        if module.name.startswith((f"lesson_{lesson}", f"lab_{lesson}")):
             importlib.import_module(f"{__name__}.{module.name}")
-    names = sorted((name for name in _RECORDS if name.startswith(lesson)), key=lambda n: n[:2])
-    return {name: _RECORDS[name] for name in names}
+    records = sorted(_RECORDS.values(), key=lambda record: record.place)
+    return {record.name: record for record in records if record.name.startswith(lesson)}

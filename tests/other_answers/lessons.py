@@ -35,7 +35,7 @@ def scaled(train, rows):
     return (rows - train.mean(0)) / train.std(0)
 
 
-OTHER_ANSWERS = {
+ANSWERS = {
     "00-miss": lambda a, g: sum(abs(x - y) for x, y in zip(a, g, strict=True)) / len(a),
     "01-kind": "C",
     "01-separate": lambda df, t: [df[[c for c in df if c != t][::-1]], df[t].to_numpy()],
