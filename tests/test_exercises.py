@@ -29,7 +29,9 @@ def answer_from(exercise, function):
 @pytest.fixture
 def shown(monkeypatch):
     bundles = []
-    monkeypatch.setattr(feedback, "show", lambda bundle, metadata=None: bundles.append(bundle))
+    monkeypatch.setattr(
+        feedback, "display_bundle", lambda bundle, metadata=None: bundles.append(bundle)
+    )
     return bundles
 
 
@@ -168,7 +170,9 @@ odd_values = st.recursive(
 def test_check_never_raises_and_always_says_something(name, value):
     with pytest.MonkeyPatch.context() as patch:
         bundles = []
-        patch.setattr(feedback, "show", lambda bundle, metadata=None: bundles.append(bundle))
+        patch.setattr(
+            feedback, "display_bundle", lambda bundle, metadata=None: bundles.append(bundle)
+        )
         check(name, value), check(name, lambda *arguments: value), check(value, value)
     assert len(bundles) == 3
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 
-def show(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
+def display_bundle(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
     """Display one output, given in several formats. Outside a notebook, print its plain text."""
     from IPython import display, get_ipython
 
@@ -20,7 +20,7 @@ def show(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None
 def show_source(function: Callable) -> None:
     """Display a function's code, in a form that can be copied into a cell."""
     code = plain_source(function, docstring=True) + "\n"
-    show({"text/markdown": f"```python\n{code}```", "text/plain": code})
+    display_bundle({"text/markdown": f"```python\n{code}```", "text/plain": code})
 
 
 def _definition(function: Callable) -> tuple[list[str], ast.FunctionDef]:
@@ -53,3 +53,6 @@ def same_code(first: Callable, second: Callable) -> bool:
     except (OSError, TypeError, SyntaxError):
         return False
     return a == b
+
+
+show = display_bundle

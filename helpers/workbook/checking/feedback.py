@@ -8,7 +8,7 @@ from typing import Any
 from helpers.workbook.checking import judging
 from helpers.workbook.checking.judging import Verdict
 from helpers.workbook.exercises import Exercise, exercises
-from helpers.workbook.source import plain_source, show
+from helpers.workbook.source import display_bundle, plain_source
 
 # A symbol and words carry the status. Colour only repeats it, and never colours text, so the
 # feedback reads the same in any theme.
@@ -52,7 +52,9 @@ def check(name: str, answer: Any = ...) -> None:
         for title, body in folds
     )
     record = {"workbook": {"exercise": name, "status": verdict.status}}
-    show(_box(f"{heading} · {name}", verdict.message, verdict.evidence, colour, extra), record)
+    display_bundle(
+        _box(f"{heading} · {name}", verdict.message, verdict.evidence, colour, extra), record
+    )
 
 
 def solved(name: str) -> bool:
@@ -65,15 +67,19 @@ def hint(name: str, number: int = 1) -> None:
     if exercise := _find(name):
         total = len(exercise.hints)
         if number in range(1, total + 1):
-            show(_box(f"Hint {number} of {total} · {name}", exercise.hints[int(number) - 1]))
+            display_bundle(
+                _box(f"Hint {number} of {total} · {name}", exercise.hints[int(number) - 1])
+            )
         else:
-            show(_box(name, f'There are {total} hints. After them, try `solution("{name}")`.'))
+            display_bundle(
+                _box(name, f'There are {total} hints. After them, try `solution("{name}")`.')
+            )
 
 
 def solution(name: str) -> None:
     """Show an exercise's worked solution."""
     if exercise := _find(name):
-        show(_box(f"Solution · {name}", exercise.why, solution_code(exercise)))
+        display_bundle(_box(f"Solution · {name}", exercise.why, solution_code(exercise)))
 
 
 def _find(name: Any) -> Exercise | None:
@@ -83,7 +89,7 @@ def _find(name: Any) -> Exercise | None:
     advice = "Give the exercise's name first, in quotes, as in the lesson: " + (
         ", ".join(lesson) or '`check("00-miss", average_miss)`'
     )
-    show(_box("✗ No such exercise", advice, repr(name)[:200]))
+    display_bundle(_box("✗ No such exercise", advice, repr(name)[:200]))
     return None
 
 
