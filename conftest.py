@@ -3,6 +3,7 @@
 import os
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -39,14 +40,16 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         for mark in item.iter_markers("real_data"):
             if reason := next(filter(None, map(why_absent, mark.args)), ""):
                 item.add_marker(pytest.mark.skip(reason=reason))
-        if item.path.suffix == ".ipynb" and lesson_lacks_data(item.path.with_suffix(".py")):
+        if item.path.suffix == ".ipynb" and lacks_data(item.path):
             item.options["check"] = False
 
 
 @cache
-def lesson_lacks_data(script: os.PathLike) -> bool:
-    with open(script, encoding="utf-8") as file:
-        loaded = re.findall(r"load_(cars|housing)\(", file.read())
+def lacks_data(notebook: Path) -> bool:
+    """Tell whether a notebook will run on practice data. A homework may draw from either file."""
+    if notebook.parent.name == "homework":
+        return any(map(why_absent, SOURCES))
+    loaded = re.findall(r"load_(cars|housing)\(", notebook.read_text(encoding="utf-8"))
     return any(why_absent(f"{name}.csv") for name in loaded)
 
 

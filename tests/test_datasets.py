@@ -74,6 +74,18 @@ def test_offline_makes_no_download(serve, tmp_path, monkeypatch, caplog):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_practice_data_is_known_until_the_real_file_replaces_it(serve, monkeypatch):
+    monkeypatch.setattr(datasets, "_SIMULATED", set())
+    assert not datasets.practice_data_loaded()
+    serve("absent")
+    load_cars()
+    serve("good")
+    load_housing()
+    assert datasets.practice_data_loaded()
+    load_cars()
+    assert not datasets.practice_data_loaded()
+
+
 def test_a_login_page_is_never_saved_as_data(serve, tmp_path):
     serve("login")
     with pytest.raises(ValueError, match="cars.csv had the wrong checksum"):

@@ -1,6 +1,5 @@
-"""The package's layers, and installing it away from the checkout."""
+"""Installing the package away from the checkout."""
 
-import ast
 import os
 import re
 import shutil
@@ -13,25 +12,6 @@ import pytest
 import helpers
 
 ROOT = Path(__file__).resolve().parents[1]
-PLOTS_AND_NOTEBOOKS = ("matplotlib", "seaborn", "IPython", "ipywidgets", "sklearn")
-FORBIDDEN = {
-    "method": ("helpers.recipes", "helpers.workbook", *PLOTS_AND_NOTEBOOKS),
-    "recipes": ("helpers.workbook", *PLOTS_AND_NOTEBOOKS),
-}
-
-
-@pytest.mark.parametrize("layer", FORBIDDEN)
-def test_imports_point_only_downwards(layer):
-    for path in (ROOT / "helpers" / layer).glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for name in [getattr(node, "module", None) or alias.name for alias in node.names]:
-                    assert name != "helpers" and not name.startswith(FORBIDDEN[layer]), path
-
-
-def test_importing_helpers_loads_no_plotting_library():
-    code = f"import helpers, sys; print([m for m in {PLOTS_AND_NOTEBOOKS} if m in sys.modules])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

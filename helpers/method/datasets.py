@@ -25,6 +25,8 @@ SOURCES = {
 }
 TIMEOUT_SECONDS = 5
 
+_SIMULATED: set[str] = set()
+
 
 class DataUnavailable(OSError):
     """A data file is absent and cannot be downloaded."""
@@ -81,16 +83,24 @@ def _download(path: Path) -> None:
         ) from None
 
 
+def practice_data_loaded() -> bool:
+    """Tell whether the latest load of either data set, in this process, gave simulated rows."""
+    return bool(_SIMULATED)
+
+
 def _load(name: str) -> pd.DataFrame:
     try:
-        return pd.read_csv(fetch(name))
+        path = fetch(name)
     except DataUnavailable as reason:
+        _SIMULATED.add(name)
         note(
             f"{'!' * 78}\nPRACTICE DATA: these rows are SIMULATED. They are not real.\n"
             "Every cell will run, but your numbers and figures will differ from the text.\n"
             f"{reason}\n{'!' * 78}"
         )
         return practice.cars() if name == "cars.csv" else practice.housing()
+    _SIMULATED.discard(name)
+    return pd.read_csv(path)
 
 
 def snake_case(text: pd.Series | pd.Index) -> pd.Series | pd.Index:
@@ -100,10 +110,11 @@ def snake_case(text: pd.Series | pd.Index) -> pd.Series | pd.Index:
 
 def normalise(df: pd.DataFrame) -> pd.DataFrame:
     """Return a copy with its column names and all its text in snake case."""
-    df = df.set_axis(snake_case(df.columns), axis="columns")
+    df = df.copy()
+    df.columns = df.columns.str.lower().str.replace(" ", "_")
     for column in df.columns:
         if pd.api.types.infer_dtype(df[column]) == "string":
-            df[column] = snake_case(df[column])
+            df[column] = df[column].str.lower().str.replace(" ", "_")
     return df
 
 
