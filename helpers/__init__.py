@@ -38,7 +38,7 @@ from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, hous
 from helpers.recipes.model import Model, conformal_margin
 from helpers.recipes.table import fit_table
 from helpers.tables.reading import read_table
-from helpers.workbook.checking.feedback import check, hint, solution
+from helpers.workbook.checking.feedback import check, hint, solution, solved
 from helpers.workbook.source import show_source
 
 __all__ = [
@@ -87,6 +87,7 @@ __all__ = [
     "show_source",
     "shuffle_and_cut",
     "solution",
+    "solved",
     "split",
     "textbook_ridge",
     "top_levels",

@@ -1,68 +1,33 @@
-"""The numbers behind plots and sliders, which nbval does not compare."""
+"""The numbers behind the plots, which nbval does not compare."""
 
-import ipywidgets
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.workbook import plots, sliders
+from helpers.method import datasets
+from helpers.workbook import plots
 
 matplotlib.use("agg")
-X = np.random.RandomState(0).normal(size=(40, 5))
-SLIDERS = {
-    "log": lambda: sliders.log_transform(np.exp(X[:, 0] + 9)),
-    "seed": lambda: sliders.split_seed(X[:, 0]),
-    "line": lambda: sliders.line_by_hand([1, 2, 3], [10.1, 10.2, 11.3]),
-    "outlier": sliders.outlier,
-    "collinear": sliders.collinear,
-    "penalty": lambda: sliders.penalty(X[:20], X[:20, 0], X[20:], X[20:, 0]),
-}
 
 
 @pytest.fixture(autouse=True)
 def keep_figures_open(monkeypatch):
     monkeypatch.setattr(plt, "show", lambda: None)
-    yield
+    with plt.rc_context(plots.STYLE):
+        yield
     plt.close("all")
 
 
-@pytest.mark.parametrize("name", SLIDERS)
-def test_each_slider_has_a_static_figure_and_redraws_at_both_ends(name, monkeypatch):
-    bundles, boxes, real = [], [], ipywidgets.VBox
-    monkeypatch.setattr(sliders, "show", bundles.append)
-    monkeypatch.setattr(ipywidgets, "VBox", lambda parts: boxes.append(real(parts)) or boxes[0])
-    SLIDERS[name]()
-    *controls, image = boxes[0].children
-    assert bundles[0]["image/png"].startswith(b"\x89PNG")
-    for control in controls:
-        for end in (-1e9, 1e9):
-            before = image.value
-            control.value = end if not hasattr(control, "base") else 10 ** (end / 1e8)
-            assert image.value != before
-
-
-def drawn(name, monkeypatch, *values):
-    def draw_once(draw, *controls, panels=1):
-        draw(*plt.subplots(1, panels, squeeze=False)[1][0], *values)
-
-    monkeypatch.setattr(sliders, "_interact", draw_once)
-    SLIDERS[name]()
-    return plt.gcf().axes
-
-
-def test_sliders_draw_the_right_numbers(monkeypatch):
-    assert "add up to 1.00" in drawn("line", monkeypatch, 10, 0.1)[0].get_title()
-    errors, scores = (
-        [bar.get_height() for bar in ax.patches] for ax in drawn("outlier", monkeypatch, 20)
-    )
-    assert errors[-1] == 20
-    assert scores == pytest.approx([np.mean(np.abs(errors)), np.sqrt(np.mean(np.square(errors)))])
-    far, near = (
-        np.std(drawn("collinear", monkeypatch, d)[1].lines[0].get_xdata()) for d in (1, 0.01)
-    )
-    assert near > 20 * far
+def test_bars_go_from_the_top_down_with_their_own_names_and_values():
+    plots.bars(pd.Series({"a": -2.5, "b": 4000}), "title", "x", mark=90)
+    ax = plt.gca()
+    assert [bar.get_width() for bar in ax.patches] == [-2.5, 4000]
+    assert [bar.get_center()[1] for bar in ax.patches] == pytest.approx(ax.get_yticks())
+    assert [text.get_text() for text in ax.get_yticklabels()] == ["a", "b"]
+    assert [text.get_text() for text in ax.texts] == ["-2.5", "4,000"]
+    assert ax.yaxis_inverted() and ax.lines[0].get_xdata() == [90, 90]
 
 
 def test_labels_appear_as_typed():
@@ -70,11 +35,66 @@ def test_labels_appear_as_typed():
     plots.bars(pd.Series({name: -2.5, "b": 4}), name, name)
     ax = plt.gca()
     plt.gcf().canvas.draw()  # As maths, this text would be a syntax error.
-    assert [bar.get_width() for bar in ax.patches] == [-2.5, 4]
     for text in [ax.xaxis.label, ax.get_yticklabels()[0]]:
         assert text.get_text() == name and not text.get_parse_math()
 
 
 def test_actual_values_go_up_and_predictions_across():
     plots.against_truth([1, 2], [10, 20], "title", "price")
-    assert plt.gca().collections[0].get_offsets().tolist() == [[10, 1], [20, 2]]
+    ax = plt.gca()
+    assert ax.collections[0].get_offsets().tolist() == [[10, 1], [20, 2]]
+    assert ax.lines[0].get_xydata().tolist() == [[1, 1], [2, 2]]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Predicted price", "Actual price")
+
+
+def test_residuals_keep_their_sign_and_go_up():
+    plots.residuals([10, 20], [3, -1], "title", "Size", "m")
+    ax = plt.gca()
+    assert ax.collections[0].get_offsets().tolist() == [[10, 3], [20, -1]]
+    assert ax.lines[0].get_ydata() == [0, 0]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Size", "Residual (m)")
+
+
+BLOCKS = pd.DataFrame({"latitude": [34.0, 38], "longitude": [-118.0, -122]})
+
+
+@pytest.mark.parametrize(("limit", "scale"), [(0, (-1, 8)), (5, (-5, 5))])
+def test_maps_have_north_up_and_share_their_colour_bar(limit, scale):
+    panels = {"first": [1, 2], "second": [-1, 8]}
+    plots.california(BLOCKS, panels, "title", "unit", limit)
+    for ax, (name, values) in zip(plt.gcf().axes, panels.items(), strict=False):
+        (dots,) = ax.collections
+        assert dots.get_offsets().tolist() == [[-118, 34], [-122, 38]]
+        assert dots.get_array().tolist() == values and ax.get_title("left") == name
+        assert dots.get_clim() == scale
+
+
+def test_a_place_worth_more_than_predicted_is_red():
+    plots.california(BLOCKS, {"": [4, -4]}, "title", "Residual", limit=5)
+    (red, _, blue, _) = plt.gcf().axes[0].collections[0].to_rgba(4)
+    assert red > blue
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize(
+    "ends", [(1010, 1015), (2e3, 2e6), (5e4, 7.7e6), (1e8, 4e9), (2e9, 9e12), (1e-4, 3e-4)]
+)
+def test_ticks_are_written_in_full_and_do_not_overlap(ends, log):
+    plots.against_truth(ends, ends, "title", "price", log=log)
+    ax = plt.gca()
+    plt.gcf().canvas.draw()
+    low, high = ax.get_xlim()
+    ticks = [t for t in ax.get_xticklabels() if low <= t.get_position()[0] <= high]
+    assert len(ticks) >= 2 and not ax.xaxis.get_offset_text().get_text()
+    for tick in ticks:
+        value = float(tick.get_text().replace(",", "").replace("−", "-"))
+        assert "e" not in tick.get_text() and value == pytest.approx(tick.get_position()[0])
+    boxes = [tick.get_window_extent() for tick in ticks]
+    assert np.all([a.x1 + 3 < b.x0 for a, b in zip(boxes, boxes[1:], strict=False)])
+
+
+@pytest.mark.parametrize("simulated", [False, True])
+def test_any_figure_is_stamped_on_practice_data_only(simulated, monkeypatch):
+    monkeypatch.setattr(datasets, "practice_data_loaded", lambda: simulated)
+    pd.Series([1, 2]).plot.hist()
+    assert ["simulated" in text.get_text() for text in plt.gcf().texts] == [True] * simulated

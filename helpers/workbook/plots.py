@@ -6,9 +6,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from numpy.typing import ArrayLike
 
+from helpers.method import datasets
 from helpers.method.notes import rounded
 
 # Okabe and Ito's palette, whose colours stay distinct with any common colour-blindness.
@@ -24,6 +26,8 @@ GREY = "#777777"
 
 STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
+    "axes.formatter.limits": (-7, 15),
+    "axes.formatter.useoffset": False,
     "axes.grid": True,
     "axes.prop_cycle": plt.cycler(color=[BLUE, ORANGE, GREEN, RED, PINK, SKY]),
     "axes.spines.right": False,
@@ -35,6 +39,7 @@ STYLE: dict[Any, Any] = {
     "figure.dpi": 100,
     "figure.facecolor": "white",
     "figure.figsize": (7.2, 3.6),
+    "figure.hooks": [f"{__name__}:stamp"],
     "figure.titlesize": 12,
     "figure.titleweight": "bold",
     "grid.color": "#E8E8E8",
@@ -47,6 +52,14 @@ def use_style() -> None:
     plt.rcParams.update(STYLE)
     pd.set_option("display.max_columns", 20)
     pd.set_option("display.html.use_mathjax", False)  # A $ in a table is money, not maths.
+
+
+def stamp(figure: Figure) -> None:
+    """Write across the figure that practice data is in use, if it is."""
+    if datasets.practice_data_loaded():
+        text = "PRACTICE DATA\nThe cars and houses are simulated"
+        look: dict[str, Any] = {"color": RED, "alpha": 0.3, "size": 20, "weight": "bold"}
+        figure.text(0.5, 0.5, text, ha="center", va="center", rotation=12, in_layout=False, **look)
 
 
 def label(ax: Axes, title: str, x: str, y: str) -> None:
@@ -68,11 +81,18 @@ def show(title: str, x: str, y: str) -> None:
 def plain_ticks(*axes: Any) -> None:
     """Write the ticks of an ``ax.xaxis`` or ``ax.yaxis`` in full: 100,000 and not 1e5."""
     for axis in axes:
+        low, high = sorted(axis.get_view_interval())
+        room = axis.get_tick_space()
+        if axis.axis_name == "x":  # That estimate allows for five characters to a label.
+            room = room * 5 // (max(len(f"{end:,.0f}") for end in (low, high)) + 2)
         if axis.get_scale() == "log":
-            low, high = sorted(axis.get_view_interval())
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
             axis.set_minor_formatter(NullFormatter())
-        axis.set_major_formatter("{x:,.10g}")
+        if axis.get_scale() == "log" and high > 5 * low:
+            subs = (1, 2, 5) if 3 * np.log10(high / low) < min(room, 7) else (1,)
+            axis.set_major_locator(LogLocator(subs=subs, numticks=max(room, 3)))
+        elif axis.get_scale() == "log" or room < len(axis.get_majorticklocs()) - 2:
+            axis.set_major_locator(MaxNLocator(np.clip(room, 2, 6), steps=[1, 2, 5, 10]))
+        axis.set_major_formatter("{x:,.15g}" if high - low > 10 else "{x:,.10g}")
 
 
 def bars(values: pd.Series, title: str, x: str, form: str = "", mark: float | None = None) -> None:
@@ -117,6 +137,8 @@ def residuals(x: ArrayLike, errors: ArrayLike, title: str, xlabel: str, unit: st
     ax.scatter(x, errors, s=9, alpha=0.35 if np.size(x) > 500 else 0.8, linewidths=0)
     ax.axhline(0, color="black", linewidth=1)
     plain_ticks(ax.yaxis)
+    if np.asarray(x).dtype.kind in "iuf" and np.nanmax(np.abs(x)) >= 10_000:  # Not for years.
+        plain_ticks(ax.xaxis)
     show(title, xlabel, f"Residual ({unit})")
 
 
@@ -126,7 +148,10 @@ def california(
     """Show one map of the block groups for each panel. With a ``limit``, zero is mid-scale."""
     size = (3 + 3.2 * len(panels), 5.2 if len(panels) == 1 else 4.6)
     figure, axes = plt.subplots(1, len(panels), figsize=size, sharey=True, squeeze=False)
-    colours: dict[str, Any] = {"cmap": "RdBu_r", "vmin": -limit, "vmax": limit} if limit else {}
+    everything = np.concatenate([np.asarray(values) for values in panels.values()])
+    colours: dict[str, Any] = {"vmin": np.nanmin(everything), "vmax": np.nanmax(everything)}
+    if limit:
+        colours = {"cmap": "RdBu_r", "vmin": -limit, "vmax": limit}
     for ax, (name, values) in zip(axes[0], panels.items(), strict=True):
         dots = ax.scatter(
             blocks["longitude"], blocks["latitude"], 14 if limit else 5, values, lw=0, **colours
