@@ -334,3 +334,13 @@ def _name(headers: Any, remarks: list[str]) -> list[str]:
             remarks.append(f"Column {position} {problem}, so it is called {name!r}.")
         names.append(name)
     return names
+
+
+def read_cells(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
+    """Read a file as `read_table` does, but leave every cell as it is written."""
+    file = Path(path).expanduser()
+    get = options.get
+    content, sep, remarks = open_file(file, get("sep"), get("encoding"), get("sheet"))
+    rows = split_rows(content, sep, remarks) if isinstance(content, str) else content
+    headers, body = _find_table(rows, get("header_row"), get("names"), remarks)
+    return pd.DataFrame(body, columns=headers, dtype=object)
