@@ -8,5 +8,26 @@ from helpers.workbook.sliders.first_model import (
     penalty,
     split_seed,
 )
+from helpers.workbook.sliders.toolbox import (
+    degree,
+    drag_point,
+    intervals,
+    lasso_penalty,
+    learning_rate,
+    tree_depth,
+)
 
-__all__ = ["collinear", "line_by_hand", "log_transform", "outlier", "penalty", "split_seed"]
+__all__ = [
+    "collinear",
+    "degree",
+    "drag_point",
+    "intervals",
+    "lasso_penalty",
+    "learning_rate",
+    "line_by_hand",
+    "log_transform",
+    "outlier",
+    "penalty",
+    "split_seed",
+    "tree_depth",
+]
