@@ -32,6 +32,13 @@ from helpers.method.textbook import (
     textbook_ridge,
     top_levels,
 )
+from helpers.method.toolbox import (
+    coordinate_descent,
+    cut_losses,
+    gradient_descent,
+    soft_threshold,
+    standard_errors,
+)
 from helpers.recipes.cars import add_era, car_ideas, fit_cars
 from helpers.recipes.fitting import cross_predict, fit_model, separate_target
 from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
@@ -59,13 +66,16 @@ __all__ = [
     "car_levels",
     "check",
     "conformal_margin",
+    "coordinate_descent",
     "cross_predict",
+    "cut_losses",
     "cv_ridge",
     "fit_cars",
     "fit_housing",
     "fit_linear",
     "fit_model",
     "fit_table",
+    "gradient_descent",
     "hint",
     "housing_ideas",
     "housing_steps",
@@ -86,9 +96,11 @@ __all__ = [
     "separate_target",
     "show_source",
     "shuffle_and_cut",
+    "soft_threshold",
     "solution",
     "solved",
     "split",
+    "standard_errors",
     "textbook_ridge",
     "top_levels",
 ]

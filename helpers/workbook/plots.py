@@ -148,8 +148,8 @@ def california(
     """Show one map of the block groups for each panel. With a ``limit``, zero is mid-scale."""
     size = (3 + 3.2 * len(panels), 5.2 if len(panels) == 1 else 4.6)
     figure, axes = plt.subplots(1, len(panels), figsize=size, sharey=True, squeeze=False)
-    everything = np.concatenate([np.asarray(values) for values in panels.values()])
-    colours: dict[str, Any] = {"vmin": np.nanmin(everything), "vmax": np.nanmax(everything)}
+    everything = pd.Series(np.concatenate(list(panels.values())))
+    colours: dict[str, Any] = {"vmin": everything.min(), "vmax": everything.max()}
     if limit:
         colours = {"cmap": "RdBu_r", "vmin": -limit, "vmax": limit}
     for ax, (name, values) in zip(axes[0], panels.items(), strict=True):
