@@ -23,8 +23,8 @@ def code_cells(name):
 
 @pytest.mark.parametrize("name", RELEASED)
 def test_every_import_attribute_and_call_still_works(name, monkeypatch, tmp_path):
-    """The cells run on a few simulated rows, since only their names are at stake."""
-    cars, housing = practice.cars(1200), practice.housing(1000)
+    """The cells run on simulated rows, since only their names are at stake."""
+    cars, housing = practice.cars(), practice.housing(1000)
 
     def load_cars(raw=False):
         return cars.copy() if raw else helpers.normalise(cars)
