@@ -51,4 +51,4 @@ def test_solved_on_practice_data_lab_first_then_every_cell_twice(lesson, tmp_pat
         text = "".join(outputs(cell))
         assert ("PRACTICE DATA" in text) == bool(re.search(r"load_(cars|housing)\(", cell.source))
         assert "Warning" not in text
-    assert list(tmp_path.iterdir()) == []
+    assert {path.name for path in tmp_path.iterdir()} <= {"results"}

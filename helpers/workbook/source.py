@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import sys
 import textwrap
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +13,8 @@ def display_bundle(bundle: dict[str, Any], metadata: dict[str, Any] | None = Non
     from IPython import display, get_ipython
 
     if get_ipython() is None:
-        print(bundle["text/plain"])
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # Not always, on Windows.
+        print(bundle["text/plain"].encode(encoding, "replace").decode(encoding))
     else:
         display.display(bundle, raw=True, metadata=metadata)
 
@@ -53,6 +55,3 @@ def same_code(first: Callable, second: Callable) -> bool:
     except (OSError, TypeError, SyntaxError):
         return False
     return a == b
-
-
-show = display_bundle

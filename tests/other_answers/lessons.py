@@ -88,3 +88,30 @@ ANSWERS = {
     "16-leak": "B",
     "16-coverage": lambda y, low, high: pd.Series(y).between(low, high).mean(),
 }
+
+STILL_RIGHT = {
+    "00-miss": ["return np.abs(guessed - actual).mean()"],
+    "05-dot": [
+        "for b, a in zip(u, v, strict=True):",
+        "for a, b in zip(v, u, strict=True):",
+        "for a, b in zip(u, v):",
+    ],
+    "06-loss": ["residuals = A @ w - y"],
+    "07-metric": ["residuals = np.log1p(predicted_prices) - np.log1p(prices)"],
+    "07-baseline": ["return np.sqrt(np.mean((guess - y_val) ** 2))"],
+    "08-encode": ["return [[value == level for level in levels] for value in values]"],
+    "08-levels": [
+        "return np.column_stack([val_values == level for level in levels]) / 1",
+        "return np.column_stack([val_values == level for level in levels])",
+    ],
+    "10-quote": ["log_price = intercept + sum((weights[name] * car[name] for name in car))"],
+    "10-levels": ["return rmse(model.predict(car_features(val, levels)), np.log1p(val['msrp']))"],
+    "11-cap": ["return np.clip(y_train.min(), predictions, y_train.max())"],
+    "12-others": ["count = groups.groupby(groups).transform('count')"],
+    "13-hinges": ["return np.column_stack([np.maximum(x - knot, 0) for knot in knots])"],
+    "14-neighbours": [
+        "distance = np.abs(places - places[:, None])",
+        "nearest = np.argsort(distance)[:, 1:k + 1]",
+    ],
+    "14-bump": ["squared_distance = ((landmark - X) ** 2).sum(axis=1)"],
+}

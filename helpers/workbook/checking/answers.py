@@ -1,97 +1,133 @@
 """Compare an answer with the expected one, whatever container it comes in."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+import math
+from collections.abc import Collection, Iterable, Mapping
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from helpers.method.linear import LinearModel
 
-def plain(value: Any) -> Any:
-    """Turn arrays, Series, tuples and the like into nested lists of Python values."""
+ARRAYS = (np.ndarray, pd.Series, pd.DataFrame, pd.Index)
+NEGLIGIBLE = 1e-9
+
+
+class Difference(NamedTuple):
+    """The first place at which two answers part, and what each holds there."""
+
+    place: tuple[str, ...]
+    got: Any
+    expected: Any
+
+
+def opened(value: Any) -> Any:
+    """Turn the outermost container into a list, dict or set. Every kind of gap becomes NaN."""
+    if value is pd.NA or value is pd.NaT:
+        return math.nan
+    if isinstance(value, LinearModel):
+        return [value.intercept, *np.ravel(value.weights)]
     if isinstance(value, pd.DataFrame):
         return value.to_numpy(dtype=object).tolist()
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes | set):
-        return [plain(item) for item in value]
+        return dict(value)
+    if isinstance(value, set | frozenset):
+        return set(map(opened, value))
+    if isinstance(value, Collection) and not isinstance(value, str | bytes):
+        return list(value)
     return value
+
+
+def plain(value: Any) -> Any:
+    """Turn arrays, Series, tuples and the like into nested lists of Python values."""
+    value = opened(value)
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list) else value
+
+
+def numbers_in(value: Any) -> np.ndarray:
+    """Return all the numbers in an answer, gaps included, as one flat array."""
+    if _is_numeric(value):
+        return np.asarray(value, dtype=float).ravel()
+    if isinstance(value, pd.DataFrame):
+        value = [column for _, column in value.items()]
+    value = opened(value)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list | set):
+        return np.array([value] if isinstance(value, Real) else [], dtype=float)
+    own = [item for item in value if isinstance(item, Real)]
+    inner = [numbers_in(item) for item in value if not isinstance(item, Real | str)]
+    return np.concatenate([np.array(own, dtype=float), *inner])
 
 
 def same(got: Any, expected: Any, tolerance: float) -> bool:
     """Tell whether two answers agree. Where a set is expected, order does not matter."""
+    return difference(got, expected, tolerance) is None
+
+
+def difference(got: Any, expected: Any, tolerance: float) -> Difference | None:
+    """Return the first difference between two answers, or None if they agree."""
+    whole = Difference((), got, expected)
     if isinstance(expected, pd.DataFrame):
-        if not isinstance(got, pd.DataFrame) or set(got.columns) != set(expected.columns):
-            return False
-        got = got[expected.columns]
+        if not isinstance(got, pd.DataFrame) or not _same_items(got.columns, expected.columns):
+            return whole
+        if not got.columns.equals(expected.columns):
+            got = got[expected.columns]
+        columns = zip(got.items(), expected.items(), strict=True)
+        return _first(((f"column {name!r}", a, b) for (name, a), (_, b) in columns), tolerance)
+    if _is_numeric(got) and _is_numeric(expected) and got.shape == expected.shape:
+        a, b = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
+        apart = np.argwhere(~np.isclose(a, b, rtol=tolerance, atol=NEGLIGIBLE, equal_nan=True))
+        if not len(apart):
+            return None
+        at = tuple(apart[0])
+        return Difference(tuple(f"position {i}" for i in at), a[at], b[at])
     if isinstance(expected, Mapping) and isinstance(got, pd.Series):
         got = got.to_dict()
     if isinstance(expected, pd.Series) and isinstance(got, Mapping):
         expected = expected.to_dict()
-    if not (isinstance(expected, tuple) and isinstance(got, tuple | list)):
-        got, expected = plain(got), plain(expected)
+    if isinstance(expected, pd.Series) and expected.equals(got):
+        return None
+
+    word, start = ("part", 1) if isinstance(expected, tuple) else ("position", 0)
+    got, expected = opened(got), opened(expected)
+    if isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected):
+        pairs = enumerate(zip(got, expected, strict=True), start)
+        return _first(((f"{word} {i}", a, b) for i, (a, b) in pairs), tolerance)
+    if isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
+        return _first(((f"key {key!r}", got[key], expected[key]) for key in expected), tolerance)
+    return None if _equal(got, expected, tolerance) else whole
+
+
+def _first(parts: Iterable[tuple[str, Any, Any]], tolerance: float) -> Difference | None:
+    for place, got, expected in parts:
+        if type(got) in (float, int, str) and type(got) is type(expected) and got == expected:
+            continue  # Long lists are mostly this.
+        if found := difference(got, expected, tolerance):
+            return found._replace(place=(place, *found.place))
+    return None
+
+
+def _equal(got: Any, expected: Any, tolerance: float) -> bool:
     if isinstance(expected, set):
-        return isinstance(got, list | set) and sorted(got, key=str) == sorted(expected, key=str)
-    if isinstance(expected, dict):
-        keys = isinstance(got, dict) and got.keys() == expected.keys()
-        return keys and all(same(got[key], expected[key], tolerance) for key in expected)
-    if isinstance(expected, list | tuple):
-        length = isinstance(got, list | tuple) and len(got) == len(expected)
-        return length and all(same(a, b, tolerance) for a, b in zip(got, expected, strict=True))
-    if isinstance(expected, int | float) and isinstance(got, int | float):
-        return bool(np.isclose(float(got), expected, rtol=tolerance, atol=1e-9, equal_nan=True))
-    return type(got) is type(expected) and (got is expected or got == expected)
+        return isinstance(got, list | set) and _same_items(plain(got), expected)
+    if expected is None or (isinstance(expected, float) and math.isnan(expected)):
+        return got is None or (isinstance(got, float) and math.isnan(got))
+    if isinstance(expected, Real) and isinstance(got, Real):
+        return math.isclose(got, expected, rel_tol=tolerance, abs_tol=NEGLIGIBLE)
+    if isinstance(expected, list | dict) or type(got) is not type(expected):
+        return False
+    return got is expected or bool(got == expected)
 
 
-def shape(value: Any) -> str:
-    """Describe an answer's form in words, so that answers of the same form read the same."""
-    value = plain(value)
-    if isinstance(value, list) and any(isinstance(item, list) for item in value):
-        lengths = [len(item) if isinstance(item, list) else 1 for item in value]
-        if len(set(lengths)) == 1:
-            return f"a table of shape {np.array(value, dtype=object).shape}"
-        return f"{len(value)} parts, of lengths {', '.join(map(str, lengths[:8]))}"
-    if isinstance(value, list | set):
-        return f"a sequence of length {len(value)}"
-    if isinstance(value, int | float):
-        return "a single number"
-    return "text" if isinstance(value, str) else f"a {type(value).__name__}"
+def _same_items(first: Iterable, second: Iterable) -> bool:
+    return sorted(first, key=str) == sorted(second, key=str)
 
 
-def wrong_shape(got: Any, expected: Any) -> str:
-    """Say how the form of an answer differs from the expected one, if it does."""
-    if callable(got):
-        return "You returned a function without calling it. Add `()` after its name."
-    pairs = {"The result": (got, expected)}
-    if isinstance(expected, tuple):
-        if not isinstance(got, tuple | list) or len(got) != len(expected):
-            return f"Return {len(expected)} things, with a comma between them."
-        parts = enumerate(zip(got, expected, strict=True), start=1)
-        pairs = {f"Part {i} of the result": pair for i, pair in parts}
-    for name, (mine, right) in pairs.items():
-        if shape(mine) != shape(right):
-            return f"{name} should be {shape(right)}, but yours is {shape(mine)}."
-    return ""
-
-
-def preview(value: Any) -> str:
-    """Write a value briefly, with numbers rounded so that they read the same on any machine."""
-    if isinstance(value, pd.DataFrame):
-        if len(value) > 12:
-            return f"a table of {len(value)} rows"
-        return "\n" + value.to_string(max_cols=8, float_format="{:.8g}".format)
-    if isinstance(value, tuple):
-        return ", ".join(map(preview, value[:12])).replace(", \n", ",\n")
-    if isinstance(value, pd.Series) and not value.index.equals(pd.RangeIndex(len(value))):
-        return f"{preview(value.tolist())} with index {preview(value.index)}"
-    value = plain(value)
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{k!r}: {preview(v)}" for k, v in list(value.items())[:12]) + "}"
-    if isinstance(value, list | set):
-        items = sorted(value, key=str) if isinstance(value, set) else value
-        return "[" + ", ".join([*map(preview, items[:12]), *["…"] * (len(items) > 12)]) + "]"
-    if isinstance(value, float):
-        return f"{round(value, 10) + 0.0:.8g}"
-    return getattr(value, "__name__", None) or repr(value)[:200]
+def _is_numeric(value: Any) -> bool:
+    return isinstance(value, ARRAYS) and np.asarray(value).dtype.kind in "biuf"

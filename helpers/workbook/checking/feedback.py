@@ -1,12 +1,16 @@
 """What a learner calls and sees: `check`, `hint`, `solution` and `solved`."""
 
+import contextlib
 import html
+import io
 import logging
 import re
-from typing import Any
+import sys
+from typing import Any, TextIO
 
 from helpers.workbook.checking import judging
 from helpers.workbook.checking.judging import Verdict
+from helpers.workbook.checking.record import remember_pass
 from helpers.workbook.exercises import Exercise, exercises
 from helpers.workbook.source import display_bundle, plain_source
 
@@ -20,6 +24,7 @@ HEADINGS = {
     judging.MISTAKE: ("✗ A common mistake", "#D55E00"),
     judging.MISMATCH: ("✗ Not yet", "#D55E00"),
 }
+CODE_STYLE = "color:inherit;background:rgba(128,128,128,0.12)"
 
 _LAST_STATUS: dict[str, str] = {}
 
@@ -34,14 +39,10 @@ def check(name: str, answer: Any = ...) -> None:
     if not (exercise := _find(name)):
         return
     _LAST_STATUS.pop(name, None)
-    logging.disable(logging.WARNING)  # Remarks about the check's own data would only confuse.
-    try:
-        verdict = judging.judge(exercise, answer)
-    except Exception as error:
-        verdict = Verdict(judging.ERROR, "That answer could not be read.", repr(error)[:500])
-    finally:
-        logging.disable(logging.NOTSET)
+    verdict = _judge_quietly(exercise, answer)
     _LAST_STATUS[name] = verdict.status
+    if verdict.status == judging.CORRECT:
+        remember_pass(name)
     heading, colour = HEADINGS[verdict.status]
     folds = [(f"Hint {i}", _prose(text)) for i, text in enumerate(exercise.hints, start=1)]
     folds.append(("Solution", _code(solution_code(exercise)) + _prose(exercise.why)))
@@ -51,10 +52,37 @@ def check(name: str, answer: Any = ...) -> None:
         f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'
         for title, body in folds
     )
-    record = {"workbook": {"exercise": name, "status": verdict.status}}
+    metadata = {"workbook": {"exercise": name, "status": verdict.status}}
     display_bundle(
-        _box(f"{heading} · {name}", verdict.message, verdict.evidence, colour, extra), record
+        box(f"{heading} · {name}", verdict.message, verdict.evidence, colour, extra), metadata
     )
+
+
+def _judge_quietly(exercise: Exercise, answer: Any) -> Verdict:
+    """Judge with no remarks on the check's own data, and only the start of what gets printed."""
+    logging.disable(logging.WARNING)
+    try:
+        with contextlib.redirect_stdout(_FirstLines(sys.stdout)):
+            return judging.judge(exercise, answer)
+    except Exception as error:
+        return Verdict(judging.ERROR, "That answer could not be read.", repr(error)[:500])
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+class _FirstLines(io.TextIOBase):
+    """Passes printed text on until there is a screenful: an endless loop can print millions."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream, self.room = stream, 5000
+
+    def write(self, text: str) -> int:
+        if self.room > 0:
+            self.stream.write(text[: self.room])
+            self.room -= len(text)
+            if self.room <= 0:
+                self.stream.write("\n… The rest of what was printed is left out.\n")
+        return len(text)
 
 
 def solved(name: str) -> bool:
@@ -68,18 +96,18 @@ def hint(name: str, number: int = 1) -> None:
         total = len(exercise.hints)
         if number in range(1, total + 1):
             display_bundle(
-                _box(f"Hint {number} of {total} · {name}", exercise.hints[int(number) - 1])
+                box(f"Hint {number} of {total} · {name}", exercise.hints[int(number) - 1])
             )
         else:
             display_bundle(
-                _box(name, f'There are {total} hints. After them, try `solution("{name}")`.')
+                box(name, f'There are {total} hints. After them, try `solution("{name}")`.')
             )
 
 
 def solution(name: str) -> None:
     """Show an exercise's worked solution."""
     if exercise := _find(name):
-        display_bundle(_box(f"Solution · {name}", exercise.why, solution_code(exercise)))
+        display_bundle(box(f"Solution · {name}", exercise.why, solution_code(exercise)))
 
 
 def _find(name: Any) -> Exercise | None:
@@ -89,7 +117,7 @@ def _find(name: Any) -> Exercise | None:
     advice = "Give the exercise's name first, in quotes, as in the lesson: " + (
         ", ".join(lesson) or '`check("00-miss", average_miss)`'
     )
-    display_bundle(_box("✗ No such exercise", advice, repr(name)[:200]))
+    display_bundle(box("✗ No such exercise", advice, repr(name)[:200]))
     return None
 
 
@@ -103,19 +131,22 @@ def solution_code(exercise: Exercise) -> str:
 
 
 def _prose(text: str) -> str:
-    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))
+    marked = re.sub(
+        r"`([^`]+)`", rf'<code style="{CODE_STYLE}">\1</code>', html.escape(text, quote=False)
+    )
     # Jupyter reads the text between two dollar signs as maths, unless they are in separate tags.
     return '<p style="margin:0.4em 0">' + marked.replace("$", "<span>$</span>") + "</p>"
 
 
 def _code(text: str) -> str:
-    style = "margin:0.4em 0;padding:0.4em;overflow-x:auto;background:rgba(128,128,128,0.12)"
+    style = f"margin:0.4em 0;padding:0.4em;overflow-x:auto;{CODE_STYLE}"
     return f'<pre style="{style}">{html.escape(text)}</pre>' if text else ""
 
 
-def _box(
+def box(
     heading: str, message: str, code: str = "", colour: str = "#0072B2", extra: str = ""
 ) -> dict[str, str]:
+    """Return a piece of feedback as HTML and as plain text. Only `extra` is taken as HTML."""
     style = f"border-left:4px solid {colour};padding:0.3em 0.8em;text-align:left"
     body = f"<strong>{html.escape(heading)}</strong>{_prose(message)}{_code(code)}{extra}"
     return {

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pkgutil
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,7 @@ class Exercise:
     """What is needed to check an answer and to help with it.
 
     Attributes:
-        name: The lesson's number, a dash and a word: ``07-rmsle``.
+        name: The lesson's number or the homework's, a dash and a word: ``07-metric``, ``h1-gaps``.
         solution: A correct function. If it takes no arguments, the exercise is a question, and
             the learner gives the value that it returns.
         why: The explanation that goes with the solution.
@@ -27,18 +28,22 @@ class Exercise:
         starter: For a find-the-bug exercise, the faulty function that the lesson shows.
         also: Other correct functions, whose results differ by a convention.
         tolerance: The relative difference within which two numbers count as equal.
+        points: What a homework question is worth.
+        lesson: The number of the lesson to revisit, for a homework question.
     """
 
     name: str
     solution: Callable
-    why: str
-    hints: Sequence[str]
+    why: str = ""
+    hints: Sequence[str] = ()
     mistakes: Sequence[tuple[Callable, str]] = ()
     cases: Sequence[tuple] | Callable[[], Sequence[tuple]] = ()
     assess: Callable[[Any], tuple[bool, str]] | None = None
     starter: Callable | None = None
     also: Sequence[Callable] = ()
     tolerance: float = 1e-7
+    points: float = 1
+    lesson: str = ""
 
     @property
     def is_question(self) -> bool:
@@ -67,10 +72,22 @@ def exercise(name: str, **record: object) -> Callable[[Callable], Callable]:
     return register
 
 
-def exercises(lesson: str = "") -> dict[str, Exercise]:
-    """Return one lesson's exercises by name, or those of every lesson, in course order."""
+def exercises(prefix: str = "") -> dict[str, Exercise]:
+    """Return exercises by name, in course order.
+
+    The prefix picks a lesson (``"07"``), a homework (``"h1"``) or every homework (``"h"``).
+    With none, the exercises are those of every lesson.
+    """
+    homework = prefix.startswith("h")
+    wanted = f"homework_{prefix[1:]}" if homework else (f"lesson_{prefix}", f"lab_{prefix}")
     for module in pkgutil.iter_modules(__path__):
-        if module.name.startswith((f"lesson_{lesson}", f"lab_{lesson}")):
+        if module.name.startswith(wanted):
             importlib.import_module(f"{__name__}.{module.name}")
+    pattern = re.escape(prefix) or r"\d\d-"
     records = sorted(_RECORDS.values(), key=lambda record: record.place)
-    return {record.name: record for record in records if record.name.startswith(lesson)}
+    return {record.name: record for record in records if re.match(pattern, record.name)}
+
+
+def records_in(namespace: dict[str, Any]) -> dict[str, Exercise]:
+    """Return the exercises whose solutions were defined in this module's namespace."""
+    return {name: r for name, r in _RECORDS.items() if r.solution.__globals__ is namespace}

@@ -24,8 +24,8 @@ from helpers.workbook.exercises import exercise
         ),
         (
             lambda a, g: abs((a - g).mean()),
-            "You dropped the sign after averaging, when the misses had already cancelled. Do it "
-            "first.",
+            "This is the size of the average miss, in which high and low guesses have already "
+            "cancelled. Drop the signs before you average.",
         ),
         (
             lambda a, g: np.abs(a - g).sum(),

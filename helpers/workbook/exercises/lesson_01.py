@@ -98,8 +98,8 @@ def _replaces_whole_values(column: pd.Series) -> pd.Series:
     mistakes=[
         (
             _replaces_whole_values,
-            "The spaces are still there. A Series' own `replace` looks for whole values, while "
-            "`.str.replace` looks inside them.",
+            "The capitals are gone, but the spaces are still there. `.str.replace(old, new)` "
+            "looks inside each value, while a plain `.replace` only swaps whole values.",
         ),
         (
             lambda c: c.str.replace(" ", "_"),

@@ -29,7 +29,8 @@ from helpers.workbook.exercises import exercise
         ),
         (
             lambda df: df.isna().sum() / df.count(),
-            "`count` leaves out the missing values, so you divided by too few rows. Use `len(df)`.",
+            "These are the gaps divided by the values that are present, which is what `count` "
+            "counts. Divide by all the rows, `len(df)`.",
         ),
     ],
 )

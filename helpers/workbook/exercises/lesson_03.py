@@ -21,13 +21,13 @@ from helpers.workbook.exercises import exercise
     mistakes=[
         (
             lambda y, p: (np.exp(y), np.exp(y) - np.exp(p)),
-            "Each price is one dollar too high. `exp` undoes `log`, but we used `log1p`, whose "
-            "inverse is `expm1`.",
+            "Each price is one dollar too high. The logs were made by `log1p`, whose inverse is "
+            "`expm1`: that is `exp`, minus 1.",
         ),
         (
             lambda y, p: (np.expm1(y), np.expm1(y - p)),
-            "You subtracted the logs and then converted, which gives a relative error. Convert "
-            "each to dollars first.",
+            "The misses are relative errors, which is what a difference of logs converts to. "
+            "Convert each to dollars first, and then subtract.",
         ),
         (
             lambda y, p: (np.expm1(y), np.expm1(p) - np.expm1(y)),
@@ -64,8 +64,8 @@ def in_dollars(y: Array, y_pred: Array) -> tuple:
     mistakes=[
         (
             lambda: 28_000,
-            "You read 0.4 as 40%. That shortcut is only good for small errors; the factor is "
-            "`np.exp(0.4)`.",
+            "That is 40% too high. Reading 0.4 as 40% is a shortcut for small errors only; the "
+            "factor is `np.exp(0.4)`.",
         ),
         (
             lambda: 20_000 * np.exp(-0.4),
@@ -77,7 +77,8 @@ def in_dollars(y: Array, y_pred: Array) -> tuple:
         ),
         (
             lambda: 20_000.4,
-            "The 0.4 is on the log scale, where adding means multiplying the dollars.",
+            "That is about the true price. The 0.4 is on the log scale, where adding means "
+            "multiplying the dollars.",
         ),
         (lambda: np.exp(0.4), "That is the factor. Multiply the true price by it."),
     ],

@@ -76,17 +76,18 @@ def _shuffled(values: Array, seed: int) -> Array:
         ),
         (
             lambda v, s, seed: _cut(_shuffled(v, seed), int(len(v) * (1 - s))),
-            "You rounded the training size down. Round the test size down, and give training the "
-            "rest.",
+            "The training size has been rounded down. Round the test size down, and give training "
+            "the rest.",
         ),
         (
             lambda v, s, seed: _cut(_shuffled(v, seed), -int(len(v) * s)),
-            "When the test size is 0, `[:-0]` means `[:0]`, and training gets nothing. Count "
-            "from the start instead.",
+            "When the test size is 0, training gets nothing. Beware that `[:-0]` means `[:0]`: "
+            "count the cut from the start.",
         ),
         (
             lambda v, s, seed: _cut(_shuffled(v, 2), len(v) - int(len(v) * s)),
-            "The seed is fixed at 2. Use the function's `seed` argument.",
+            "This is the shuffle for seed 2, whatever the seed. Use the function's `seed` "
+            "argument.",
         ),
         (
             lambda v, s, seed: _cut(
@@ -97,8 +98,8 @@ def _shuffled(values: Array, seed: int) -> Array:
         ),
         (
             lambda v, s, seed: _cut(_shuffled(np.arange(len(v)), seed), -int(len(v) * s)),
-            "Those are positions, so pick out `values[order]` first. And count the cut from the "
-            "start, since `[:-0]` is empty.",
+            "Those are positions, so pick out `values[order]` first. Also, training gets nothing "
+            "when the test size is 0: count the cut from the start.",
         ),
     ],
 )
@@ -146,6 +147,11 @@ def _learns_from_both(train: pd.Series, val: pd.Series) -> tuple:
             lambda t, v: (t.fillna(t.median()), v.fillna(t.median())),
             "The leak is gone, and a median is a sound fill. This function is meant to use the "
             "mean, though.",
+        ),
+        (
+            lambda t, v: (t, v),
+            "Both Series came back as they were, and the gaps are still there. `fillna(number)` "
+            "returns a new Series, so return what it gives you.",
         ),
     ],
 )

@@ -49,15 +49,18 @@ def factor() -> float:
         (np.multiply, "Those are the products. The dot product adds them up into one number."),
         (
             lambda u, v: sum(u) * sum(v),
-            "You added first and multiplied afterwards. Multiply each pair first.",
+            "This is the total of `u` times the total of `v`, so every entry has met every other. "
+            "Multiply only the entries in matching positions, and add those products.",
         ),
         (
             lambda u, v: u[0] * v[0],
-            "Only the first pair was counted. Is `return` indented inside the loop?",
+            "Only the first pair was counted. With a loop, `return` belongs after it, not inside "
+            "it.",
         ),
         (
             lambda u, v: u[-1] * v[-1],
-            "Only the last pair was counted. Add to the total with `+=`; a plain `=` replaces it.",
+            "Only the last pair was counted. In a loop, `+=` adds to the total, while a plain `=` "
+            "replaces it.",
         ),
         (
             lambda u, v: np.dot(u[1:], v[1:]),
@@ -82,6 +85,7 @@ def _ones_last(X: Array, w: Array) -> Array:
     cases=[
         (np.array([[1, 2], [3, 4], [0, 0]]), np.array([100, 10, 1])),
         (np.array([[2.0], [5.0]]), np.array([1, -3])),
+        (np.array([[2.0], [5.0], [-1.5], [0.5]]), np.array([0.5, 2])),
     ],
     starter=_ones_last,
     hints=[
@@ -93,13 +97,13 @@ def _ones_last(X: Array, w: Array) -> Array:
     mistakes=[
         (
             _ones_last,
-            "The ones are in the last column, but the intercept is first in `w`. Every weight "
-            "meets the wrong column.",
+            "The ones are still in the last column, in effect, but the intercept is first in `w`. "
+            "Every weight meets the wrong column.",
         ),
         (lambda X, w: X @ w[1:], "The weights now line up, but the intercept is never added."),
         (
             lambda X, w: np.column_stack([np.ones(len(X)), X]) * w,
-            "`*` multiplies entry by entry and leaves a table. `@` also adds along each row.",
+            "These are the separate products, as `*` gives them. `@` also adds along each row.",
         ),
     ],
 )

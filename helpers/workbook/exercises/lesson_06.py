@@ -43,22 +43,28 @@ def residuals() -> str:
     mistakes=[
         (
             lambda X, y: np.linalg.lstsq(add_ones(X), y)[0],
-            "You added a column of ones, which fits an intercept. Use `X` as it is.",
+            "This fit has an intercept, which comes first. Use `X` as it is, with no column of "
+            "ones.",
         ),
         (
             lambda X, y: np.linalg.lstsq(add_ones(X), y)[0][1:],
-            "You fitted an intercept and then threw it away. The best weights are different when "
-            "there is none.",
+            "These are the weights of a fit with an intercept. The best weights are different "
+            "when there is none.",
         ),
         (
             lambda X, y: X.T @ X @ X.T @ y,
-            "You multiplied by the Gram matrix. The equation has to be solved, which is like "
-            "dividing by it.",
+            "This is the Gram matrix times `X.T @ y`. The equation has to be solved, which is "
+            "like dividing by it.",
         ),
         (
             lambda X, y: (1 / (X.T @ X)) @ X.T @ y,
-            "`1 / M` and `M ** -1` divide entry by entry, which is not the matrix inverse. Use "
-            "`np.linalg.solve`.",
+            "This is what comes of inverting each entry of the Gram matrix, as `1 / M` and `M ** "
+            "-1` do. That is not the matrix inverse: use `np.linalg.solve`.",
+        ),
+        (
+            np.linalg.lstsq,
+            "These are the four things that `np.linalg.lstsq` returns. The weights are the first "
+            "of them, `[0]`.",
         ),
         (
             lambda X, y: X @ np.linalg.lstsq(X, y)[0],
@@ -80,6 +86,7 @@ def _squares_the_sum(A: Array, y: Array, w: Array) -> float:
     cases=[
         (add_ones([1, 2, 3]), np.array([0.0, 5, 10]), np.array([5.0, 0])),
         (add_ones([0, 4]), np.array([3.0, 2]), np.array([1.0, 1])),
+        (add_ones([1, 2, 5]), np.array([4.5, 1, 9]), np.array([0.5, 0.75])),
     ],
     starter=_squares_the_sum,
     hints=[
@@ -90,7 +97,13 @@ def _squares_the_sum(A: Array, y: Array, w: Array) -> float:
     mistakes=[
         (
             _squares_the_sum,
-            "The residuals are added before they are squared, so opposite misses still cancel.",
+            "This is the square of the residuals' sum, in which opposite misses still cancel. "
+            "Square each one before you add.",
+        ),
+        (
+            lambda A, y, w: abs((y - A @ w).sum()),
+            "This is the size of the residuals' sum, in which opposite misses still cancel. Square "
+            "each one before you add.",
         ),
         (
             lambda A, y, w: np.mean((y - A @ w) ** 2),

@@ -12,6 +12,7 @@ from helpers.workbook.exercises import exercise
     cases=[
         (np.array([9, 99]), np.array([19, 99])),
         (np.array([2000, 30, 500]), np.array([1000, 45, 900])),
+        (np.array([70, 800, 25]), np.array([20, 750, 4])),
     ],
     hints=[
         "Take `np.log1p` of both arrays, and subtract to get the residuals.",
@@ -24,23 +25,30 @@ from helpers.workbook.exercises import exercise
             lambda a, b: rmse(np.log1p(a), np.log1p(b)) ** 2,
             "There is no square root, so this is the mean squared error. Finish with `np.sqrt`.",
         ),
+        (
+            lambda a, b: np.sqrt(np.mean(np.log1p(a) - np.log1p(b))),
+            "This is the root of the mean residual: the square is missing. Square each residual "
+            "before you take the mean.",
+        ),
         (rmse, "That is the RMSE in dollars. Take logs of both arrays first."),
         (
             lambda a, b: rmse(np.log(a), np.log(b)),
-            "Very close: the course's log price is `log1p`, not `log`.",
+            "This is the RMSE of plain logs. The course's log price is `log1p`, not `log`.",
         ),
         (
             lambda a, b: mae(np.log1p(a), np.log1p(b)),
-            "This is the MAE. A root taken before the mean just undoes the square, so take it "
-            "last.",
+            "This is the MAE of the logs, the mean size of the residuals. Square them, take the "
+            "mean, and take the root last.",
         ),
         (
             lambda a, b: np.linalg.norm(np.log1p(a) - np.log1p(b)),
-            "You summed the squares, so the score grows with the number of rows. Take their mean.",
+            "This is the root of the sum of the squares, which grows with the number of rows. "
+            "Take their mean.",
         ),
         (
             lambda a, b: abs(np.mean(np.log1p(a) - np.log1p(b))),
-            "You averaged before squaring, so the misses cancelled. Square each residual first.",
+            "This is the size of the mean residual, in which misses cancel. Square each residual "
+            "first.",
         ),
         (
             lambda a, b: np.log1p(rmse(a, b)),
@@ -48,8 +56,8 @@ from helpers.workbook.exercises import exercise
         ),
         (
             lambda a, b: np.sqrt(np.mean(np.log1p(a - b) ** 2)),
-            "You took the log of the difference, which can be negative. Take the logs first, and "
-            "then subtract.",
+            "This is built from the logs of the differences, and a difference can be negative. "
+            "Take the logs first, and then subtract.",
         ),
     ],
 )

@@ -52,7 +52,7 @@ def _flags(values: list, levels: list) -> Array:
     mistakes=[
         (
             lambda v, levels: _flags(v, levels).T,
-            "Rows and columns are swapped. The outer loop should run over the values.",
+            "Rows and columns are swapped. There should be a row for each value.",
         ),
         (
             lambda v, levels: _flags(v, sorted(set(v))),
@@ -64,17 +64,13 @@ def _flags(values: list, levels: list) -> Array:
             "The levels were sorted. Keep their order, or the weights will meet the wrong columns.",
         ),
         (
-            lambda v, levels: np.eye(len(levels))[[levels.index(x) for x in v]],
-            "A value that is not among the levels causes an error. It should get a row of zeros.",
-        ),
-        (
             lambda v, levels: _flags(v, levels).ravel(),
             "The entries are right, but they are all in one list. Start a new row for each value.",
         ),
         (
             lambda v, levels: [[False] * len(levels)],
-            "`==` on a plain list gives a single False. Compare one value at a time, or use "
-            "`np.array(values)`.",
+            "There is just one row, and it is all zeros. Each value needs its own row. Note that "
+            "`==` between a plain list and a level gives a single False.",
         ),
     ],
 )
@@ -96,6 +92,7 @@ def _relearns(train_values: pd.Series, val_values: pd.Series, n: int) -> Array:
             2,
         ),
         (pd.Series(list("cbbbaa")), pd.Series(list("aaaacc")), 2),
+        (pd.Series(list("dccbbbaaaa")), pd.Series(list("ddddcccbba")), 3),
     ],
     starter=_relearns,
     hints=[

@@ -15,6 +15,10 @@ def _spare_first(X: Array) -> Array:
     return np.diag([0] + [1] * X.shape[1])
 
 
+def _in_two(w: Array) -> tuple:
+    return w[0], w[1:]
+
+
 @exercise(
     "09-ridge",
     cases=[
@@ -22,10 +26,10 @@ def _spare_first(X: Array) -> Array:
         (np.array([[1.0, 2], [2, 1], [3, 5], [4, 3]]), np.array([4.0, 7, 9, 15]), 2.5),
     ],
     hints=[
-        "Start from `textbook_ridge`. Which entry of the matrix that it adds belongs to the "
-        "intercept?",
-        "Build `penalty = alpha * np.eye(A.shape[1])`, and set `penalty[0, 0] = 0` before you "
-        "solve.",
+        "Copy the body of `textbook_ridge`, with `alpha` in place of `r`. Which entry of the "
+        "matrix that it adds belongs to the intercept?",
+        "Build `penalty = alpha * np.eye(A.shape[1])`, set `penalty[0, 0] = 0` before you "
+        "solve, and return `w` itself.",
     ],
     why="A zero in the top left corner leaves the intercept free, while each weight is still "
     "charged alpha.",
@@ -57,7 +61,8 @@ def _spare_first(X: Array) -> Array:
         ),
         (
             lambda X, y, a: _solve(add_ones(X), y, a * np.diag(np.arange(X.shape[1] + 1) != 1)),
-            "You spared the first feature's weight. The intercept's entry is `[0, 0]`.",
+            "The first feature's weight was spared, and the intercept penalised. The intercept's "
+            "entry is `[0, 0]`.",
         ),
         (
             lambda X, y, a: _solve(
@@ -65,8 +70,13 @@ def _spare_first(X: Array) -> Array:
                 y,
                 a * _spare_first(X) - len(X) * (np.eye(X.shape[1] + 1) - _spare_first(X)),
             ),
-            "You zeroed the corner of the Gram matrix too. Zero the penalty's corner before "
+            "The corner of the Gram matrix has become zero too. Zero the penalty's corner before "
             "adding the two.",
+        ),
+        (
+            lambda X, y, a: _in_two(_solve(add_ones(X), y, a * _spare_first(X))),
+            "The numbers are right, but they came back as two things: the intercept, and an array "
+            "of weights. Return one array that holds them all.",
         ),
     ],
 )
@@ -111,7 +121,7 @@ def _own_scale(X_train: Array, X_val: Array) -> Array:
         ),
         (
             lambda t, v: (v - t.mean()) / t.std(),
-            "Without `axis=0`, all the columns share one mean and spread. Each needs its own.",
+            "All the columns share one mean and spread. Each needs its own, which `axis=0` gives.",
         ),
         (
             lambda t, v: _own_scale(t, t),

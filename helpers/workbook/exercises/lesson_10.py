@@ -120,7 +120,7 @@ _TRAIN, _VAL, _ = split(normalise(practice.cars(500)), seed=0, test=0)
     mistakes=[
         (
             lambda t, v, n: _score(t, v, car_levels(t)),
-            "`n` is not being used, so there are always five levels. Pass it to `car_levels`.",
+            "This is the score with five levels, whatever `n` is. Pass `n` to `car_levels`.",
         ),
         (
             lambda t, v, n: _score(t, t, car_levels(t, n)),

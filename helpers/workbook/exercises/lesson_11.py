@@ -50,7 +50,11 @@ def stable() -> str:
             "Zero claims that the homes have no rooms. The honest answer is that we do not know: "
             "`np.nan`.",
         ),
-        (lambda t, h: t / (h + 1), "Adding 1 avoids the zero, but changes every other ratio too."),
+        (
+            lambda t, h: t / (h + 1),
+            "Each total was divided by one household too many. That avoids the zero, but changes "
+            "every other ratio too.",
+        ),
         (
             lambda t, h: (t / h)[h != 0],
             "The rows with no households were dropped, so the result no longer lines up with the "
@@ -83,8 +87,8 @@ def _swapped(predictions: Array, y_train: Array) -> Array:
     mistakes=[
         (
             _swapped,
-            "Everything still ends at the lowest target. The ceiling, in `np.minimum`, should be "
-            "the highest.",
+            "Everything still ends at the lowest target. That should be the floor, and the "
+            "highest target the ceiling.",
         ),
         (
             lambda p, y: np.minimum(p, y.max()),

@@ -14,6 +14,7 @@ def _sides(scored: Array) -> tuple:
 @exercise(
     "12-folds",
     cases=[(7, 3, 1), (6, 2, 0), (9, 4, 3)],
+    also=[lambda n, k, f: tuple(map(set, _sides(np.arange(n) % k == f)))],
     hints=[
         "Position `i` belongs to fold `i % k`.",
         "With `positions = np.arange(n)`, the mask `positions % k == fold` picks the rows to "
@@ -85,6 +86,7 @@ def _includes_itself(y: pd.Series, groups: pd.Series) -> pd.Series:
     cases=[
         (pd.Series([10, 20, 60, 1, 3]), pd.Series(["a", "a", "a", "b", "b"])),
         (pd.Series([5.0, 2, 9, 4]), pd.Series(["x", "y", "x", "y"])),
+        (pd.Series([4, 4, 7, 2, 2]), pd.Series(["p", "p", "p", "q", "q"])),
     ],
     starter=_includes_itself,
     hints=[
@@ -105,7 +107,13 @@ def _includes_itself(y: pd.Series, groups: pd.Series) -> pd.Series:
         ),
         (
             lambda y, g: (y.groupby(g).transform("sum") - y) / g.map(g.value_counts()) - 1,
-            "Division comes before subtraction. Put brackets around `count - 1`.",
+            "This is 1 less than the others' total divided by the whole count. Division comes "
+            "before subtraction, so `count - 1` needs brackets.",
+        ),
+        (
+            lambda y, g: [y[(g == g[i]) & (y != y[i])].mean() for i in y.index],
+            "Every row with the same target was left out, along with the row itself. Two rows can "
+            "share a value: leave out just the one.",
         ),
     ],
 )

@@ -35,7 +35,7 @@ def _ranks(places: Array, values: Array, start: int, stop: int) -> Array:
         ),
         (
             lambda p, v, k: _ranks(p, v, 1, k),
-            "The leak is gone, but `1:k` holds only k − 1 neighbours. A slice stops before its "
+            "The leak is gone, but only k − 1 neighbours are averaged. A slice stops before its "
             "end.",
         ),
         (
@@ -73,12 +73,12 @@ def neighbour_mean(places: Array, values: Array, k: int) -> Array:
         ),
         (
             lambda X, c, s: np.exp(-np.linalg.norm(X - c, axis=1) / (2 * s**2)),
-            "You used the distance. The formula uses its square.",
+            "This is the bump for the plain distance. The formula uses its square.",
         ),
         (
             lambda X, c, s: np.exp(-((X - c) ** 2).sum(axis=1) / 2 * s**2),
-            "`/ 2 * width**2` multiplies by the squared width. Put brackets around the whole "
-            "divisor.",
+            "The squared distance was multiplied by the squared width, not divided by it. Divide "
+            "by `(2 * width**2)`, brackets included.",
         ),
         (
             lambda X, c, s: np.exp(-((X - c) ** 2).sum(axis=1) / (2 * s)),
@@ -94,7 +94,8 @@ def neighbour_mean(places: Array, values: Array, k: int) -> Array:
         ),
         (
             lambda X, c, s: np.exp(-((X - c) ** 2).sum(axis=0) / (2 * s**2)),
-            "`axis=0` adds down each column. A distance adds along a row: `axis=1`.",
+            "There is a bump for each column, from adding down it. A distance adds along a row: "
+            "`axis=1`.",
         ),
     ],
 )

@@ -29,8 +29,8 @@ def _refits(X_train: Array, X_val: Array) -> Array:
     mistakes=[
         (
             _refits,
-            "The scaler is still refitted on the validation rows, which discards the training "
-            "mean and spread.",
+            "The validation rows are still scaled by their own mean and spread. Fit on the "
+            "training rows only, and then `transform`.",
         ),
         (lambda t, v: scale(t), "Those are the training rows. Transform the validation rows."),
         (
@@ -68,7 +68,7 @@ def scale_validation(X_train: Array, X_val: Array) -> Array:
         ),
         (
             lambda X, y, new, a: make_pipeline(StandardScaler(), Ridge()).fit(X, y).predict(new),
-            "`Ridge` is using its default penalty of 1. Pass it `alpha`.",
+            "This is the fit with a penalty of 1, which is `Ridge`'s default. Pass it `alpha`.",
         ),
         (
             lambda X, y, new, a: Ridge(a).fit(scale(X), y).predict(scale(new)),

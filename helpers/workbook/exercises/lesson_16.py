@@ -24,13 +24,13 @@ def _keeps_commas(text: pd.Series) -> pd.Series:
     mistakes=[
         (
             _keeps_commas,
-            "The commas are still there. Remove them with a `replace` that has its own `.str`, "
-            "as in lesson 01.",
+            "Prices with a comma still become gaps. Remove the commas with a `replace` that has "
+            "its own `.str`, as in lesson 01.",
         ),
         (
             lambda t: _keeps_commas(t.str.replace(",", ".")),
-            "These commas separate thousands. Turning them into points makes 12,500 into twelve "
-            "and a half.",
+            "The commas were read as decimal points, so 12,500 became twelve and a half. Here "
+            "they separate thousands.",
         ),
         (
             lambda t: _keeps_commas(t.str.replace(",", "")).fillna(0),
@@ -38,12 +38,8 @@ def _keeps_commas(text: pd.Series) -> pd.Series:
         ),
         (
             lambda t: _keeps_commas(t.str.replace(r"\D", "", regex=True)),
-            "Removing everything but digits also removes the decimal point, so 7.50 becomes 750.",
-        ),
-        (
-            lambda t: pd.to_numeric(t.str.replace("$,", ""), errors="coerce"),
-            "Every price has become a gap. `replace` looks for its whole text, so remove the two "
-            "signs one at a time.",
+            "The decimal point was lost too, so 7.50 became 750. Remove only the dollar signs and "
+            "the commas.",
         ),
     ],
 )
@@ -79,6 +75,7 @@ def leak() -> str:
     cases=[
         (np.array([5, 10, 20, 1]), np.array([4, 10, 0, 2]), np.array([6, 12, 15, 3])),
         (np.array([3, 3, 9]), np.array([1, 2, 1]), np.array([3, 4, 8])),
+        (np.array([2, 7, 0, 1, 4]), np.array([2, 5, 1, 3, 0]), np.array([3, 7, 5, 4, 9])),
     ],
     hints=[
         "Make one mask for each end. With arrays, join masks with `&` and put each in brackets; "
@@ -89,12 +86,13 @@ def leak() -> str:
     mistakes=[
         (
             lambda y, lo, hi: np.mean((lo < y) & (y < hi)),
-            "A value exactly at an end was counted as outside. Use `<=`.",
+            "A value exactly at an end was counted as outside. Use `<=` at both ends.",
         ),
         (lambda y, lo, hi: np.sum((lo <= y) & (y <= hi)), "That is the count. We want the share."),
         (
             lambda y, lo, hi: np.mean((lo <= y) | (y <= hi)),
-            "`|` means or, which every value passes. Both conditions must hold: use `&`.",
+            "Every value was counted as inside. Both conditions must hold, which is `&`; with "
+            "`|`, one is enough.",
         ),
         (
             lambda y, lo, hi: np.mean(y <= hi),

@@ -1,0 +1,96 @@
+"""What to say about slips that can happen in any exercise.
+
+Each message states what was seen. Anything said about the code is offered as a thing to look for.
+"""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from helpers.workbook.checking.answers import numbers_in, same
+
+UNFILLED = "Replace the `...` after `return`, and run the cell again."
+UNSCORED = "Your code ran, but its result could not be scored. Is it what the task asks for?"
+NO_RETURN = (
+    "Your function gave back None. Computing or printing a value is not enough: end with `return` "
+    "and the value. A method that works in place, such as `.sort()`, also gives None."
+)
+CHANGED_INPUT = (
+    "Your function changed the data that was passed to it, so running a cell twice could give "
+    "two different results. Build a new object, or work on a `.copy()`."
+)
+IGNORED_INPUT = (
+    "Your function gave the same result for each of the inputs that were tried, though the right "
+    "results differ. Check that it uses each of its own arguments."
+)
+TOO_SLOW = (
+    "Your function was still running after {:.0f} seconds, so it was stopped. Look for a loop that "
+    "never ends, or one that goes row by row where a whole-array operation would do."
+)
+GAPS_LEFT = (
+    "The input has gaps, and some are still there in your result. To fill them, use what "
+    "`fillna` returns: it leaves the original as it was. The fill itself must not be a gap."
+)
+NOT_A_NUMBER = (
+    "Your result holds NaN where a value was expected. NaN comes from a gap in the input, or from "
+    "a step that has no answer: 0 / 0, the mean of nothing, the log or root of a negative number, "
+    "unreadable text or a label with no match. Try one step at a time."
+)
+INFINITE = (
+    "Your result holds infinity where it should not. That comes from dividing by zero, from the "
+    "log of zero, or from a number too large to store, such as `np.exp(1000)`."
+)
+ROUNDED = "In this case you have the right result, rounded. Return it unrounded."
+CLOSE = "In this case you are within 1% of the right result, but not on it. Check each step."
+DIFFERENT = "The result differs. Trace this case, or open a hint."
+
+# What the errors that beginners meet most often are trying to say.
+TRANSLATIONS = {
+    "truth value of": "`if`, `and`, `min` and `max` handle one value at a time. For a whole array, "
+    "use a mask, `&` between bracketed masks, `np.minimum` or `np.maximum`.",
+    "bitwise_xor|for \\^": "In Python a power is written `**`, not `^`.",
+    "bitwise_and": "`&` joins masks. Put each comparison in its own brackets.",
+    "multiply sequence": "Lists do not multiply element by element. Pair them up with `zip`.",
+    "only integer scalar|as an integer": "A whole number was expected, such as a size, a position "
+    "or an axis. (The second argument of `np.max` is an axis; `np.maximum` compares two arrays.)",
+    "core dimension|broadcast|must be square|not aligned": "The shapes do not fit together. Print "
+    "the `.shape` of each array in that line.",
+    "not found in axis": "pandas looked for a label that is not there. To drop a column, write "
+    "`columns=`, with a name that this table has.",
+    "'numpy.ndarray' object has no attribute": "This is a NumPy array, which has fewer methods "
+    "than a Series, and is indexed with plain square brackets.",
+    "'ellipsis'": "A `...` was used as a value. Is an earlier step still unfilled?",
+    "is not defined": "Check the spelling, use the function's own arguments, and make sure that "
+    "the cell which imports or defines that name has been run.",
+    "is not in list": "`.index` was asked for a value that the list does not hold.",
+    "maximum recursion depth": "A function kept calling itself.",
+    "Last step of Pipeline": "A pipeline's last step must be one model. Give `make_pipeline` its "
+    "steps one after another, not in a list.",
+    "y_pred has 1\\.": "`rmse` needs a prediction for each row. `np.full` repeats one guess.",
+}
+
+
+def on_error(error: BaseException) -> str:
+    advice = [text for key, text in TRANSLATIONS.items() if re.search(key, str(error))]
+    return " ".join(["Your code stopped with an error.", *advice[:1]])
+
+
+def on_values(got: Any, expected: Any, case: tuple) -> str:
+    """Describe a wrong result of the right shape, if there is anything to say beyond that."""
+    mine, right = numbers_in(got), numbers_in(expected)
+    if np.isnan(mine).sum() > np.isnan(right).sum():
+        given = numbers_in(case)
+        return GAPS_LEFT if np.isnan(given).any() and _passed_on(mine, given) else NOT_A_NUMBER
+    if np.isinf(mine).sum() > np.isinf(right).sum():
+        return INFINITE
+    if not same(got, expected, 0.01) or mine.shape != right.shape:
+        return ""
+    rounded = any(same(np.sort(mine), np.sort(right.round(n)), 1e-12) for n in range(7))
+    return ROUNDED if rounded else CLOSE
+
+
+def _passed_on(result: np.ndarray, given: np.ndarray) -> bool:
+    """Tell whether a result is mostly the input's own values, and so is meant to be it, filled."""
+    known = result[~np.isnan(result)]
+    return len(known) > 0 and np.isin(known, given).mean() > 0.5

@@ -1,0 +1,30 @@
+"""No small change to a solution passes its check, unless it is still right."""
+
+import pytest
+from mutants import mutants
+from other_answers import STILL_RIGHT
+
+from helpers.workbook.checking.judging import judge
+from helpers.workbook.checking.running import run
+from helpers.workbook.exercises import exercises
+
+# A task that is only assessed has many right answers, so its mutants may pass.
+WITH_CASES = {name: exercise for name, exercise in exercises().items() if exercise.cases}
+
+
+@pytest.mark.parametrize("name", WITH_CASES)
+def test_no_wrong_mutant_passes(name):
+    exercise = WITH_CASES[name]
+    first = exercise.loaded_cases[0]
+    right = [run(function, first) for function in [exercise.solution, *exercise.also]]
+    candidates = mutants(exercise)
+    assert candidates
+    passing = []
+    for line, mutant in candidates.items():
+        if line in STILL_RIGHT.get(name, []):
+            continue
+        attempt = run(mutant, first, seconds=1)  # Most fail here, which saves time.
+        plausible = any(attempt.matches(other, exercise.tolerance) for other in right)
+        if plausible and judge(exercise, mutant).status == "correct":
+            passing.append(line)
+    assert not passing, "Add a case that tells these apart, or list them in STILL_RIGHT."
