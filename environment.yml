@@ -10,17 +10,23 @@ dependencies:
   - beautifulsoup4
   - ipykernel
   - ipywidgets
+  - jinja2
+  - joblib
   - jupyterlab
+  - latex2mathml
   - matplotlib-base
+  - nbconvert-core
   - nbformat
   - numpy
-  - pandas>=3.0
+  - openpyxl
+  - pandas
   - platformdirs
-  - pooch
   - python-calamine
+  - requests
   - scikit-learn
   - scipy
   - seaborn-base
+  - statsmodels
   - tqdm
   # For the tests and for authors.
   - hatchling
@@ -28,7 +34,7 @@ dependencies:
   - jupytext
   - nbclient
   - nbval
-  - openpyxl
+  - pyarrow
   - pytest
   - pip
   - pip:

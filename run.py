@@ -2,11 +2,17 @@
 
     python run.py workbook
     python run.py pytest
+    python run.py --group docs python docs/build.py
 
 Only Python and pip are needed. uv goes into .uv/ and the libraries into .venv/, so the system's
 Python is left as it is, even where it refuses a plain `pip install`.
 """
 
+# Lets an old Python get as far as the message about its version.
+from __future__ import annotations
+
+import ast
+import hashlib
 import os
 import shutil
 import signal
@@ -15,26 +21,84 @@ import sys
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent
-TOOLS = PROJECT / ".uv"
+SETTINGS, LOCK = PROJECT / "pyproject.toml", PROJECT / "requirements.lock"
+TOOLS, VENV = PROJECT / ".uv", PROJECT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+INSTALLED = VENV / "installed-groups.txt"
 
 
-def find_uv() -> "str | None":  # Quoted, so that an old Python gets as far as the message below.
-    folders = [str(TOOLS / "bin"), str(TOOLS / "Scripts"), *os.get_exec_path()]
-    return shutil.which("uv", path=os.pathsep.join(folders))
+def find_uv() -> str:
+    """Return the path of the project's own uv, installing it if need be, or else the system's."""
+    own = os.pathsep.join([str(TOOLS / "bin"), str(TOOLS / "Scripts")])
+    if not shutil.which("uv", path=own):
+        pip = [sys.executable, "-m", "pip", "install", "-qU", "--target", str(TOOLS), "uv>=0.14"]
+        subprocess.call(pip, env=os.environ | {"PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"})
+    found = shutil.which("uv", path=own) or shutil.which("uv")
+    return found or sys.exit("pip could not install uv. Check your connection and try again.")
 
 
-def main() -> int:
+def uv_environment() -> dict[str, str]:
+    """Return the environment with pip's mirror and certificate, since uv does not look for them."""
+    command = [sys.executable, "-m", "pip", "config", "list"]
+    listed = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+    pip = dict(line.split("=", 1) for line in listed.splitlines() if "=" in line)
+    found = {}
+    for section in ["global", "install", ":env:"]:
+        for option, variable in [("index-url", "UV_INDEX_URL"), ("cert", "SSL_CERT_FILE")]:
+            if value := pip.get(f"{section}.{option}"):
+                found[variable] = ast.literal_eval(value)
+    return found | dict(os.environ)
+
+
+def locked(groups: list[str]) -> list[str]:
+    """Return uv's options for the course's libraries and these groups, as the lock pins them."""
+    wanted = ["-r", SETTINGS.name, *(f"--group={group}" for group in groups)]
+    return [*wanted, "--constraint", LOCK.name, "--require-hashes"]
+
+
+def install(groups: list[str]) -> None:
+    """Bring .venv/ up to the lock, keeping whatever else the learner has installed there."""
+    state = hashlib.sha256(bytes(PROJECT) + SETTINGS.read_bytes() + LOCK.read_bytes()).hexdigest()
+    wanted = {f"{group}:{state}" for group in groups}
+    python = shutil.which("python", path=PROGRAMS)
+    done = set(INSTALLED.read_text().split()) if python and INSTALLED.exists() else set()
+    if wanted <= done:
+        return
+    program, environment = find_uv(), uv_environment()
+
+    def uv(*arguments: str) -> None:
+        if subprocess.call([program, *arguments], cwd=PROJECT, env=environment):
+            sys.exit("The libraries could not be installed. See docs/troubleshooting.md.")
+
+    if not python:
+        uv("venv", "-q", "--allow-existing", "--relocatable", "--python", sys.executable, VENV.name)
+    # Without compiled bytecode, every lesson's kernel takes twice as long to start.
+    uv("pip", "install", "--python", VENV.name, "--compile-bytecode", *locked(groups))
+    course = ["--no-deps", "--build-constraint", LOCK.name, "--editable", "."]
+    uv("pip", "install", "--python", VENV.name, "-q", *course)
+    # `%pip install` belongs in here, even if the learner's own pip settings say `user = yes`.
+    (VENV / ("pip.ini" if os.name == "nt" else "pip.conf")).write_text("[install]\nuser = no\n")
+    INSTALLED.write_text("\n".join(wanted | {entry for entry in done if entry.endswith(state)}))
+
+
+def main(command: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The course needs Python 3.11 or newer: https://www.python.org/downloads/")
-    if len(sys.argv) < 2:
+    groups = ["learner"]
+    while command[:1] == ["--group"] and len(command) > 1:
+        groups, command = [*groups, command[1]], command[2:]
+    if not command or command[0].startswith("-"):
         sys.exit(__doc__)
-    if not find_uv():
-        subprocess.call([sys.executable, "-m", "pip", "install", "-qU", "--target", TOOLS, "uv"])
-    uv = find_uv() or sys.exit("pip could not install uv. Check your connection and try again.")
+    if command[0] not in ("workbook", "jupyter", "pip") or command[1:2] == ["refresh"]:
+        groups.append("dev")
+    install(groups)
+    path = os.pathsep.join([str(PROGRAMS), *os.get_exec_path()])
+    program = shutil.which(command[0], path=path) or sys.exit(f"There is no {command[0]} command.")
+    environment = os.environ | {"PATH": path, "VIRTUAL_ENV": str(VENV), "PIP_USER": "0"}
     # Ctrl+C belongs to the command: JupyterLab uses it to ask before it shuts down.
     signal.signal(signal.SIGINT, lambda *_: None)
-    return subprocess.call([uv, "run", "--frozen", "--project", PROJECT, *sys.argv[1:]])
+    return subprocess.call([program, *command[1:]], env=environment)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))
