@@ -29,7 +29,7 @@ def pytest_sessionstart() -> None:
     try:
         for name in SOURCES:
             why_absent(name)
-    except ValueError as error:
+    except (OSError, ValueError) as error:
         raise pytest.UsageError(str(error)) from None
     os.environ["WORKBOOK_OFFLINE"] = "1"
 

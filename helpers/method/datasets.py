@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+import time
 from pathlib import Path
 
 import pandas as pd
 import platformdirs
 
 from helpers.method import practice
+from helpers.method.installation import workbook_command
 from helpers.method.notes import note
 
 # Each file's pinned address and SHA-256 checksum.
@@ -24,6 +26,7 @@ SOURCES = {
     ),
 }
 TIMEOUT_SECONDS = 5
+PAUSES_SECONDS = (0.5, 1.5)  # Before the second and third attempts.
 
 _SIMULATED: set[str] = set()
 
@@ -43,43 +46,80 @@ def fetch(name: str) -> Path:
 
     Raises:
         DataUnavailable: The file is absent and cannot be downloaded.
+        OSError: The file cannot be saved or read.
         ValueError: The file, or the download, has the wrong checksum.
     """
     if name not in SOURCES:
         raise ValueError(f"The course's files are {' and '.join(SOURCES)}, not {name!r}.")
     path = data_folder() / name
     if not path.exists():
-        _download(path)
+        _save(_download(path), path)
     if hashlib.sha256(path.read_bytes()).hexdigest() != SOURCES[name][1]:
         raise ValueError(
             f"{path} is not the course's file: its checksum is wrong. It may be a failed download, "
-            "or a copy saved from a spreadsheet. Move or delete it, then run `workbook fetch`."
+            "or a copy saved from a spreadsheet. Move or delete it, "
+            f"then run {workbook_command('fetch')}."
         )
     return path
 
 
-def _download(path: Path) -> None:
+def _download(path: Path) -> bytes:
     url, checksum = SOURCES[path.name]
-    by_hand = f"save {url} as {path}"
+    try_again = f"run {workbook_command('fetch')}, or save {url} as {path}"
     if os.environ.get("WORKBOOK_OFFLINE", "0") not in ("", "0"):
         raise DataUnavailable(
             f"{path.name} is absent and WORKBOOK_OFFLINE forbids a download. "
-            f"Unset it and run `workbook fetch`, or {by_hand}"
+            f"Unset it and {try_again}"
         )
-    import pooch
-
-    downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS)
     try:
-        pooch.retrieve(url, f"sha256:{checksum}", path.name, path.parent, downloader=downloader)
+        content = _get(url, path.name, PAUSES_SECONDS)
     except OSError as error:
+        advice = f"({type(error).__name__}). Check your connection"
+        if (response := getattr(error, "response", None)) is not None:
+            advice = f"(the server answered {response.status_code}). Wait a while"
         raise DataUnavailable(
-            f"{path.name} could not be downloaded ({type(error).__name__}). "
-            f"Check your connection and run `workbook fetch`, or {by_hand}"
+            f"{path.name} could not be downloaded {advice} and {try_again}"
         ) from None
-    except ValueError:
+    if hashlib.sha256(content).hexdigest() != checksum:
         raise ValueError(
             f"The download of {path.name} had the wrong checksum and was thrown away. A Wi-Fi "
-            f"login page can cause this. Log in and try again, or {by_hand}"
+            f"login page can cause this. Log in and {try_again}"
+        )
+    return content
+
+
+def _get(url: str, label: str, pauses: tuple[float, ...]) -> bytes:
+    """Download with a progress bar, and try again after each pause if the fault may pass."""
+    import requests
+    from tqdm import tqdm
+
+    try:
+        with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
+            response.raise_for_status()
+            blocks = response.iter_content(1000)
+            return b"".join(tqdm(blocks, desc=label, unit=" kB", leave=False))
+    except requests.RequestException as error:
+        refused = error.response is not None and error.response.status_code in (403, 404)
+        if refused or isinstance(error, requests.Timeout) or not pauses:
+            raise
+    time.sleep(pauses[0])
+    return _get(url, label, pauses[1:])
+
+
+def _save(content: bytes, path: Path) -> None:
+    """Write the file whole or not at all, as readable by others as any new file of this user."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(
+            f"{path.name} was downloaded, but could not be saved in {path.parent} "
+            f"({error.strerror}). Set WORKBOOK_DATA to a folder that you can write to."
         ) from None
 
 
