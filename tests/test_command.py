@@ -1,12 +1,15 @@
-"""The workbook command: a learner's notebooks are never changed, and progress is read from them."""
+"""The workbook command: a learner's notebooks are laid out, and never changed unasked."""
 
-import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
 
+from helpers.method import installation
+from helpers.method.installation import workbook_command
 from helpers.workbook.commands import authoring, copies
 from helpers.workbook.commands.main import main
 
@@ -30,12 +33,12 @@ def edit(path, text):
 
 
 def snapshot(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_copies_are_valid_and_unpaired(work):
-    assert sorted(snapshot(work)) == [lesson.name for lesson in copies.lessons()]
-    for path in work.iterdir():
+    assert sorted(snapshot(work)) == [original.name for original in copies.originals()]
+    for path in work.rglob("*.ipynb"):
         notebook = nbformat.read(path, 4)
         nbformat.validate(notebook)
         assert "jupytext" not in notebook.metadata
@@ -52,13 +55,12 @@ def test_an_interrupted_run_leaves_no_half_lesson(work, monkeypatch):
     (work / "05_linear_model.ipynb").unlink()
     before = snapshot(work)
 
-    def interrupted(path, text, encoding):
-        path.write_bytes(text[:99].encode())
+    def interrupted(descriptor):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Path, "write_text", interrupted)
-        main(["--no-launch"])
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", interrupted)
+        assert main(["--no-launch"]) == 130
     assert snapshot(work) == before
     assert main(["--no-launch"]) == 0 and snapshot(work) == whole
 
@@ -68,9 +70,7 @@ def test_an_upgrade_is_announced_and_a_fresh_copy_goes_beside_the_old(work, caps
     edit(copies.lessons()[3], "A better explanation.")
     main(["--no-launch"])
     assert snapshot(work) == before
-    assert [line[:35] for line in capsys.readouterr().out.splitlines() if "newer" in line] == [
-        "03_log_target.ipynb has a newer ver"
-    ]
+    assert "newer version of 03. Yours are untouched" in capsys.readouterr().out
     assert main(["fresh", "3"]) == main(["fresh", "03"]) == 0
     after = snapshot(work)
     for name in ["03_log_target.fresh-1.ipynb", "03_log_target.fresh-2.ipynb"]:
@@ -95,18 +95,37 @@ def test_bad_arguments_are_explained(work, capsys, arguments, message):
     assert main(arguments) == 1 and message in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("damage", [b"{half", b"[]", b'{"cells": [3]}', b"\xff\x00\xfe", b""])
-def test_progress_reads_saved_feedback_and_names_damaged_notebooks(work, capsys, damage):
-    path = work / "01_framing.ipynb"
-    text = json.dumps(json.loads(path.read_bytes()))
-    for status in ["correct", "known mistake"]:
-        text = text.replace('"status": "not started"', f'"status": "{status}"', 1)
-    path.write_text(text)
-    (work / "00_start_here.ipynb").write_bytes(damage)
-    assert main(["progress", str(work)]) == 0
-    report = capsys.readouterr().out
-    assert "1/3  solved: 01-kind; tried: 01-separate; untouched: 01-tidy" in report
-    assert "Solved 1 of" in report and "00_start_here.ipynb is damaged" in report
+@pytest.mark.parametrize("inside", [".", "homework"])
+def test_the_commands_work_from_inside_my_work(work, monkeypatch, capsys, inside):
+    (work / inside).mkdir(exist_ok=True)
+    monkeypatch.chdir(work / inside)
+    for arguments in [["--no-launch"], ["progress"], ["update"], ["fresh", "3"]]:
+        assert main(arguments) == 0
+    assert (work / "03_log_target.fresh-1.ipynb").exists() and not list(work.rglob("my-work"))
+
+
+@pytest.mark.parametrize("options", [["--port", "9000"], ["--port=9000", "--no-browser"], []])
+def test_other_options_go_to_jupyterlab(work, monkeypatch, options):
+    calls = []
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("subprocess.call", lambda command, env: calls.append(command))
+    assert main(options) == 0 and calls[0][5:] == options
+
+
+def test_messages_give_the_command_in_the_form_that_works(tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    monkeypatch.setattr(installation, "PROJECT", tmp_path)
+    *_, module, option = workbook_command("--help").strip("`").split()
+    assert subprocess.run([sys.executable, "-m", module, option], check=False).returncode == 0
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    assert workbook_command("update") == "`workbook update`"
+    (tmp_path / "run.py").touch(), (tmp_path / "my-work").mkdir()
+    monkeypatch.setattr("sys.prefix", str(tmp_path / ".venv"))
+    monkeypatch.chdir(tmp_path)
+    assert workbook_command() == "`python run.py workbook`"
+    monkeypatch.chdir("my-work")
+    assert workbook_command("fetch") == "`python ../run.py workbook fetch`"
 
 
 @pytest.mark.real_data("cars.csv", "housing.csv")

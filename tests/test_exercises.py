@@ -17,7 +17,7 @@ from helpers import LinearModel, add_ones, check, hint, solution
 from helpers.workbook.checking import advice, feedback, judging, running
 from helpers.workbook.checking.judging import judge
 from helpers.workbook.commands.copies import lessons
-from helpers.workbook.commands.progress import saved_verdicts
+from helpers.workbook.commands.saved import verdicts
 from helpers.workbook.exercises import Exercise, exercises
 
 ALL = exercises()
@@ -67,9 +67,9 @@ def test_an_unrelated_error_is_never_taken_for_a_misconception(name):
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
 def test_lessons_and_records_agree_and_every_stub_is_not_started(lesson):
     names = list(exercises(lesson.name[:2]))
-    assert saved_verdicts(lesson) == [(name, "not started") for name in names]
-    assert len(names) >= (1 if lesson.name.startswith("00") else 3)
     cells = nbformat.read(lesson, 4).cells
+    assert sum(map(verdicts, cells), []) == [(name, "not started") for name in names]
+    assert len(names) >= (1 if lesson.name.startswith("00") else 3)
     stubs = [cell.source for cell in cells if "exercise" in cell.metadata.get("tags", [])]
     for name, stub in zip(names, stubs, strict=True):
         definition = feedback.solution_code(ALL[name]).splitlines()[0]

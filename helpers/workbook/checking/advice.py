@@ -43,6 +43,7 @@ INFINITE = (
 )
 ROUNDED = "In this case you have the right result, rounded. Return it unrounded."
 CLOSE = "In this case you are within 1% of the right result, but not on it. Check each step."
+NOT_IT = "That is not it. Check your working, or open a hint."
 DIFFERENT = "The result differs. Trace this case, or open a hint."
 
 # What the errors that beginners meet most often are trying to say.

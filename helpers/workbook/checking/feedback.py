@@ -44,14 +44,12 @@ def check(name: str, answer: Any = ...) -> None:
     if verdict.status == judging.CORRECT:
         remember_pass(name)
     heading, colour = HEADINGS[verdict.status]
-    folds = [(f"Hint {i}", _prose(text)) for i, text in enumerate(exercise.hints, start=1)]
-    folds.append(("Solution", _code(solution_code(exercise)) + _prose(exercise.why)))
+    folds = [(f"Hint {i}", prose(text)) for i, text in enumerate(exercise.hints, start=1)]
+    ours = code_block(solution_code(exercise))
+    folds.append(("Solution", ours + prose(exercise.why)))
     if verdict.status == judging.CORRECT:
-        folds = [] if exercise.is_question else [("Our solution", _code(solution_code(exercise)))]
-    extra = "".join(
-        f'<details><summary style="cursor:pointer">{title}</summary>{body}</details>'
-        for title, body in folds
-    )
+        folds = [] if exercise.is_question else [("Our solution", ours)]
+    extra = "".join(fold(title, body) for title, body in folds)
     metadata = {"workbook": {"exercise": name, "status": verdict.status}}
     display_bundle(
         box(f"{heading} · {name}", verdict.message, verdict.evidence, colour, extra), metadata
@@ -130,7 +128,7 @@ def solution_code(exercise: Exercise) -> str:
     return code
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
     marked = re.sub(
         r"`([^`]+)`", rf'<code style="{CODE_STYLE}">\1</code>', html.escape(text, quote=False)
     )
@@ -138,9 +136,14 @@ def _prose(text: str) -> str:
     return '<p style="margin:0.4em 0">' + marked.replace("$", "<span>$</span>") + "</p>"
 
 
-def _code(text: str) -> str:
+def code_block(text: str) -> str:
     style = f"margin:0.4em 0;padding:0.4em;overflow-x:auto;{CODE_STYLE}"
     return f'<pre style="{style}">{html.escape(text)}</pre>' if text else ""
+
+
+def fold(title: str, body: str) -> str:
+    summary = f'<summary style="cursor:pointer">{html.escape(title)}</summary>'
+    return f"<details>{summary}{body}</details>"
 
 
 def box(
@@ -148,7 +151,7 @@ def box(
 ) -> dict[str, str]:
     """Return a piece of feedback as HTML and as plain text. Only `extra` is taken as HTML."""
     style = f"border-left:4px solid {colour};padding:0.3em 0.8em;text-align:left"
-    body = f"<strong>{html.escape(heading)}</strong>{_prose(message)}{_code(code)}{extra}"
+    body = f"<strong>{html.escape(heading)}</strong>{prose(message)}{code_block(code)}{extra}"
     return {
         "text/html": f'<div class="workbook-feedback" style="{style}">{body}</div>',
         "text/plain": "\n".join(filter(None, [heading, message, code])),

@@ -166,7 +166,7 @@ def _judge_value(exercise: Exercise, answer: Any) -> Verdict:
         return Verdict(SHAPE, message, evidence)
     if shape(answer) != shape(expected):
         return Verdict(SHAPE, f"The answer should be {shape(expected)}.", evidence)
-    return Verdict(MISMATCH, "That is not it. Check your working, or open a hint.", evidence)
+    return Verdict(MISMATCH, advice.NOT_IT, evidence)
 
 
 def _evidence(exercise: Exercise, case: tuple, attempt: Run, expected: Any, answer: Any) -> str:

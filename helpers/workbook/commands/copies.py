@@ -1,83 +1,126 @@
-"""The learner's own copies of the lessons. Nothing here ever replaces an existing file."""
+"""The learner's own copies of the lessons. Laying them out never replaces an existing file."""
 
 import hashlib
 import json
 import os
 from itertools import count
 from pathlib import Path
-from typing import Any
+
+from helpers.method.installation import workbook_command
+from helpers.workbook.checking.record import MY_WORK
+from helpers.workbook.commands import saved
+from helpers.workbook.commands.saved import Notebook
 
 PACKAGE = Path(__file__).resolve().parents[2]
+HOMEWORK = "homework"
+
+
+def _course_folder() -> Path:
+    """Return the folder inside an installed package, or else the checkout's."""
+    return PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "notebooks"
 
 
 def lessons() -> list[Path]:
-    """Return the lessons: those inside an installed package, or else the checkout's."""
-    folder = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "notebooks"
-    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    return sorted(_course_folder().glob("[0-9][0-9]_*.ipynb"))
+
+
+def originals() -> list[Path]:
+    """Return the lessons, and then the homeworks."""
+    return lessons() + sorted((_course_folder() / HOMEWORK).glob("h[0-9]_*.ipynb"))
+
+
+def my_work() -> Path:
+    """Return the my-work/ that we are inside, or else the one in this folder."""
+    inside = [folder for folder in [Path.cwd(), *Path.cwd().parents] if folder.name == MY_WORK]
+    return inside[0] if inside else Path(MY_WORK)
+
+
+def place_of(original: Path, folder: Path) -> Path:
+    """Return where in the learner's folder the copy of a lesson or homework belongs."""
+    return folder / original.relative_to(_course_folder())
 
 
 def find_lesson(number: str, among: list[Path]) -> Path:
-    """Return the lesson that ``7``, ``07`` or a file name refers to."""
+    """Return the lesson that ``7``, ``07`` or a file name refers to, or the homework ``h1``."""
     for lesson in among:
         if lesson.name[:2] == Path(number).name.split("_")[0].zfill(2):
             return lesson
-    raise ValueError(f"There is no lesson {number!r}. They run from 00 to {among[-1].name[:2]}.")
+    choices = ", ".join(lesson.name[:2] for lesson in among)
+    raise ValueError(f"There is no lesson {number!r}. Choose from {choices}.")
 
 
-def learner_copy(lesson: Path) -> dict[str, Any]:
+def learner_copy(lesson: Path) -> Notebook:
     """Return the lesson unpaired from its script, and stamped with the version of its text."""
-    notebook = json.loads(lesson.read_bytes())
-    text = json.dumps([cell["source"] for cell in notebook["cells"]])
+    notebook = saved.parse(lesson.read_bytes())
+    text = json.dumps([cell["source"].splitlines(keepends=True) for cell in notebook["cells"]])
     notebook["metadata"].pop("jupytext", None)
     notebook["metadata"]["workbook"] = {"version": hashlib.sha256(text.encode()).hexdigest()[:12]}
     return notebook
 
 
-def _create(path: Path, notebook: dict[str, Any]) -> bool:
-    """Write a new file whole or not at all. Return False if the name is taken."""
+def as_bytes(notebook: Notebook) -> bytes:
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that an interruption leaves it either as it was or complete."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    if os.path.lexists(path):
-        return False
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        draft.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")
-        draft.rename(path)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    return True
+
+
+def add_missing(folder: Path) -> int:
+    """Copy the lessons and homeworks that the folder lacks, and return how many that was."""
+    missing = [path for path in originals() if not os.path.lexists(place_of(path, folder))]
+    for original in missing:
+        write_whole(place_of(original, folder), as_bytes(learner_copy(original)))
+    return len(missing)
 
 
 def _version(path: Path) -> str | None:
     try:
-        return json.loads(path.read_bytes())["metadata"]["workbook"]["version"]
-    except (OSError, ValueError, KeyError, TypeError):
+        return saved.version(saved.parse(path.read_bytes()))
+    except (OSError, ValueError):
         return None
 
 
 def lay_out(folder: Path) -> list[str]:
-    """Copy the lessons that the folder lacks, and return a report."""
-    added, report = 0, []
-    for lesson in lessons():
-        notebook = learner_copy(lesson)
-        if _create(folder / lesson.name, notebook):
-            added += 1
+    """Add what the folder lacks, and report on the copies that were already there."""
+    added = add_missing(folder)
+    report = [f"Your notebooks are in {folder} ({added} added, {len(originals()) - added} kept)."]
+    outdated = []
+    for original in originals():
+        beside = place_of(original, folder).parent.glob(f"{original.stem}*.ipynb")
+        versions = [_version(path) for path in beside]
+        if saved.version(learner_copy(original)) in versions:
             continue
-        versions = {_version(path) for path in folder.glob(f"{lesson.stem}*.ipynb")}
-        if notebook["metadata"]["workbook"]["version"] not in versions:
-            state = "has a newer version" if any(versions) else "is damaged, or not our copy"
+        if any(versions):
+            outdated.append(original.name[:2])
+        else:
             report.append(
-                f"{lesson.name} {state}. Yours is untouched; "
-                f"`workbook fresh {lesson.name[:2]}` puts a new copy beside it."
+                f"{original.name} is damaged, or not our copy. Yours is untouched; "
+                f"{workbook_command(f'fresh {original.name[:2]}')} puts a new copy beside it."
             )
-    return [
-        f"Your lessons are in {folder} ({added} added, {len(lessons()) - added} kept).",
-        *report,
-    ]
+    if outdated:
+        report.append(
+            f"There is a newer version of {', '.join(outdated)}. Yours are untouched; "
+            f"{workbook_command('update')} updates them and carries your work over."
+        )
+    return report
 
 
 def fresh_copy(number: str, folder: Path) -> Path:
     """Put a new copy of one lesson beside the learner's own, and return its path."""
-    lesson = find_lesson(number, lessons())
-    notebook = learner_copy(lesson)
-    paths = (folder / (f"{lesson.stem}.fresh-{i}.ipynb" if i else lesson.name) for i in count())
-    return next(path for path in paths if _create(path, notebook))
+    original = find_lesson(number, originals())
+    usual = place_of(original, folder)
+    paths = (usual.with_suffix(f".fresh-{i}.ipynb") if i else usual for i in count())
+    path = next(path for path in paths if not os.path.lexists(path))
+    write_whole(path, as_bytes(learner_copy(original)))
+    return path

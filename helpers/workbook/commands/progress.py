@@ -1,43 +1,119 @@
-"""Read which exercises are solved from the feedback saved in notebooks, without running them."""
+"""`workbook progress`: what is solved, read from saved notebooks without running them."""
 
-import json
+import re
 from collections import defaultdict
 from pathlib import Path
 
-from helpers.workbook.checking.judging import CORRECT, NOT_STARTED
-from helpers.workbook.commands.copies import lessons
+from helpers.method.installation import workbook_command
+from helpers.workbook.checking import record
+from helpers.workbook.checking.judging import CORRECT, ERROR, NOT_STARTED
+from helpers.workbook.commands import copies, saved
 from helpers.workbook.exercises import exercises
 
-
-def saved_verdicts(path: Path) -> list[tuple[str, str]]:
-    """Return the exercise and status of each piece of feedback in a notebook."""
-    cells = json.loads(path.read_bytes())["cells"]
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    records = [output.get("metadata", {}).get("workbook") for output in outputs]
-    return [(str(record["exercise"]), str(record["status"])) for record in records if record]
+SOLVED, TRIED, UNTOUCHED = "solved", "tried", "untouched"
 
 
-def report(folder: Path) -> list[str]:
-    """Describe every lesson's exercises. With several copies of a lesson, the best one counts."""
-    notebooks = sorted(folder.glob("*.ipynb"))
-    if not notebooks:
-        raise ValueError(f"There are no notebooks in {folder}. Run `workbook` to lay them out.")
-    statuses, damaged = defaultdict(set), []
-    for path in notebooks:
-        try:
-            for name, status in saved_verdicts(path):
-                statuses[name].add(status)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
-            damaged.append(f"{path.name} is damaged and could not be read, so it is not counted.")
+def report(*places: Path) -> list[str]:
+    """Describe one learner's exercises in full, or several learners' in a row each."""
+    course = copies.originals()
+    learners: dict[str, list[Path]] = defaultdict(list)
+    for place in places:
+        paths = [place] if place.is_file() else saved.notebooks_in(place)
+        if not paths:
+            raise ValueError(
+                f"There are no notebooks in {place}. {workbook_command()} lays out the lessons."
+            )
+        for path in paths:
+            learners[_learner(path, place, course).as_posix()].append(path)
 
-    lines, total = [], 0
-    for lesson in lessons():
-        names = exercises(lesson.name[:2])
-        solved = [name for name in names if CORRECT in statuses[name]]
-        untouched = [name for name in names if statuses[name] <= {NOT_STARTED}]
-        tried = [name for name in names if name not in solved + untouched]
-        groups = {"solved": solved, "tried": tried, "untouched": untouched}
-        detail = "; ".join(f"{word}: {', '.join(group)}" for word, group in groups.items() if group)
-        lines.append(f"{lesson.stem:<26}{len(solved)}/{len(names)}  {detail}")
-        total += len(solved)
-    return [*lines, f"Solved {total} of {len(exercises())}, as last saved.", *damaged]
+    stubs = set()
+    for original in course:
+        stubs |= saved.lesson_ids(original.name, saved.parse(original.read_bytes()))
+    states: dict[str, dict[str, set[str]]] = {learner: defaultdict(set) for learner in learners}
+    unread = []
+    for learner, paths in learners.items():
+        for path in paths:
+            try:
+                for name, state in _states(path, stubs):
+                    states[learner][name].add(state)
+            except (OSError, ValueError):
+                unread.append(f"{path} is damaged and could not be read, so it is not counted.")
+    if len(states) > 1:
+        return _rows(states, course) + unread
+    [only] = states.values()
+    return _in_full(only, course) + unread
+
+
+def _learner(path: Path, place: Path, course: list[Path]) -> Path:
+    """Name the learner whose notebook this is. Where that is in doubt, each file is its own.
+
+    All of a my-work/ is one learner's. Elsewhere, so are the notebooks in one folder that have
+    the course's file names, or those names after one prefix, as in ``ada_07_measuring_error``.
+    """
+    for folder in reversed(path.parents):
+        if folder.is_relative_to(place) and folder.resolve().name == record.MY_WORK:
+            return folder
+    stems = "|".join(re.escape(original.stem) for original in course)
+    if not (named := re.fullmatch(rf"(.*?)[ _-]*({stems})(\.fresh-\d+)?", path.stem)):
+        return path
+    folder = path.parent.parent if path.parent.name == copies.HOMEWORK else path.parent
+    return folder / f"{named[1]}*" if named[1] else folder
+
+
+def _states(path: Path, stubs: set[str]) -> list[tuple[str, str]]:
+    """Return the exercises that a notebook shows to be solved or tried."""
+    cells = saved.parse(path.read_bytes())["cells"]
+    stubs, passes = stubs | set(saved.own_ids(cells)), record.entries(path.parent)
+    found = []
+    for cell in cells:
+        feedback = dict(saved.verdicts(cell))
+        edited = saved.text_ids([cell])[0] not in stubs
+        for name in {*feedback, *saved.checked_in(cell)}:
+            status = feedback.get(name, NOT_STARTED)
+            # After a restart, an answer that has passed can fail for want of an earlier cell.
+            passed = status in (NOT_STARTED, ERROR) and record.entry(name, cell["source"]) in passes
+            if status == CORRECT or passed:
+                found.append((name, SOLVED))
+            elif edited or status != NOT_STARTED:
+                found.append((name, TRIED))
+    return found
+
+
+def _grouped(states: dict[str, set[str]], prefix: str) -> dict[str, list[str]]:
+    """Sort exercises by state. Of one learner's copies of a lesson, the best one counts."""
+    groups: dict[str, list[str]] = {SOLVED: [], TRIED: [], UNTOUCHED: []}
+    for name in exercises(prefix):
+        best = next((state for state in groups if state in states[name]), UNTOUCHED)
+        groups[best].append(name)
+    return groups
+
+
+def _in_full(states: dict[str, set[str]], course: list[Path]) -> list[str]:
+    lines = []
+    for original in course:
+        groups = _grouped(states, original.name[:2])
+        score = f"{len(groups[SOLVED])}/{len(exercises(original.name[:2]))}"
+        detail = "; ".join(f"{word}: {', '.join(names)}" for word, names in groups.items() if names)
+        lines.append(f"{original.stem:<26}{score}  {detail}")
+    solved, homework = (len(_grouped(states, prefix)[SOLVED]) for prefix in ("", "h"))
+    return [
+        *lines,
+        f"Solved {solved} of {len(exercises())} in the lessons and {homework} of "
+        f"{len(exercises('h'))} in the homeworks, as last saved.",
+    ]
+
+
+def _rows(learners: dict[str, dict[str, set[str]]], course: list[Path]) -> list[str]:
+    names = {original.name[:2]: list(exercises(original.name[:2])) for original in course}
+    totals = [len(group) for group in names.values()]
+    table: list[list] = [["Learner", "Solved", "Tried", *names]]
+    table.append(["(out of)", sum(totals), "", *totals])
+    for learner, states in sorted(learners.items()):
+        solved = [sum(SOLVED in states[name] for name in group) for group in names.values()]
+        tried = sum(states[name] == {TRIED} for group in names.values() for name in group)
+        table.append([learner, sum(solved), tried, *(number or "." for number in solved)])
+    width = max(len(row[0]) for row in table)
+    return [
+        f"{learner:<{width}}{solved:>8}{tried:>7} " + "".join(f"{number:>3}" for number in rest)
+        for learner, solved, tried, *rest in table
+    ]
