@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 from helpers.workbook.checking import judging
 from helpers.workbook.checking.judging import Verdict
-from helpers.workbook.checking.record import remember_pass
+from helpers.workbook.checking.passes import remember_pass
 from helpers.workbook.exercises import Exercise, exercises
 from helpers.workbook.source import display_bundle, plain_source
 

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from helpers.method.installation import workbook_command
-from helpers.workbook.checking.record import MY_WORK
+from helpers.workbook.checking.passes import MY_WORK
 from helpers.workbook.commands import saved
 from helpers.workbook.commands.saved import Notebook
 

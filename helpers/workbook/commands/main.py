@@ -36,11 +36,11 @@ def parser() -> argparse.ArgumentParser:
     command.set_defaults(run=copy_afresh)
     command = commands.add_parser("refresh", help="for authors: re-execute the lessons' scripts")
     command.add_argument("lessons", nargs="*", help="their numbers (default: all)")
-    command.set_defaults(run=refresh)
+    command.set_defaults(run=refresh_lessons)
     return main
 
 
-def parse(arguments: list[str]) -> argparse.Namespace:
+def read_arguments(arguments: list[str]) -> argparse.Namespace:
     # The parser would take an option's value, as in `--port 9000`, for the name of a command.
     ours = {"-h", "--help", "--no-launch"}
     if arguments and arguments[0].startswith("-") and ours.isdisjoint(arguments):
@@ -82,7 +82,7 @@ def copy_afresh(args: argparse.Namespace) -> None:
     print(f"A new copy is at {copies.fresh_copy(args.lesson, copies.my_work())}")
 
 
-def refresh(args: argparse.Namespace) -> None:
+def refresh_lessons(args: argparse.Namespace) -> None:
     try:
         from helpers.workbook.commands import authoring
     except ImportError:
@@ -95,7 +95,7 @@ def refresh(args: argparse.Namespace) -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    args = parse(sys.argv[1:] if arguments is None else arguments)
+    args = read_arguments(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows console may lack a name's letters.
     try:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from helpers.method.installation import workbook_command
-from helpers.workbook.checking import record
+from helpers.workbook.checking import passes
 from helpers.workbook.checking.judging import CORRECT, ERROR, NOT_STARTED
 from helpers.workbook.commands import copies, saved
 from helpers.workbook.exercises import exercises
@@ -51,7 +51,7 @@ def _learner(path: Path, place: Path, course: list[Path]) -> Path:
     the course's file names, or those names after one prefix, as in ``ada_07_measuring_error``.
     """
     for folder in reversed(path.parents):
-        if folder.is_relative_to(place) and folder.resolve().name == record.MY_WORK:
+        if folder.is_relative_to(place) and folder.resolve().name == passes.MY_WORK:
             return folder
     stems = "|".join(re.escape(original.stem) for original in course)
     if not (named := re.fullmatch(rf"(.*?)[ _-]*({stems})(\.fresh-\d+)?", path.stem)):
@@ -63,7 +63,7 @@ def _learner(path: Path, place: Path, course: list[Path]) -> Path:
 def _states(path: Path, stubs: set[str]) -> list[tuple[str, str]]:
     """Return the exercises that a notebook shows to be solved or tried."""
     cells = saved.parse(path.read_bytes())["cells"]
-    stubs, passes = stubs | set(saved.own_ids(cells)), record.entries(path.parent)
+    stubs, recorded = stubs | set(saved.own_ids(cells)), passes.entries(path.parent)
     found = []
     for cell in cells:
         feedback = dict(saved.verdicts(cell))
@@ -71,7 +71,9 @@ def _states(path: Path, stubs: set[str]) -> list[tuple[str, str]]:
         for name in {*feedback, *saved.checked_in(cell)}:
             status = feedback.get(name, NOT_STARTED)
             # After a restart, an answer that has passed can fail for want of an earlier cell.
-            passed = status in (NOT_STARTED, ERROR) and record.entry(name, cell["source"]) in passes
+            passed = (
+                status in (NOT_STARTED, ERROR) and passes.entry(name, cell["source"]) in recorded
+            )
             if status == CORRECT or passed:
                 found.append((name, SOLVED))
             elif edited or status != NOT_STARTED:
