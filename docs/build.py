@@ -1,61 +1,99 @@
-"""Build the website into site/, with warnings as errors.
+"""Build the website into site/, or into the folder given, with warnings as errors.
 
 python run.py --group docs python docs/build.py
 """
 
+import json
 import shutil
 import sys
 import tempfile
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import addresses
 import nbformat
-from sphinx.cmd.build import main as sphinx
+import pages
+from hatchling.builders.sdist import SdistBuilder
+
+from helpers.workbook.commands import copies
 
 DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent
-MANUAL = [
-    "glossary",
-    "reading-tables",
-    "reference",
-    "results",
-    "data",
-    "troubleshooting",
-    "teaching",
-    "authoring",
-]
+NOTEBOOKS = ROOT / "notebooks"
+# Each part of the course, and the files that it holds.
+PARTS = {
+    "Part I: from a table to a price": ["0[0-9]_*", "1[01]_*"],
+    "Part II: from a price to a good one": ["1[2-6]_*"],
+    "Part III: the rest of the toolbox": ["1[7-9]_*", "2[0-9]_*"],
+    "Homework": ["homework/h[0-9]_*"],
+}
+# The manual's order. Any other page in docs/ follows these.
+MANUAL = ["running", "glossary", "reading-tables", "models", "using-a-model", "reference"]
+MANUAL += ["results", "data", "troubleshooting", "teaching", "own-homework", "authoring"]
 
 
-def contents(caption: str, pages: list[str]) -> str:
-    return "\n".join(["\n```{toctree}", f":caption: {caption}", ":hidden:", *pages, "```\n"])
+def contents(caption: str, names: list[str]) -> str:
+    return "\n".join(["\n```{toctree}", f":caption: {caption}", ":hidden:", *names, "```\n"])
 
 
-def gather(source: Path) -> None:
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def course_files() -> list[Path]:
+    """Return the files that pyproject.toml lists for the source distribution."""
+    return [Path(file.path) for file in SdistBuilder(str(ROOT)).recurse_included_files()]
+
+
+def pack_course(path: Path) -> None:
+    with ZipFile(path, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for file in course_files():
+            archive.write(file, path.stem / file.relative_to(ROOT))
+
+
+def gather(source: Path, downloads: Path) -> None:
     """Copy the pages in the repository's own layout, so that the same links work in both."""
-    shutil.copytree(DOCS, source / "docs")
+    notebooks = sorted(path for path in course_files() if path.suffix == ".ipynb")
+    notebooks = [path for path in notebooks if path.is_relative_to(NOTEBOOKS)]
+    for path in notebooks:
+        name = path.relative_to(NOTEBOOKS).as_posix()
+        write(source / "notebooks" / name, nbformat.writes(pages.notebook_page(path, name)))
+        write(downloads / name, json.dumps(copies.learner_copy(path), indent=1))
+    pack_course(downloads / addresses.COURSE_ZIP)
+
+    shutil.copytree(DOCS / "static", source / "docs" / "static")
     shutil.copy(ROOT / "CHANGELOG.md", source)
-    (source / "notebooks").mkdir()
-    lessons = []
-    for path in sorted((ROOT / "notebooks").glob("*.ipynb")):
-        notebook = nbformat.read(path, 4)
-        for cell in notebook.cells:
-            if alt := cell.metadata.get("alt"):
-                cell.metadata["mystnb"] = {"image": {"alt": alt}}
-        notebook.metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
-        nbformat.write(notebook, source / "notebooks" / path.name)
-        lessons.append(f"notebooks/{path.stem}")
-    home = (ROOT / "README.md").read_text(encoding="utf-8")
-    home += contents("Part I: from a table to a price", lessons[:12])
-    home += contents("Part II: from a price to a good one", lessons[12:])
-    home += contents("Manual", [*(f"docs/{page}" for page in MANUAL), "CHANGELOG"])
-    (source / "index.md").write_text(home, encoding="utf-8")
+    lessons = {path.name[:2]: f"../notebooks/{path.name}" for path in notebooks}
+    manual = sorted(path.stem for path in DOCS.glob("*.md"))
+    manual.sort(key=lambda name: MANUAL.index(name) if name in MANUAL else len(MANUAL))
+    for name in manual:
+        page = pages.with_addresses((DOCS / f"{name}.md").read_text(encoding="utf-8"))
+        write(source / "docs" / f"{name}.md", pages.link_lessons(page, lessons))
+
+    home = pages.home_page((ROOT / "README.md").read_text(encoding="utf-8"), notebooks[0].name)
+    for caption, patterns in PARTS.items():
+        part = [path for path in notebooks if any(map(path.match, patterns))]
+        home += contents(caption, [path.relative_to(ROOT).as_posix() for path in part])
+    home += contents("Manual", [*(f"docs/{name}" for name in manual), "CHANGELOG"])
+    write(source / "index.md", home)
+
+
+def build(site: Path) -> None:
+    from sphinx.cmd.build import main as sphinx
+
+    with tempfile.TemporaryDirectory() as folder:
+        source, built = Path(folder, "source"), Path(folder, "build")
+        gather(source, built / "html" / "downloads")
+        if failed := sphinx(["-M", "html", str(source), str(built), "-c", str(DOCS), "-W", "-q"]):
+            sys.exit(failed)
+        shutil.copytree(built / "html", site, dirs_exist_ok=True)
+    print(f"The website is ready. Open {site / 'index.html'}")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        source, built = Path(folder, "source"), Path(folder, "build")
-        gather(source)
-        if failed := sphinx(["-M", "html", str(source), str(built), "-c", str(DOCS), "-W", "-q"]):
-            sys.exit(failed)
+    if len(sys.argv) > 1:
+        build(Path(sys.argv[1]))
+    else:
         shutil.rmtree(ROOT / "site", ignore_errors=True)
-        shutil.copytree(built / "html", ROOT / "site")
-    print("The website is in site/. Open site/index.html.")
+        build(ROOT / "site")

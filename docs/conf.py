@@ -1,7 +1,8 @@
 """Sphinx settings. `docs/build.py` gathers the pages that they apply to."""
 
 project = html_title = "regression-workbook"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+# The last copies MathJax into the site, so that formulas need no outside request.
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 autodoc_member_order = "bysource"
@@ -15,5 +16,10 @@ nb_execution_mode = "off"
 html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 html_css_files = ["workbook.css"]
+html_js_files = ["overflow.js"]
 html_show_copyright = html_copy_source = False
-html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_theme_options = {
+    "use_download_button": False,
+    "navbar_persistent": [],
+    "footer_content_items": [],
+}
