@@ -16,10 +16,16 @@ PANEL = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def jupyterlab(folder):
-    """Yield the page that the command opens, with its settings kept inside the folder."""
+def chromium():
     from playwright.sync_api import sync_playwright
 
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@contextmanager
+def jupyterlab(folder):
+    """Yield the page that the command opens, with its settings kept inside the folder."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     token, address = secrets.token_hex(), f"http://127.0.0.1:{port}"
@@ -27,7 +33,8 @@ def jupyterlab(folder):
         "--no-browser",
         "--allow-root",
         "--ip=127.0.0.1",
-        f"--port={port}",
+        "--port",
+        str(port),
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -44,8 +51,7 @@ def jupyterlab(folder):
             with suppress(OSError), ask(f"{address}/api"):
                 break
             time.sleep(0.2)
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        with chromium() as browser:
             page = browser.new_page(viewport={"width": 1200, "height": 1000})
             page.set_default_timeout(90_000)
             page.goto(f"{address}/?token={token}")

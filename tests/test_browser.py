@@ -28,7 +28,7 @@ def test_run_all_a_wrong_answer_a_hint_a_right_answer_and_a_slider(tmp_path):
         assert lesson.answer("07-metric", start + " ** 0.5").startswith("✓ Correct")
 
         lesson.select("sliders.outlier")
-        image = lesson.active.locator("img.widget-image")
+        image = lesson.active.locator(".jp-RenderedImage img")
         before = image.get_attribute("src")
         lesson.active.locator(".noUi-handle").press("ArrowRight")
         expect(image).not_to_have_attribute("src", before, timeout=30_000)

@@ -14,16 +14,28 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.15"] # The oldest and newest that the lock covers.
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       - run: python run.py workbook fetch
       - run: python run.py pytest
+
+  checks:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python .ci/lock.py --check
       - run: python run.py ruff check
+      - run: python run.py ruff format --check
       - run: python run.py mypy
+      - run: python run.py --group docs pytest tests/test_website.py
 
   conda:
     runs-on: ubuntu-latest
@@ -31,7 +43,7 @@ jobs:
       run:
         shell: bash -el {0}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: mamba-org/setup-micromamba@v2
         with:
           environment-file: environment.yml

@@ -1,4 +1,4 @@
-name: Oldest and newest releases
+name: Oldest, newest and Colab's releases
 
 on:
   schedule:
@@ -18,11 +18,23 @@ jobs:
           - { python: "3.x", resolution: highest }
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install uv
       - run: uv pip install --system --resolution ${{ matrix.resolution }} -r pyproject.toml --group dev -e .
       - run: workbook fetch
-      - run: pytest
+      - run: pytest --ignore tests/test_browser.py # JupyterLab 4 cannot draw ipywidgets 7.
+
+  colab:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install -r .ci/colab.txt hypothesis nbval
+      - run: python .ci/colab.py
+      - run: workbook fetch
+      - run: pytest notebooks
