@@ -17,13 +17,17 @@
 # Part I with it and get the same numbers, so that each of its names stands for something that you
 # have already written.
 #
-# - **You will learn** the library's few conventions, how to chain steps in a pipeline, and how to
-#   tune one without leaking.
+# - **You will learn** the library's few conventions, how to chain steps in a pipeline, how to tune
+#   one without leaking, and how to save it.
 # - **You need** the model of [lesson 10](10_using_the_model.ipynb), and cross-validation from
 #   [lesson 12](12_honest_scores.ipynb).
-# - **Time:** about 35 minutes.
+# - **Time:** about 45 minutes, and 35 more for the lab.
 
 # %%
+from functools import partial
+from pathlib import Path
+
+import joblib
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -42,6 +46,23 @@ from helpers.workbook import plots
 plots.use_style()
 train, val, test = split(load_cars(), seed=2)
 y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+
+# %% [markdown]
+# ### Exercise: recall
+#
+# From lesson 09. A ridge model uses a flat's height above the street, and its columns are *not*
+# standardised. You change that column from metres to millimetres, and refit with the same penalty.
+# What happens?
+#
+# - **a.** Nothing, because the weight shrinks by exactly the same factor
+# - **b.** The penalty holds that column back far more than it did
+# - **c.** The intercept is now penalised along with the weights
+# - **d.** The penalty hardly holds that column back at all
+
+# %% tags=["exercise"]
+answer = ...
+
+check("15-recall", answer)
 
 # %% [markdown]
 # ## Estimators: fit, then predict
@@ -107,16 +128,18 @@ dummies = OneHotEncoder(
 features = ColumnTransformer(
     [
         ("numbers", SimpleImputer(strategy="constant", fill_value=0), base),
-        ("age", FunctionTransformer(lambda year: 2017 - year), ["year"]),
+        ("age", FunctionTransformer(partial(np.subtract, 2017)), ["year"]),
         ("categories", dummies, list(levels)),
     ]
 )
 
 # %% [markdown]
-# `FunctionTransformer` wraps a step that has nothing to learn. `handle_unknown="ignore"` gives any
-# other level a row of zeros, as ours did; without it, a new make is an error. We pass in our own
-# levels in order to match Part I exactly. Left alone, the encoder would learn every level in the
-# training rows.
+# `FunctionTransformer` wraps a function that has nothing to learn. `partial` fixes a function's
+# first argument, so `partial(np.subtract, 2017)` turns a year into 2017 minus that year.
+#
+# `handle_unknown="ignore"` gives any other level a row of zeros, as ours did; without it, a new
+# make is an error. We pass in our own levels in order to match Part I exactly. Left alone, the
+# encoder would learn every level in the training rows.
 #
 # A `Pipeline` chains transformers and a final estimator into one object. Fitting it fits each step
 # in turn, and predicting sends new rows through the same steps.
@@ -212,13 +235,38 @@ answer = ...
 check("15-search", answer)
 
 # %% [markdown]
+# ## Keep it for tomorrow
+#
+# A fitted pipeline lives in the kernel's memory, and is gone when the kernel stops. **joblib**
+# writes it to a file, with everything that it has learned, and reads it back.
+
+# %%
+Path("results").mkdir(exist_ok=True)
+joblib.dump(final, "results/car_pipeline.joblib")
+reloaded = joblib.load("results/car_pipeline.joblib")
+print("same predictions:", np.array_equal(reloaded.predict(test), final.predict(test)))
+
+# %% [markdown]
+# The `results` folder is beside this notebook, and the line with `joblib.load` works in any other
+# notebook there. Such a file is a **pickle**: a list of instructions for rebuilding the objects,
+# in which each class and function appears only by name. Three things follow.
+#
+# - **Every function needs a name that can be imported.** A `lambda` has none, so a pipeline that
+#   holds one cannot be saved. One that you `def` in a notebook is saved as a bare name, which the
+#   next kernel does not know. That is why we built the age from NumPy's own `subtract`. Put longer
+#   functions in a `.py` file, and import them.
+# - **The file belongs to one version of scikit-learn.** Note the version, and refit after an upgrade.
+# - **Loading obeys the instructions,** whatever they are. Load a pickle only from someone whose
+#   programs you would run.
+
+# %% [markdown]
 # ## Which name is which
 #
 # | In this course | In scikit-learn |
 # |---|---|
 # | `split` | `train_test_split`, called twice; `GroupShuffleSplit` for groups |
 # | `make_folds` | `KFold`, `GroupKFold`; `TimeSeriesSplit` for time |
-# | `rmse`, `mae` | `root_mean_squared_error`, `mean_absolute_error` |
+# | `rmse`, `mae`, `r2` | `root_mean_squared_error`, `mean_absolute_error`, `r2_score` |
 # | `fit_linear` | `LinearRegression`, `Ridge` |
 # | `cv_ridge`, `cross_predict` | `RidgeCV` or `GridSearchCV`, `cross_val_predict` |
 # | `top_levels` and `one_hot`, `Category` | `OneHotEncoder` |
@@ -228,30 +276,135 @@ check("15-search", answer)
 #
 # Two habits will save you trouble. Put a `StandardScaler` before a linear model, because `Ridge`
 # does not standardise for you, and `LinearRegression` can lose columns whose scale is tiny beside
-# the others. And name the metric that you want. A regressor's own `.score` method gives $R^2$, the
-# share of the always-the-mean model's squared error that has been removed, for which 1 is perfect
-# and 0 is no gain.
+# the others. And name the metric that you want. A regressor's own `.score` method gives lesson
+# 07's $R^2$, and so does a search with no `scoring`.
 
 # %% [markdown]
-# ## Where to go next
+# ## What else fits in the last slot
 #
-# - **Other penalties.** `Lasso` charges for the $\ell_1$ norm of the weights, which sets some of
-#   them exactly to zero.
-# - **Other losses.** `HuberRegressor` resists outliers, and `QuantileRegressor` predicts a median
-#   or the end of a range.
-# - **Trees.** `HistGradientBoostingRegressor` finds steps and interactions by itself, and fits in
-#   the last slot of the same pipeline.
-# - **Labels.** `LogisticRegression` carries the linear model over to classification.
-# - **Uncertainty about the weights themselves** is the subject of statistical inference, for which
-#   the usual library is statsmodels.
+# Every regressor in the library has the same `fit` and `predict`, so any of them can take the
+# place of `Ridge` in a pipeline. Part III opens up the main ones.
+#
+# | In scikit-learn | What changes | Lesson |
+# |---|---|---|
+# | `SGDRegressor` | The weights are found by many small steps | [17](17_gradient_descent.ipynb) |
+# | `Lasso` | The penalty sets some weights exactly to zero | [19](19_lasso.ipynb) |
+# | `HuberRegressor`, `QuantileRegressor` | The loss resists outliers | [21](21_outliers.ipynb) |
+# | `HistGradientBoostingRegressor` | Trees find steps and interactions by themselves | [22](22_trees.ipynb) |
 #
 # Whichever you choose, the split, the baseline and the look at the residuals stay the same.
+
+# %% [markdown] tags=["lab"]
+# ## Lab: a pipeline for house values
+#
+# Build a model of the housing table from the library's parts alone: assemble it, tune it, and then
+# improve it. The next cell imports every part that you need. To keep the checks quick, we learn
+# from 3,000 block groups.
+
+# %% tags=["lab"]
+import numpy as np
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    OneHotEncoder,
+    PolynomialFeatures,
+    SplineTransformer,
+    StandardScaler,
+)
+
+from helpers import check, load_housing, rmse, solved, split
+from helpers.workbook import plots
+
+plots.use_style()
+blocks, blocks_val, _ = split(load_housing(), seed=2)
+blocks = blocks.head(3000)
+NUMBERS = list(blocks.columns.drop(["median_house_value", "ocean_proximity"]))
+NUMBERS
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: assemble it
+#
+# Write `build`, which returns a pipeline that has not been fitted. `numbers` and `labels` are
+# lists of column names. The pipeline should:
+#
+# 1. fill gaps in the `numbers` with the training median, and then standardise them;
+# 2. one-hot encode the `labels`, giving zeros to a level that it has never seen;
+# 3. ignore every other column;
+# 4. end in a step named `"ridge"`, which is `Ridge` with the given `alpha`.
+#
+# A pipeline is itself a transformer if all its steps are, so one can go inside a
+# `ColumnTransformer`.
+
+
+# %% tags=["lab", "exercise"]
+def build(numbers, labels, alpha):
+    return ...
+
+
+check("15-lab-build", build)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: tune it
+#
+# Write `tune`. It should cross-validate your pipeline on `rows` and the targets `y`, once for each
+# of the `alphas`, using `KFold(3)`. Return two things: the best penalty, and its mean RMSE over the
+# folds as a positive number. After fitting, a search keeps the winner's score in `best_score_`.
+
+
+# %% tags=["lab", "exercise"]
+def tune(rows, y, numbers, labels, alphas):
+    return ...
+
+
+check("15-lab-tune", tune)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: beat it
+#
+# Tuning gains little here, because the model is too stiff and not too free. It needs better
+# columns. Write `predict_values`, which learns from `train` and returns a value in dollars for each
+# row of `new`. Only `train` has the column `median_house_value`. To pass, your RMSE on the
+# validation rows must be **at least 8% below** that of the first step's pipeline.
+#
+# Any honest means will do. These parts can all go in a pipeline:
+#
+# - `FunctionTransformer(np.log1p)` tames long tails. It also lets a linear model form lesson 11's
+#   ratios, since the log of a ratio is a difference of logs.
+# - `SplineTransformer(n_knots=20)` lets each column's line bend, as lesson 13's hinges did.
+# - `PolynomialFeatures(2)` adds the product of every pair of columns.
+
+
+# %% tags=["lab", "exercise"]
+def predict_values(train, new):
+    return ...
+
+
+check("15-lab-beat", predict_values)
+
+# %% [markdown] tags=["lab"]
+# Once that passes, this cell draws your model's predictions. Look for the cap on values that
+# lesson 11 found: does your model know about it?
+
+# %% tags=["lab"]
+if solved("15-lab-beat"):
+    actual = blocks_val["median_house_value"]
+    yours = predict_values(blocks, blocks_val.drop(columns="median_house_value"))
+    title = f"Your pipeline's validation RMSE is ${rmse(actual, yours):,.0f}"
+    plots.against_truth(actual, yours, title, "value ($)")
 
 # %% [markdown]
 # ## Recap
 #
 # - Estimators `fit` and `predict`. Transformers `fit` and `transform`.
 # - A pipeline keeps every learned step together, so that cross-validation refits them all.
+# - joblib saves a fitted pipeline, if every function in it can be imported by name.
 # - The library gives the same numbers as the code that you wrote.
+#
+# One lesson of Part II remains, in which you do the whole job on a table of your own. Then Part
+# III looks inside the methods that this lesson only named.
 #
 # Next: [16 · Will it work on your own data?](16_your_own_data.ipynb)
