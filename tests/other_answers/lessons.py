@@ -48,7 +48,7 @@ ANSWERS = {
     "03-typical": lambda prices: np.prod(prices + 1.0) ** (1 / len(prices)) - 1,
     "04-report": "(b)",
     "04-split": split_with_a_shuffle,
-    "04-leak": lambda t, v: [np.nan_to_num(s, nan=np.nanmean(t)) for s in (t, v)],
+    "04-leak": lambda t, v: [np.where(s.isna(), np.nanmean(t), s) for s in (t, v)],
     "05-weight": "1.65",
     "05-dot": lambda u, v: np.array(u) @ v,
     "05-ones": lambda X, w: (w[0] + row @ w[1:] for row in X),
