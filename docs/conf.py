@@ -5,6 +5,8 @@ project = html_title = "regression-workbook"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
+# A lesson opens with a recall exercise, whose heading skips a level.
+suppress_warnings = ["myst.header"]
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 default_role = "code"
