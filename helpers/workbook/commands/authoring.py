@@ -1,7 +1,5 @@
 """For authors: rebuild a lesson's notebook from its script, the same way every time."""
 
-import hashlib
-from collections import Counter
 from pathlib import Path
 
 import jupytext
@@ -11,6 +9,7 @@ from nbclient.exceptions import CellExecutionError
 
 from helpers.method.datasets import SOURCES, fetch
 from helpers.workbook.commands.copies import PACKAGE, find_lesson
+from helpers.workbook.commands.saved import text_ids
 
 METADATA = {
     "jupytext": {
@@ -22,8 +21,9 @@ METADATA = {
 
 
 def scripts(numbers: list[str]) -> list[Path]:
-    """Return the scripts of the lessons with these numbers, or of all lessons."""
-    found = sorted((PACKAGE.parent / "notebooks").glob("[0-9][0-9]_*.py"))
+    """Return the scripts of these lessons (``07``) and homeworks (``h3``), or of them all."""
+    folder = PACKAGE.parent / "notebooks"
+    found = [*sorted(folder.glob("[0-9][0-9]_*.py")), *sorted(folder.glob("homework/h[0-9]_*.py"))]
     if not found:
         raise ValueError("The lessons' scripts are only in a clone of the project.")
     return [find_lesson(number, found) for number in numbers] or found
@@ -40,10 +40,8 @@ def execute(notebook: nbformat.NotebookNode, folder: Path) -> None:
     )
     client.execute()
     notebook.metadata = nbformat.from_dict(METADATA)
-    seen: Counter[str] = Counter()
-    for cell in notebook.cells:
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:10]
+    for cell, cell_id in zip(notebook.cells, text_ids(notebook.cells), strict=True):
+        cell.id = cell_id
         cell.metadata.pop("lines_to_next_cell", None)
         for output in cell.get("outputs", []):
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)

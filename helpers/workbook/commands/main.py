@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from helpers.method.datasets import SOURCES, data_folder, fetch
-from helpers.workbook.commands import copies, progress, update
+from helpers.workbook.commands import copies, progress, teaching, update
 
 
 def parser() -> argparse.ArgumentParser:
@@ -34,6 +34,7 @@ def parser() -> argparse.ArgumentParser:
     command = commands.add_parser("fresh", help="put a new copy of one lesson beside yours")
     command.add_argument("lesson", help="its number, such as 07, or a homework's, such as h1")
     command.set_defaults(run=copy_afresh)
+    teaching.add_commands(commands)
     command = commands.add_parser("refresh", help="for authors: re-execute the lessons' scripts")
     command.add_argument("lessons", nargs="*", help="their numbers (default: all)")
     command.set_defaults(run=refresh_lessons)

@@ -1,0 +1,167 @@
+"""Find whose each submission is and what it says, by reading its text. None of it is run."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from helpers.workbook.classroom.key import Key, Student
+from helpers.workbook.classroom.notebooks import PLACEHOLDER
+from helpers.workbook.classroom.receipts import Receipt, read_receipts
+from helpers.workbook.classroom.uploads import Upload
+
+GRADED, MISSING, DAMAGED, UNRUN = "graded", "missing", "damaged", "unrun"
+REPEATED, UNKNOWN, COPIED = "repeated", "unknown", "same answer"
+CODE = re.compile(rb"code ?= ?\\?['\"]([a-z]{12})\b")
+MAX_WRITTEN = 20_000  # characters of one written answer
+
+
+class Notice(NamedTuple):
+    """Something for the teacher to look into, and the folder of the student that it is about."""
+
+    kind: str
+    folder: str
+    text: str
+
+
+@dataclass
+class Submission:
+    """What one student handed in."""
+
+    status: str = MISSING
+    file: str = ""
+    receipts: dict[str, Receipt] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)
+    problem: str = ""
+
+    @property
+    def rank(self) -> tuple[bool, float, int]:
+        """Of a student's several files, the one run last counts, and then the fullest."""
+        latest = max((receipt.seconds for receipt in self.receipts.values()), default=0)
+        return self.status != DAMAGED, latest, sum(map(len, self.written.values()))
+
+
+def collect(uploads: Iterable[Upload], key: Key) -> tuple[dict[str, Submission], list[Notice]]:
+    """Return a submission for every student by folder, and notices of all that is amiss."""
+    by_code = {student.code.encode(): student for student in key.students}
+    tables = {f"{name}.csv" for names, _ in key.forms.values() for name in names}
+    found, notices = defaultdict(list), []
+    for upload in uploads:
+        path = PurePosixPath(upload.name)
+        owners = [by_code[code] for code in CODE.findall(upload.content) if code in by_code]
+        if owners:
+            found[owners[0].folder].append(_read(upload, key))
+            notices += _mixed(upload, owners)
+        elif upload.problem:
+            notices.append(Notice(DAMAGED, "", f"{upload.name} {upload.problem}."))
+        elif path.name not in tables:
+            notices.append(_stranger(upload))
+
+    chosen = {}
+    for student in key.students:
+        files = sorted(found[student.folder], key=lambda submission: submission.rank)
+        chosen[student.folder] = files[-1] if files else Submission()
+        notices += _about(student, files)
+    return chosen, notices
+
+
+def _mixed(upload: Upload, owners: list[Student]) -> list[Notice]:
+    others = sorted({owner.folder for owner in owners} - {owners[0].folder})
+    text = f"{upload.name} also holds the first cell of {', '.join(others)}."
+    return [Notice(REPEATED, owners[0].folder, text)] if others else []
+
+
+def _stranger(upload: Upload) -> Notice:
+    try:
+        _cells(upload.content)
+    except ValueError:
+        if upload.name.lower().endswith(".ipynb"):
+            return Notice(DAMAGED, "", f"{upload.name} is not a whole notebook, and names nobody.")
+        return Notice(UNKNOWN, "", f"{upload.name} is not a notebook.")
+    if CODE.search(upload.content):
+        return Notice(UNKNOWN, "", f"{upload.name} is a handout of another homework or class.")
+    return Notice(
+        UNKNOWN, "", f"{upload.name} lacks a handout's first cell, which names its owner."
+    )
+
+
+def _labelled(other: Submission) -> str:
+    return other.file if other.status == GRADED else f"{other.file} ({other.status})"
+
+
+def _about(student: Student, files: list[Submission]) -> list[Notice]:
+    if not files:
+        return [Notice(MISSING, student.folder, "No file has their code.")]
+    notices, counted = [], files[-1]
+    if len(files) > 1:
+        others = ", ".join(_labelled(other) for other in files[:-1])
+        text = f"Took {counted.file}, and not {others}. The one run last counts."
+        notices.append(Notice(REPEATED, student.folder, text))
+    if counted.problem:
+        kind = UNRUN if counted.status == UNRUN else DAMAGED
+        notices.append(Notice(kind, student.folder, f"{counted.file}: {counted.problem}."))
+    return notices
+
+
+def _text(value: Any) -> str:
+    """Return a notebook's text, which is stored whole or as lines, in a form that can be saved."""
+    text = value if isinstance(value, str) else "".join(value)
+    return text.encode(errors="replace").decode()
+
+
+def _cells(content: bytes) -> list[tuple[str, str, str]]:
+    """Return each cell's type, its source, and the text of its outputs."""
+    try:
+        cells = []
+        for cell in json.loads(content)["cells"]:
+            outputs = [output.get("data", output) for output in cell.get("outputs", [])]
+            shown = [_text(output.get("text/plain", output.get("text", ""))) for output in outputs]
+            cells.append((cell["cell_type"], _text(cell["source"]), "\n".join(shown)))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise ValueError("it is cut short, or is not an .ipynb file") from None
+    return cells
+
+
+def _read(upload: Upload, key: Key) -> Submission:
+    try:
+        cells = _cells(upload.content)
+        receipts = [receipt for _, _, shown in cells for receipt in read_receipts(shown)]
+    except ValueError as error:
+        return Submission(DAMAGED, upload.name, problem=str(error))
+    receipts.sort(key=lambda receipt: receipt.seconds)
+    latest = {receipt.question: receipt for receipt in receipts if receipt.question in key.forms}
+    submission = Submission(GRADED, upload.name, latest, _written(cells, key))
+    if not latest:
+        submission.status = UNRUN
+        submission.problem = "no answer is recorded, as when it is saved without being run"
+    elif any(not receipt.question for receipt in receipts):
+        submission.problem = "a recorded answer is garbled, and only the others were graded"
+    return submission
+
+
+def _written(cells: list[tuple[str, str, str]], key: Key) -> dict[str, str]:
+    """Return the student's own lines under each written question's heading.
+
+    Cell ids and tags are not used, since editors drop them and students add cells of their own.
+    """
+    given = {line.strip() for cell in key.cells for line in cell["source"].splitlines()}
+    headings = {cell["source"].partition("\n")[0] for cell in key.cells}
+    lines: dict[str, list[str]] = defaultdict(list)
+    name = ""
+    for _, source, _ in cells:
+        for line in source.replace(PLACEHOLDER, "").splitlines():
+            if line.strip() in headings and line.startswith("##"):
+                name = key.headings.get(line.strip(), "")
+            elif not line.strip() or line.strip() not in given:
+                lines[name].append(line)
+        lines[name].append("")
+    answers = {}
+    for name in key.headings.values():
+        text = re.sub(r"\n\s*\n", "\n\n", "\n".join(lines[name])).strip()
+        if len(text) > MAX_WRITTEN:
+            text = f"{text[:MAX_WRITTEN]}\n\n[Cut here. The rest is in the notebook.]"
+        answers[name] = text
+    return answers
