@@ -43,7 +43,9 @@ sum(prices) / len(prices)
 # things get muddled, choose **Kernel → Restart Kernel and Run All Cells**.
 #
 # The notebooks in `my-work` are your own copies. Experiment freely, and save with **Ctrl+S**
-# (**Cmd+S** on a Mac). Updating the course never overwrites them.
+# (**Cmd+S** on a Mac). Some figures have sliders, which need a running kernel. When you come back
+# another day, a slider may say "Error displaying widget" above its saved picture. Run the lesson
+# down to that cell, and it works again.
 #
 # Each lesson begins by importing its tools. `helpers` is this course's own small package.
 
@@ -184,25 +186,50 @@ plots.show("More powerful cars cost more", "Horsepower", "Price ($)")
 # these dots and read off a price for it, if you knew its power. Most of this course is about where
 # exactly the ruler should go, and how far to trust what you read from it.
 
-# %% [markdown]
+# %% [markdown] given="20 21 22 23"
 # ## The road ahead
 #
-# | Lessons | What you do |
-# |---|---|
-# | 01 to 04 | State the problem, explore real car prices, and set up a fair test |
-# | 05 to 07 | Build linear regression from scratch, and measure its error |
-# | 08 to 10 | Add information, repair the model when it breaks, and price a car |
-# | 11 | Do it all again on California house values |
-# | 12 to 14 | Question the scores, then make both models far better |
-# | 15 and 16 | Move to the scikit-learn library, and to a table of your own |
+# There are 23 lessons. Take Part I in order. After that, choose by what each lesson needs.
 #
-# Lessons 00 to 11 are Part I, and the rest are Part II. The real data is downloaded the first time
-# that a lesson needs it. With no connection, you will see a notice saying **PRACTICE DATA**: the
-# lesson then runs on simulated rows, and your numbers will differ from those in the text.
+# | Lesson | What you do | Needs |
+# |---|---|---|
+# | **Part I** | **From a table to a price** | |
+# | 00 to 04 | State the problem, explore real car prices, and set up a fair test | the lessons before |
+# | 05 to 07 | Build linear regression from scratch, and measure its error | the lessons before |
+# | 08 to 10 | Add information, repair the model when it breaks, and price a car | the lessons before |
+# | 11 | Do it all again on California house values | 10 |
+# | **Part II** | **From a price to a good one** | |
+# | 12 | Question the scores, and cross-validate | 10 |
+# | 13 | Make the car model far better | 12 |
+# | 14 | Make the house model far better | 11, 13 |
+# | 15 | Move to the scikit-learn library | 10, 12 |
+# | 16 | Model a table of your own | 12 |
+# | **Part III** | **The rest of the toolbox** | |
+# | 17 | Fit by gradient descent | 06, 09 |
+# | 18 | Choose a model's complexity, with learning curves | 07, 09 |
+# | 19 | Drop columns with the lasso | 09, 12 |
+# | 20 | Say how sure you are of a weight | 06, 12 |
+# | 21 | Deal with outliers, and predict quantiles | 07, 20 |
+# | 22 | Grow trees and forests | 11, 18 |
 #
-# To see which exercises you have solved, save your notebooks and run
-# `python run.py workbook progress` in a terminal, in the course's folder. (If you installed with
-# conda or pip, leave out `python run.py`.)
+# After Part I, a path towards **machine learning** is 12, 17, 18, 19 and 22. A path towards
+# **statistics** is 12, 20, 21, 18 and 19. To get to **your own data** soonest, take 12 and 16.
+#
+# From lesson 02, each lesson ends with a **lab**, in which you write a few functions from blank
+# cells and see your own results on real data. The labs are where the method becomes yours, and
+# they make a good second sitting. If you are in a class, your teacher may also hand out
+# **homeworks**: notebooks like the labs, with different rows for each student.
+#
+# The real data is downloaded the first time that a lesson needs it. With no connection, you will
+# see a notice saying **PRACTICE DATA**: the lesson then runs on simulated rows, and your numbers
+# will differ from those in the text.
+#
+# Two commands are useful in a terminal, in the course's folder. Save your notebooks first. (If you
+# installed with conda or pip, leave out `python run.py`.)
+#
+# - `python run.py workbook progress` shows which exercises you have solved.
+# - `python run.py workbook update` brings your copies up to date after you get a newer version of
+#   the course. It carries your answers over, and keeps the old files in a folder that it names.
 
 # %% [markdown]
 # ## Recap

@@ -25,6 +25,7 @@
 # Zoomcamp*. The data is "Car Features and MSRP", published on Kaggle by CooperUnion.
 
 # %%
+import pandas as pd
 
 from helpers import check, load_cars, normalise, show_source
 from helpers.workbook import diagrams, plots
@@ -78,7 +79,7 @@ raw.head(3)
 # A farmer has ten years of records for each field: rainfall, fertiliser, hours of sun, and the
 # tonnes harvested. She wants to predict this year's tonnes. What kind of problem is it?
 #
-# - **a.** Classification
+# - **a.** Supervised classification
 # - **b.** Multivariate regression
 # - **c.** Multiple regression
 # - **d.** Unsupervised learning
@@ -149,13 +150,13 @@ check("01-separate", features_and_target)
 # text is a sign of something odd in the file.
 
 # %%
-raw.dtypes
+raw.select_dtypes("number").dtypes
 
 # %% [markdown]
-# `int64` holds whole numbers, `float64` holds decimals, and `str` holds text. (The last line
-# describes this listing itself, and not a column.) Why would the number of doors be a decimal?
-# Because `NaN` is stored as a decimal, a single gap turns a whole column into `float64`. We will
-# count the gaps in the next lesson.
+# These are the numeric columns: `int64` holds whole numbers, and `float64` holds decimals. (The
+# last line describes this listing itself, and not a column. A plain `raw.dtypes` lists the text
+# columns too.) Why would the number of doors be a decimal? Because `NaN` is stored as a decimal, a
+# single gap turns a whole column into `float64`. We will count the gaps in the next lesson.
 
 # %% [markdown]
 # ## Tidy the names and the text
@@ -172,24 +173,26 @@ raw.columns.str.lower().str.replace(" ", "_")[:6].tolist()
 # That deals with the headers. To do the same for the contents, we need to know which columns hold
 # text. Many tutorials find them like this:
 
-# %%
+# %% tags=["nbval-ignore-output"]
+# This output is not compared in tests: it depends on the version of pandas.
+print("pandas", pd.__version__.split(".")[0])
 raw.columns[raw.dtypes == "object"].tolist()
 
 # %% [markdown]
-# The list is empty. Text had the dtype `object` until pandas 3 gave it its own. A clean-up loop
-# over this list would do nothing, and raise no error. The habit to take from this is to **look at
-# the result of every cleaning step**. Asking for the columns that are not numbers works on any
-# version.
+# On pandas 2, that lists the text columns. On pandas 3 the list is empty, because text now has a
+# dtype of its own, `str`. A clean-up loop over an empty list would do nothing, and raise no error.
+# The habit to take from this is to **look at the result of every cleaning step**. Asking for the
+# columns that are not numbers works on any version.
 
 # %%
 raw.select_dtypes(exclude="number").columns.tolist()
 
 # %% [markdown]
 # Those are the eight text columns. The course keeps the whole clean-up in one function, and
-# `show_source` displays the code that really runs. In it, `snake_case` is the
-# lower-case-and-underscores step from above, and `infer_dtype` looks at a column's values to see
-# whether they are text, which is stricter than "not a number": it would leave a column of dates
-# alone. The annotations after `:` and `->` only document the types that go in and come out.
+# `show_source` displays its code, which you can copy into a cell and change. It takes the step
+# above once for the headers, and once for each text column. `infer_dtype` looks at a column's
+# values to see whether they are text, which is stricter than "not a number": it would leave a
+# column of dates alone.
 
 # %%
 show_source(normalise)

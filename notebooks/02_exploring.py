@@ -19,7 +19,7 @@
 # - **You will learn** to summarise columns, find gaps, read relations from plots, and be
 #   suspicious in useful ways.
 # - **You need** [lesson 01](01_framing.ipynb).
-# - **Time:** about 40 minutes.
+# - **Time:** about 45 minutes, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -150,6 +150,35 @@ cars.corr(numeric_only=True)["msrp"].drop("msrp").sort_values().round(2)
 # Horsepower is the strongest, at 0.66. Fuel economy is negative: thirsty cars cost more. That does
 # not mean that wasting fuel raises a price. Powerful engines are both thirsty and expensive, and a
 # correlation cannot tell cause from company.
+#
+# Features go with each other, too. A **heatmap** colours the correlation of every pair.
+
+# %% alt="Heatmap of the correlations between eight numeric columns. City and highway mpg are strongly related, as are horsepower and cylinders, and the two pairs are opposed."
+plt.figure(figsize=(7.2, 5))
+sns.heatmap(cars.corr(numeric_only=True), vmin=-1, vmax=1, cmap="RdBu_r", annot=True, fmt=".2f")
+plt.grid(False)
+plots.show("Several features tell much the same story", "", "")
+
+# %% [markdown]
+# Red pairs rise together, and in blue pairs one falls as the other rises. The diagonal is each
+# column with itself, and the two halves mirror each other. City and highway mpg are nearly
+# one feature twice, and horsepower goes closely with cylinders. Lesson 09 shows the trouble that
+# such pairs can cause.
+#
+# One number can hide a lot, so look at the dots as well. A **pair plot** draws a scatter plot for
+# every pair of columns, with each column's histogram on the diagonal.
+
+# %% alt="Pair plot of horsepower, city mpg and highway mpg. Economy falls along a curve as power rises. The two mpg columns lie on a line, apart from one dot far above it."
+shown = cars[["engine_hp", "city_mpg", "highway_mpg"]]
+dots = {"s": 8, "linewidth": 0}
+with plt.rc_context({"figure.constrained_layout.use": False}):  # It does its own layout.
+    sns.pairplot(shown, corner=True, height=1.9, aspect=1.25, plot_kws=dots, diag_kws={"bins": 30})
+plt.suptitle("The dots show a curve and a stray that a correlation hides", y=1.02)
+plt.show()
+
+# %% [markdown]
+# Economy falls with power along a curve, which a correlation understates, since it measures only
+# straight lines. The two mpg columns lie along a line, apart from one dot far above all the rest.
 
 # %% [markdown]
 # ## Be suspicious
@@ -210,9 +239,9 @@ print("most values within a make:", cars.groupby("make")["popularity"].nunique()
 # Five cars cost 10, 12, 14, 16 and 18 thousand dollars. A typing slip turns the 18 into 180. What
 # happens?
 #
-# - **a.** The mean and the median both rise a lot.
+# - **a.** The mean and the median both rise by a large amount.
 # - **b.** The mean rises a lot, and the median does not move.
-# - **c.** The median rises a lot, and the mean does not move.
+# - **c.** The median rises a lot, and the mean stays where it was.
 
 # %% tags=["exercise"]
 answer = ...
@@ -233,10 +262,116 @@ def count_repeats(df):
 
 check("02-repeats", count_repeats)
 
+# %% [markdown] tags=["lab"]
+# ## Lab: explore a second table
+#
+# In a lab you do the work, from blank cells and on different data. Our second table describes
+# housing in California at the 1990 census (Pace and Barry, 1997, in Aurélien Géron's version).
+# Each row is a **block group**, a neighbourhood of a thousand or so people. The target,
+# `median_house_value`, is the value of its middle home in dollars. Rooms, bedrooms, population and
+# households are totals for the block group, and income is in tens of thousands of dollars.
+#
+# `labs.working_rows` keeps a fifth of the table back for an exam in lesson 11. You will write four
+# tools for looking at the rest. The checks try them on small invented tables, so use each
+# function's arguments, and not `blocks`.
+
+# %% tags=["lab"]
+import pandas as pd
+
+from helpers import check, load_housing, solved
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks = labs.working_rows(load_housing())
+blocks.head(3)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: report on every column
+#
+# Return a DataFrame with a row for each numeric column of `df`, in order, labelled by that
+# column's name. Give it five columns: `missing` (the number of gaps), `mean`, `median`, `largest`,
+# and `at_largest` (how many rows hold that largest value). You can start from an empty
+# `pd.DataFrame()`, and add a Series to it with `report["mean"] = ...`.
+
+
+# %% tags=["lab", "exercise"]
+def column_report(df):
+    return ...
+
+
+check("02-lab-report", column_report)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: compare the levels
+#
+# `column` names a category, and `target` a numeric column. Return a DataFrame with a row for each
+# level, labelled by the level, and two columns: `rows`, the number of rows of that level, and
+# `median`, their median target. Put the highest median first, with `sort_values`.
+
+
+# %% tags=["lab", "exercise"]
+def compare_levels(df, column, target):
+    return ...
+
+
+check("02-lab-levels", compare_levels)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: find the strongest relations
+#
+# Return a list of the names of the `n` numeric columns that are most strongly correlated with the
+# column `target`, strongest first. A falling line counts as much as a rising one. Leave out the
+# target itself.
+
+
+# %% tags=["lab", "exercise"]
+def strongest(df, target, n):
+    return ...
+
+
+check("02-lab-strongest", strongest)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: hunt for odd rows
+#
+# Work out each row's people per household, from `population` and `households`. Keep the rows where
+# that is more than `factor` times its median. Return them, most crowded first, as a DataFrame of
+# three columns: `population`, `households` and `per_household`.
+
+
+# %% tags=["lab", "exercise"]
+def crowded(df, factor):
+    return ...
+
+
+check("02-lab-crowded", crowded)
+
+# %% [markdown] tags=["lab"]
+# Now turn your tools on the real block groups. Each part of this cell runs once its exercise is
+# solved.
+
+# %% alt="House value against the column that goes most strongly with it, with a flat line of block groups at the highest value." tags=["lab"]
+if solved("02-lab-report"):
+    print(column_report(blocks).round(1), end="\n\n")
+if solved("02-lab-levels"):
+    print(compare_levels(blocks, "ocean_proximity", "median_house_value"), end="\n\n")
+if solved("02-lab-crowded"):
+    print(crowded(blocks, 2).head().round(1))
+if solved("02-lab-strongest"):
+    leader = list(strongest(blocks, "median_house_value", 1))[0]
+    blocks.plot.scatter(leader, "median_house_value", s=6, alpha=0.2, linewidth=0)
+    plots.show(f"Value goes most strongly with {leader}", leader, "Median house value ($)")
+
+# %% [markdown] tags=["lab"]
+# Read your results with suspicion. Which two columns have hundreds of rows at their very largest
+# value, and can you see one of them in the figure? Which level has too few rows to trust? And what
+# kind of place has hundreds of people to a household?
+
 # %% [markdown]
 # ## Recap
 #
 # - Count the levels of categories, and read the extremes and the shape of numbers.
+# - A heatmap shows which columns go together, and a pair plot shows how.
 # - Gaps are seldom random. Look at which rows have them.
 # - This table has repeated rows, a price floor, a break after the year 2000 and at least one
 #   typing error. None of them raised an error message: you find such things only by looking.

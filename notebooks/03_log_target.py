@@ -18,7 +18,7 @@
 # - **You will learn** what a logarithm does to a long tail, how to undo it, what an error means
 #   afterwards, and when not to use it.
 # - **You need** histograms, from [lesson 02](02_exploring.ipynb). Logarithms are explained here.
-# - **Time:** about 30 minutes.
+# - **Time:** about 30 minutes, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -32,6 +32,21 @@ from helpers.workbook import plots, sliders
 plots.use_style()
 cars = load_cars()
 price = cars["msrp"]
+
+# %% [markdown]
+# ### Exercise: recall lesson 02
+#
+# A column's mean is far above its median. What does that suggest?
+#
+# - **a.** A long tail of large values
+# - **b.** A long tail of small values
+# - **c.** Many gaps, which drag the median down
+# - **d.** That most of its values lie above the mean
+
+# %% tags=["exercise"]
+answer = ...
+
+check("03-recall", answer)
 
 # %% [markdown]
 # ## The long tail
@@ -237,6 +252,104 @@ def typical_price(prices):
 
 
 check("03-typical", typical_price)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: does a log suit house values?
+#
+# A log is not a step to apply by habit, so test it on the California block groups from the lab of
+# lesson 02. Each row is a neighbourhood, and the target is `median_house_value`, in dollars.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, solved
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks = labs.working_rows(load_housing())
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: measure a tail
+#
+# Return the skewness of a Series, ignoring any gaps. Let $d$ be each value minus the mean. The
+# spread is $s = \sqrt{\text{mean of } d^2}$, and the skewness is the mean of $d^3$, divided by
+# $s^3$. For 1, 1, 1 and 5 it is about 1.15.
+
+
+# %% tags=["lab", "exercise"]
+def skewness(values):
+    return ...
+
+
+check("03-lab-skew", skewness)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: choose the columns to log
+#
+# Return a list of the names of the numeric columns of `df` whose skewness is closer to zero after
+# `np.log1p` than before, in the table's order. Skip any column that holds a negative value. Use
+# your `skewness`.
+
+
+# %% tags=["lab", "exercise"]
+def worth_logging(df):
+    return ...
+
+
+check("03-lab-which", worth_logging)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: guess in two ways
+#
+# `values` holds each row's house value, and `levels` its category. Both are Series. Guess each
+# row's value from all the rows of its level, itself included, in two ways: by their ordinary mean,
+# and by their typical value, which is their mean on the `log1p` scale turned back into dollars.
+# Return the two Series in that order, each with one guess for every row.
+#
+# `values.groupby(levels)` gathers the rows by level. If `means` is a Series with one entry for
+# each level, `levels.map(means)` looks up every row's entry.
+
+
+# %% tags=["lab", "exercise"]
+def two_guesses(values, levels):
+    return ...
+
+
+check("03-lab-guesses", two_guesses)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: judge in two ways
+#
+# To find the size of some misses, square them, take the mean, and then take the square root. Given
+# two Series in dollars, return two numbers: the size of the misses in dollars, and the *factor* by
+# which the guesses are off, which is $\exp$ of the size of the misses on the `log1p` scale.
+
+
+# %% tags=["lab", "exercise"]
+def two_misses(actual, guessed):
+    return ...
+
+
+check("03-lab-misses", two_misses)
+
+# %% [markdown] tags=["lab"]
+# Each part of this cell runs once its exercises are solved.
+
+# %% alt="Bars of the skewness of each column that a log makes less lopsided. The four totals have the longest tails." tags=["lab"]
+if solved("03-lab-guesses") and solved("03-lab-misses"):
+    worth = blocks["median_house_value"]
+    both = two_guesses(worth, blocks["ocean_proximity"])
+    for kind, guess in zip(["ordinary mean", "typical value"], both, strict=True):
+        print("{}: off by ${:,.0f}, or a factor of {:.3f}".format(kind, *two_misses(worth, guess)))
+if solved("03-lab-skew") and solved("03-lab-which"):
+    tails = pd.Series({name: skewness(blocks[name]) for name in worth_logging(blocks)})
+    plots.bars(tails.sort_values()[::-1], "The totals have the longest tails", "Skewness", "{:.1f}")
+
+# %% [markdown] tags=["lab"]
+# Each guess wins on its own scale, so choosing a scale means choosing which misses you mind. The
+# tail of the house values is mild, and the later labs predict them in plain dollars. Remember the
+# totals, though: features can be logged too.
 
 # %% [markdown]
 # ## Recap

@@ -19,18 +19,32 @@
 # - **You will learn** why the data is cut into three parts, how to cut it fairly and repeatably,
 #   and how answers leak into a test.
 # - **You need** the log price, from [lesson 03](03_log_target.ipynb).
-# - **Time:** about 35 minutes.
+# - **Time:** about 35 minutes, and 40 more for the lab.
 
 # %%
 import numpy as np
 import pandas as pd
 
-from helpers import check, load_cars, show_source, split
-from helpers.method.splits import shuffle_and_cut
+from helpers import check, load_cars, show_source, shuffle_and_cut, split
 from helpers.workbook import diagrams, plots, sliders
 
 plots.use_style()
 cars = load_cars()
+
+# %% [markdown]
+# ### Exercise: recall lesson 03
+#
+# A predicted log price is too high by 0.1. How far off is the price in dollars?
+#
+# - **a.** About ten cents too high
+# - **b.** About 0.1% too high
+# - **c.** About 10% too high
+# - **d.** About ten times too high
+
+# %% tags=["exercise"]
+answer = ...
+
+check("04-recall", answer)
 
 # %% [markdown]
 # ## Three parts, three jobs
@@ -61,7 +75,7 @@ diagrams.three_parts()
 # model on the test set, and get 0.44. What error should you tell your client to expect?
 #
 # - **a.** 0.40, because it is the score on which the model was chosen
-# - **b.** 0.44
+# - **b.** 0.44, the chosen model's test score
 # - **c.** The lowest test error among all 200 models
 
 # %% tags=["exercise"]
@@ -122,11 +136,12 @@ print(letters[order])
 # because of the shuffle, and over many runs you would have trained on every test row.
 #
 # Now cut. We round the two smaller parts down and give training whatever remains, so that no row
-# is lost. `np.split` cuts an array at the positions that it is given.
+# is lost. `np.split` cuts an array at the positions that it is given, and the `*` hands the
+# pieces to `print` one by one.
 
 # %%
 n_val = n_test = int(10 * 0.2)
-np.split(order, [10 - n_val - n_test, 10 - n_test])
+print(*np.split(order, [10 - n_val - n_test, 10 - n_test]))
 
 # %% [markdown]
 # Each position appears exactly once. The course keeps those steps in a function, and it gives the
@@ -134,7 +149,7 @@ np.split(order, [10 - n_val - n_test, 10 - n_test])
 
 # %%
 show_source(shuffle_and_cut)
-shuffle_and_cut(10, seed=2, val=0.2, test=0.2)
+print(*shuffle_and_cut(10, seed=2, val=0.2, test=0.2))
 
 # %% [markdown]
 # `split` calls that function and picks out the rows with `.iloc`. All of Part I uses seed 2 for
@@ -218,6 +233,108 @@ def fill_gaps(train, val):
 
 
 check("04-leak", fill_gaps)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: set an exam, and sit it
+#
+# Back to the California block groups, where each row is a neighbourhood and the target is
+# `median_house_value`. You will split them with your own code, and build a first model that is
+# scored honestly. The checks also use small tables with fewer columns, so find the numeric columns
+# with `select_dtypes`, and do not type their names.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, solved
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks = labs.working_rows(load_housing())
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: cut three parts
+#
+# Without the `split` helper, shuffle the rows of `df` into the order of positions given by
+# `np.random.RandomState(seed).permutation(len(df))`. Cut them into training, validation and test
+# rows, in that order, and return the three tables. The validation part has
+# `int(len(df) * val_share)` rows, the test part is sized likewise, and training has the rest.
+
+
+# %% tags=["lab", "exercise"]
+def three_parts(df, val_share, test_share, seed):
+    return ...
+
+
+check("04-lab-parts", three_parts)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: prepare without leaking
+#
+# Return the features and the target of `rows`. The features are a DataFrame of all the numeric
+# columns except `median_house_value`, with each gap filled by that column's median in `train`. The
+# target is the column `median_house_value`.
+
+
+# %% tags=["lab", "exercise"]
+def prepare(train, rows):
+    return ...
+
+
+check("04-lab-prepare", prepare)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: a first model
+#
+# Guess a value for each row of `rows`: the median `median_house_value` of the *training* rows that
+# have the same level of `column`. If no training row has that level, guess the median of all the
+# training values. Return the guesses, in the order of `rows`. As in the last lab,
+# `rows[column].map(medians)` looks up each row's level in a Series.
+
+
+# %% tags=["lab", "exercise"]
+def guess_by_level(train, rows, column):
+    return ...
+
+
+check("04-lab-guess", guess_by_level)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: beat it
+#
+# Guessing by `ocean_proximity` is the model to beat. Return a guess for each row of `rows`, in
+# order, so that the average size of your misses is at least 15% lower. Any honest means will do,
+# such as making a better category and passing it to `guess_by_level`.
+#
+# The check passes you the real training rows, and the validation rows as `rows`. It also watches
+# for leaks: learn everything from `train`, and never use the house values in `rows`.
+
+
+# %% tags=["lab", "exercise"]
+def my_guesses(train, rows):
+    return ...
+
+
+check("04-lab-beat", my_guesses)
+
+# %% [markdown] tags=["lab"]
+# Once all four are solved, this cell holds your own exam.
+
+# %% alt="Bars of the average miss on validation rows. Guessing by ocean proximity beats one guess for all, and your own guesses are better still." tags=["lab"]
+if all(solved(f"04-lab-{step}") for step in ["parts", "prepare", "guess", "beat"]):
+    blocks_train, blocks_val, _ = three_parts(blocks, 0.2, 0.2, 1)
+    _, worth = prepare(blocks_train, blocks_val)
+    guesses = {
+        "one guess for all": blocks_train["median_house_value"].median(),
+        "by ocean proximity": guess_by_level(blocks_train, blocks_val, "ocean_proximity"),
+        "yours": my_guesses(blocks_train, blocks_val),
+    }
+    misses = pd.Series({k: np.abs(worth - np.array(g)).mean() for k, g in guesses.items()})
+    plots.bars(misses, "Better levels, smaller misses", "Average validation miss ($)", "{:,.0f}")
+
+# %% [markdown] tags=["lab"]
+# You may have tried several ideas and kept the best, so your bar is a little flattering. That is
+# why the test rows stay shut, until the lab of lesson 10.
 
 # %% [markdown]
 # ## Recap

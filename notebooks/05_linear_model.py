@@ -21,7 +21,7 @@
 #   at once as a matrix product.
 # - **You need** the notation of [lesson 01](01_framing.ipynb) and the log price of
 #   [lesson 03](03_log_target.ipynb).
-# - **Time:** about 35 minutes.
+# - **Time:** about 35 minutes, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -32,6 +32,21 @@ from helpers import LinearModel, add_ones, check, show_source
 from helpers.workbook import plots
 
 plots.use_style()
+
+# %% [markdown]
+# ### Exercise: recall lesson 04
+#
+# Some validation cars have no horsepower. Which mean should fill those gaps?
+#
+# - **a.** The mean of all the rows in the file
+# - **b.** The mean of the validation rows
+# - **c.** The mean of the test rows
+# - **d.** The mean of the training rows
+
+# %% tags=["exercise"]
+answer = ...
+
+check("05-recall", answer)
 
 # %% [markdown]
 # ## One feature: a straight line
@@ -209,9 +224,8 @@ A.astype(int)
 # This form is short to write, and NumPy computes it far faster than a Python loop. More important,
 # it lets us treat all the predictions as one object, which is the key to finding the best weights.
 #
-# The course keeps the column of ones in `add_ones`, whose first two lines check its input. A
-# `LinearModel` holds an intercept and weights, and its `predict` method gives the same three
-# numbers.
+# The course keeps the column of ones in `add_ones`. A `LinearModel` holds an intercept and
+# weights, and its `predict` method gives the same three numbers.
 
 # %%
 show_source(add_ones)
@@ -232,6 +246,111 @@ def predict_all(X, w):
 
 
 check("05-ones", predict_all)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: value a neighbourhood
+#
+# Here is a linear model for the California block groups, with weights that we made up. It predicts
+# `median_house_value` in plain dollars, so each weight is in dollars per unit. You will predict
+# with it, explain it, and then improve it by trial and error.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, solved, split
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
+base_value = 50_000
+made_up = {"inland": -20_000, "income": 2000, "age": 500, "rooms": 1000}
+blocks_train.head(3)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: make the features
+#
+# Return a DataFrame with a row for each of `rows`, and four columns:
+#
+# - `income`, in thousands of dollars (`median_income` is in tens of thousands);
+# - `age`, which is `housing_median_age`;
+# - `rooms`, which is `total_rooms` divided by `households`;
+# - `inland`, which is 1 where `ocean_proximity` is `"INLAND"`, and 0 elsewhere.
+
+
+# %% tags=["lab", "exercise"]
+def home_features(rows):
+    return ...
+
+
+check("05-lab-features", home_features)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: predict every row at once
+#
+# `X` is a table of features, and `weights` is a dictionary from its column names to their weights,
+# not necessarily in the same order. Return a prediction for each row. Build the design matrix and
+# the vector $\mathbf{w}$, and use a single matrix product.
+
+
+# %% tags=["lab", "exercise"]
+def predict_values(X, intercept, weights):
+    return ...
+
+
+check("05-lab-predict", predict_values)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: explain a difference
+#
+# Why does the model value one block group above another? `one` and `other` are two rows of
+# features, in which `one["age"]` looks up a value. Return a dictionary from each feature's name to
+# its contribution for `one` minus its contribution for `other`.
+
+
+# %% tags=["lab", "exercise"]
+def explain_gap(one, other, weights):
+    return ...
+
+
+check("05-lab-explain", explain_gap)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: search for a better weight
+#
+# Try each number in the list `candidates` as the weight of the feature `name`, with the other
+# weights as they are. Return the candidate whose predictions miss the true values `y` by least,
+# measured by the average size of the misses. Leave `weights` unchanged: `weights | {name: 3}`
+# makes a copy with one entry replaced.
+
+
+# %% tags=["lab", "exercise"]
+def best_weight(X, y, intercept, weights, name, candidates):
+    return ...
+
+
+check("05-lab-search", best_weight)
+
+# %% [markdown] tags=["lab"]
+# Once all four are solved, this cell tunes each weight in turn on the training rows. Then it
+# explains the gap between the validation rows with the highest and the lowest prediction.
+
+# %% alt="Bars of each feature's part in the gap between two predictions. Income accounts for most of it." tags=["lab"]
+if all(solved(f"05-lab-{step}") for step in ["features", "predict", "explain", "search"]):
+    homes, new_homes = home_features(blocks_train), home_features(blocks_val)
+    worth, tuned = blocks_train["median_house_value"].to_numpy(), dict(made_up)
+    for name in ["income", "inland", "age", "rooms"]:
+        tries = list(made_up[name] * np.linspace(-4, 4, 33))
+        tuned[name] = best_weight(homes, worth, base_value, tuned, name, tries)
+        guesses = np.array(predict_values(new_homes, base_value, tuned))
+        miss = np.abs(blocks_val["median_house_value"] - guesses).mean()
+        print(f"{name} weight {tuned[name]:,.0f}: average validation miss ${miss:,.0f}")
+    gap = explain_gap(new_homes.iloc[guesses.argmax()], new_homes.iloc[guesses.argmin()], tuned)
+    plots.bars(pd.Series(gap), "Income explains most of the gap", "Part of the gap ($)", "{:,.0f}")
+
+# %% [markdown] tags=["lab"]
+# The search helps, but each weight was tuned while the others were still wrong, and the intercept
+# was never tuned at all. We need a way to find them all together.
 
 # %% [markdown]
 # ## Recap

@@ -19,15 +19,30 @@
 #   when it breaks.
 # - **You need** dot products and the design matrix, from [lesson 05](05_linear_model.ipynb). No
 #   calculus is assumed.
-# - **Time:** about 45 minutes.
+# - **Time:** about 45 minutes, and 30 more for the lab.
 
 # %%
 import numpy as np
 
-from helpers import add_ones, check, fit_linear, normal_equation, show_source
+from helpers import LinearModel, add_ones, check, fit_linear, normal_equation, show_source
 from helpers.workbook import diagrams, plots, sliders
 
 plots.use_style()
+
+# %% [markdown]
+# ### Exercise: recall lesson 05
+#
+# There are 100 cars and 3 features. What is the shape of the design matrix?
+#
+# - **a.** 100 rows and 4 columns
+# - **b.** 100 rows and 3 columns
+# - **c.** 101 rows and 3 columns
+# - **d.** 4 rows and 100 columns
+
+# %% tags=["exercise"]
+answer = ...
+
+check("06-recall", answer)
 
 # %% [markdown]
 # ## Fit a line by hand
@@ -197,8 +212,8 @@ print("at right angles to every column:", np.allclose(A.T @ residuals, 0))
 
 # %% [markdown]
 # The best intercept is 9.213 and the best weight 0.478. Set the sliders near those values to see
-# the line. The course's `normal_equation` is the same formula, after a line that adds the ones and
-# checks the input. It works for any number of features.
+# the line. The course's `normal_equation` is the same formula, after a line that adds the ones. It
+# works for any number of features.
 
 # %%
 show_source(normal_equation)
@@ -283,6 +298,107 @@ def squared_loss(A, y, w):
 
 
 check("06-loss", squared_loss)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: fit the houses
+#
+# In the last lab you searched for weights one at a time. Now find the best ones for the California
+# block groups in one go, with NumPy and pandas alone. The target is `median_house_value`, in
+# dollars.
+
+# %% tags=["lab"]
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, solved, split
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: build the design matrix
+#
+# `train` and `rows` are tables, and `columns` is a list of names. Return the design matrix of
+# `rows` as a NumPy array: a column of ones, and then those columns in the order given. Fill each
+# gap with that column's median in `train`.
+
+
+# %% tags=["lab", "exercise"]
+def design_matrix(train, rows, columns):
+    return ...
+
+
+check("06-lab-design", design_matrix)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: solve the normal equation
+#
+# Return the least-squares weights for predicting `median_house_value` from those columns of
+# `train`, as one array with the intercept first. Use your `design_matrix`.
+
+
+# %% tags=["lab", "exercise"]
+def least_squares(train, columns):
+    return ...
+
+
+check("06-lab-fit", least_squares)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: test the bottom of the bowl
+#
+# `A` is a design matrix, and `y` and `w` are arrays of targets and weights. For each number in
+# `nudges`, work out the loss $L$ with that number added to `w[j]` alone. Return the losses as a
+# list. Start from the original weights each time, and leave `w` unchanged.
+
+
+# %% tags=["lab", "exercise"]
+def nudged_losses(A, y, w, j, nudges):
+    return ...
+
+
+check("06-lab-bowl", nudged_losses)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: weed out dependent columns
+#
+# Go through `columns` in order. Keep a name only if the design matrix of the names kept so far,
+# together with this one, has a rank equal to its number of columns. Return the list of the names
+# that you kept.
+
+
+# %% tags=["lab", "exercise"]
+def independent_columns(train, columns):
+    return ...
+
+
+check("06-lab-rank", independent_columns)
+
+# %% [markdown] tags=["lab"]
+# Once all four are solved, this cell offers your functions five columns, of which one is
+# redundant.
+
+# %% alt="The loss against a nudge to the income weight: a parabola with its lowest point at no nudge." tags=["lab"]
+if all(solved(f"06-lab-{step}") for step in ["design", "fit", "bowl", "rank"]):
+    homes = blocks_train.assign(year_built=1990 - blocks_train["housing_median_age"])
+    offered = ["median_income", "housing_median_age", "year_built", "total_bedrooms", "population"]
+    kept = list(independent_columns(homes, offered))
+    fitted = np.array(least_squares(homes, kept))
+    print(pd.Series(fitted, index=["intercept", *kept]).round().to_string())
+    design, worth = design_matrix(homes, homes, kept), homes["median_house_value"].to_numpy()
+    nudges = np.linspace(-10_000, 10_000, 41)
+    losses = np.array(nudged_losses(np.array(design), worth, fitted, 1, nudges))
+    plt.plot(nudges, losses / losses.min())
+    plots.show(
+        "No nudge improves on your weight", "Nudge to the income weight", "Loss ÷ lowest loss"
+    )
+
+# %% [markdown] tags=["lab"]
+# The year of building went, because it is a multiple of the ones minus the age. Read the weights
+# that remain: how much does the model add for ten thousand dollars more of income, which is one
+# unit of `median_income`?
 
 # %% [markdown]
 # ## Recap

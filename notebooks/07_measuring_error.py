@@ -15,22 +15,37 @@
 # We can now fit a model to real cars. To improve it, we need one number that says how wrong it is,
 # something to compare that number with, and pictures that show what the number leaves out.
 #
-# - **You will learn** to compute RMSE and MAE, set a baseline, read a residual plot, and state an
-#   error in dollars.
+# - **You will learn** to compute RMSE, MAE and R², set a baseline, read a residual plot, and state
+#   an error in dollars.
 # - **You need** the split of [lesson 04](04_validation.ipynb) and the fit of
 #   [lesson 06](06_normal_equation.ipynb).
-# - **Time:** about 45 minutes.
+# - **Time:** about 50 minutes, and 30 more for the lab.
 
 # %%
 import numpy as np
 import seaborn as sns
 
-from helpers import check, load_cars, mae, normal_equation, rmse, show_source, split
+from helpers import check, load_cars, mae, normal_equation, r2, rmse, show_source, split
 from helpers.workbook import plots, sliders
 
 plots.use_style()
 train, val, test = split(load_cars(), seed=2)
 y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+
+# %% [markdown]
+# ### Exercise: recall lesson 06
+#
+# What does least squares make as small as it can?
+#
+# - **a.** The sum of the residuals, signs and all
+# - **b.** The largest of the residuals
+# - **c.** The sum of the squared weights
+# - **d.** The sum of the squared residuals
+
+# %% tags=["exercise"]
+answer = ...
+
+check("07-recall", answer)
 
 # %% [markdown]
 # ## Two ways to average a miss
@@ -62,9 +77,8 @@ print(f"helpers: RMSE {rmse(truth, guess):.2f}, MAE {mae(truth, guess):.2f}")
 show_source(rmse)
 
 # %% [markdown]
-# The helper's first line checks that it has two equally long lists of numbers with no gaps. RMSE
-# is the larger of the two scores here, because squaring gives the one big miss more say. Drag that
-# kind of miss further out, and compare how the scores react.
+# RMSE is the larger of the two scores here, because squaring gives the one big miss more say. Drag
+# that kind of miss further out, and compare how the scores react.
 
 # %% alt="Twenty residuals, one of them very large, beside bars in which RMSE is about twice MAE. A slider sets the large residual."
 sliders.outlier()
@@ -140,6 +154,34 @@ print(f"RMSE on validation rows: {rmse(y_val, y_pred):.4f}")
 # the rows that it learned from.
 
 # %% [markdown]
+# ## R²: the gain as a share
+#
+# An RMSE has units, so it cannot be compared between cars and houses. **R²**, read "R squared",
+# puts the comparison with knowing nothing into the score itself. Write $\bar{y}$ for the mean of
+# the targets that are being scored. Then
+#
+# $$
+# R^2 = 1 - \frac{\sum_i (y_i - \hat{y}_i)^2}{\sum_i (y_i - \bar{y})^2} .
+# $$
+#
+# The fraction is the model's squared error, over the squared error of always predicting that mean.
+# So R² is the share of that error which the model removes.
+
+# %%
+remaining = np.sum((y_val - y_pred) ** 2) / np.sum((y_val - y_val.mean()) ** 2)
+print(f"by hand: {1 - remaining:.2f}, helper: {r2(y_val, y_pred):.2f}")
+print(f"the same predictions, given to the wrong cars: {r2(y_val, y_pred[::-1]):.2f}")
+
+# %% [markdown]
+# The baseline removes half of the squared error, or as people often say, it "explains" half of the
+# variation in log price. A perfect model scores 1, and the mean scores 0. Despite its name, R² can
+# be negative, as the last line shows: that model is worse than no model.
+#
+# On the same rows, R² and RMSE always rank models alike. But R² also depends on how varied the
+# rows are: the same misses would score far lower among cars of similar price. And it does not say
+# whether the misses are small enough to be useful, so report an error in real units beside it.
+
+# %% [markdown]
 # ## Look at the errors
 #
 # A popular check is to lay the histogram of predictions over that of the targets.
@@ -182,7 +224,7 @@ plots.residuals(val["year"], residuals, title, "Model year", "log price")
 # A car has a residual of −1.5 on the log scale. What does that say?
 #
 # - **a.** The model's price is about 4.5 times the real one.
-# - **b.** The real price is about 4.5 times the model's.
+# - **b.** The real price is about 4.5 times the model's price.
 # - **c.** The model's price is \$1.50 too high.
 
 # %% tags=["exercise"]
@@ -242,10 +284,105 @@ def no_feature_rmse(y_train, y_val):
 
 check("07-baseline", no_feature_rmse)
 
+# %% [markdown] tags=["lab"]
+# ## Lab: a report card for house models
+#
+# How good is a linear model of the California block groups, and where does it fail? Find out with
+# NumPy and pandas alone. The target is `median_house_value`, in dollars.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, solved, split
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: write the report card
+#
+# Given arrays of true values and of predictions, return a dictionary with four entries: `"rmse"`,
+# `"mae"`, `"r2"` and `"median_miss"`. For the last, divide the size of each miss by its true
+# value, and take the median. Leave it as a share, such as 0.25.
+
+
+# %% tags=["lab", "exercise"]
+def report_card(y, y_pred):
+    return ...
+
+
+check("07-lab-card", report_card)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: fit and predict
+#
+# Fit least squares, with an intercept, to predict `median_house_value` from the listed `columns`
+# of `train`. Return its predictions for `rows`. Fill the gaps in both tables with the training
+# medians.
+
+
+# %% tags=["lab", "exercise"]
+def linear_predictions(train, rows, columns):
+    return ...
+
+
+check("07-lab-predict", linear_predictions)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: rank the candidates
+#
+# `candidates` is a dictionary from a model's name to its list of columns. Fit each model on
+# `train`, and make its report card on `val`. Return a DataFrame with a row for each model,
+# labelled by its name, and the card's four entries as columns. Put the lowest RMSE first.
+
+
+# %% tags=["lab", "exercise"]
+def league_table(train, val, candidates):
+    return ...
+
+
+check("07-lab-league", league_table)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: find where it fails
+#
+# `y_pred` is an array of predictions for `rows`. Return a DataFrame with a row for each level of
+# `column`, labelled by the level and in the sorted order that `groupby` gives. It has two columns:
+# `mean`, that level's mean residual, and `rmse`, its RMSE.
+
+
+# %% tags=["lab", "exercise"]
+def residuals_by(rows, y_pred, column):
+    return ...
+
+
+check("07-lab-where", residuals_by)
+
+# %% [markdown] tags=["lab"]
+# Each part of this cell runs once its exercises are solved.
+
+# %% alt="Bars of the mean residual for each level of ocean proximity. It is negative inland, and positive for most levels on the coast." tags=["lab"]
+if solved("07-lab-league"):
+    numeric = list(blocks_train.columns.drop(["median_house_value", "ocean_proximity"]))
+    entrants = {"age": ["housing_median_age"], "income": ["median_income"], "all": numeric}
+    print(league_table(blocks_train, blocks_val, entrants).astype(float).round(2))
+if solved("07-lab-predict") and solved("07-lab-where"):
+    guesses = np.array(linear_predictions(blocks_train, blocks_val, ["median_income"]))
+    lean = residuals_by(blocks_val, guesses, "ocean_proximity")["mean"]
+    plots.bars(lean, "Income alone overvalues inland homes", "Mean residual ($)", "{:,.0f}")
+
+# %% [markdown] tags=["lab"]
+# Age alone explains almost nothing, and income a good deal. The bars point to the next feature:
+# the model needs to know about the ocean. That column is text, and the next lesson turns text into
+# numbers.
+
 # %% [markdown]
 # ## Recap
 #
 # - RMSE stresses large misses, and MAE counts all misses in proportion.
+# - R² is the share of the mean's squared error that a model removes.
 # - Compare every score with a simpler model's. Our baseline's validation RMSE is 0.7617.
 # - A pattern in the residuals points to the next feature.
 #

@@ -20,7 +20,7 @@
 #   rows, and to recognise dependent columns.
 # - **You need** rank, from [lesson 06](06_normal_equation.ipynb), and the baseline, from
 #   [lesson 07](07_measuring_error.ipynb).
-# - **Time:** about 40 minutes.
+# - **Time:** about 40 minutes, and 40 more for the lab.
 
 # %%
 import numpy as np
@@ -44,6 +44,21 @@ from helpers.workbook import plots
 plots.use_style()
 train, val, test = split(load_cars(), seed=2)
 y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+
+# %% [markdown]
+# ### Exercise: recall lesson 06
+#
+# Which pair of features leaves the Gram matrix with no inverse?
+#
+# - **a.** City mpg and highway mpg
+# - **b.** Horsepower and horsepower squared
+# - **c.** Mass in kilograms and in pounds
+# - **d.** Horsepower and the log of horsepower
+
+# %% tags=["exercise"]
+answer = ...
+
+check("08-recall", answer)
 
 # %% [markdown]
 # ## One test for every idea
@@ -95,7 +110,7 @@ plots.residuals(val["year"], y_val - model.predict(aged_val), title, "Model year
 # validation RMSE?
 #
 # - **a.** It would be worse, because the years are such large numbers.
-# - **b.** It would be the same.
+# - **b.** It would be the same, because the weights adapt.
 # - **c.** It would be better, because no information is lost.
 
 # %% tags=["exercise"]
@@ -255,6 +270,102 @@ def validation_columns(train_values, val_values, n):
 
 
 check("08-levels", validation_columns)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: engineer the houses
+#
+# Build an encoder and a fitter for the California block groups in NumPy and pandas alone, and then
+# invent features of your own. The target is `median_house_value`, in dollars. The checks also use
+# tables with other columns, so find the numbers and the text with `select_dtypes`.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, rmse, solved, split
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
+blocks_train.head(3)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: learn the levels
+#
+# Given a Series of training values, return a list of the levels that occur at least `minimum`
+# times, from the commonest down. Leave out the very commonest, to stay clear of the dummy variable
+# trap.
+
+
+# %% tags=["lab", "exercise"]
+def levels_to_keep(values, minimum):
+    return ...
+
+
+check("08-lab-levels", levels_to_keep)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: build the features
+#
+# Return a DataFrame of features for `rows`. It has every numeric column except
+# `median_house_value`, with gaps filled by the training medians. For every text column, it also
+# has a dummy for each level that `levels_to_keep` picks from `train`. Name a dummy by its column
+# and its level, as in `ocean_proximity=NEAR BAY`.
+
+
+# %% tags=["lab", "exercise"]
+def block_features(train, rows, minimum):
+    return ...
+
+
+check("08-lab-features", block_features)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: fit without breaking
+#
+# Fit least squares, with an intercept, to the table `X_train` and the targets `y_train`. Return
+# its predictions for the table `X_new`. It must work even when columns are dependent, so use
+# `np.linalg.lstsq`, from lesson 06.
+
+
+# %% tags=["lab", "exercise"]
+def fit_predict(X_train, y_train, X_new):
+    return ...
+
+
+check("08-lab-fit", fit_predict)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: beat it
+#
+# The model to beat is your last two functions, with a `minimum` of 50. Return a prediction for
+# each row of `rows`, in order, with an RMSE at least 3% lower, by any honest means. Ratios, logs
+# and new categories are all worth a try. A new numeric or text column, added to both tables, will
+# be picked up by `block_features`.
+#
+# The check passes you the real training rows, and the validation rows as `rows`. It also watches
+# for leaks: learn everything from `train`, and never use the house values in `rows`.
+
+
+# %% tags=["lab", "exercise"]
+def my_predictions(train, rows):
+    return ...
+
+
+check("08-lab-beat", my_predictions)
+
+# %% [markdown] tags=["lab"]
+# Once you have beaten it, this cell draws your model's predictions.
+
+# %% alt="Actual against predicted house value for the validation rows: a cloud around the diagonal, with a flat line of capped values at the top." tags=["lab"]
+if solved("08-lab-beat"):
+    worth, guesses = blocks_val["median_house_value"], my_predictions(blocks_train, blocks_val)
+    verdict = f"Your features give a validation RMSE of ${rmse(worth, guesses):,.0f}"
+    plots.against_truth(worth, guesses, verdict, "value ($)")
+
+# %% [markdown] tags=["lab"]
+# Look along the top of the cloud, and at both of its ends. Does your model predict values that the
+# table never holds? What could you do about that?
 
 # %% [markdown]
 # ## Recap

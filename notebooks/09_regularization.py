@@ -20,7 +20,7 @@
 #   them, and how to choose its strength.
 # - **You need** the normal equation ([lesson 06](06_normal_equation.ipynb)) and the broken model
 #   of [lesson 08](08_features.ipynb).
-# - **Time:** about 45 minutes.
+# - **Time:** about 45 minutes, and 35 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -28,6 +28,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import (
+    LinearModel,
     add_ones,
     car_features,
     car_levels,
@@ -47,6 +48,22 @@ train, val, test = split(load_cars(), seed=2)
 y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
 levels = car_levels(train)
 X_train, X_val = car_features(train, levels), car_features(val, levels)
+
+# %% [markdown]
+# ### Exercise: recall lesson 07
+#
+# A model has an RMSE of 0.1 on its training rows, and 0.9 on validation rows. What is the
+# likeliest reason?
+#
+# - **a.** It overfits.
+# - **b.** It underfits.
+# - **c.** It is excellent, as the 0.1 shows.
+# - **d.** The target has leaked into its features.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("09-recall", answer)
 
 # %% [markdown]
 # ## Nearly the same column twice
@@ -281,6 +298,106 @@ sliders.penalty(Z_few, y_few, Z_val, y_val)
 answer = ...
 
 check("09-tune", answer)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: many columns, few houses
+#
+# Suppose that a survey could afford to visit only 60 of the California block groups. You will give
+# a model plenty of columns to overfit with, and then rescue it with a ridge of your own, in NumPy
+# alone. Every `X` and `y` in this lab is an array with no gaps.
+
+# %% tags=["lab"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from helpers import check, load_housing, solved, split
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
+survey = blocks_train.iloc[:60]
+asked = ["longitude", "latitude", "housing_median_age", "median_income", "households", "population"]
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: multiply the columns
+#
+# The product of two features lets the effect of one depend on the other. Return a matrix with the
+# columns of `X`, followed by the product of every pair of its columns, including each with itself.
+# For columns $a$, $b$ and $c$, the order is $a, b, c, aa, ab, ac, bb, bc, cc$.
+
+
+# %% tags=["lab", "exercise"]
+def with_products(X):
+    return ...
+
+
+check("09-lab-products", with_products)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: ridge, done properly
+#
+# Standardise both matrices by the training columns' means and standard deviations. (No column is
+# constant.) Fit ridge with the penalty `alpha` and an unpenalised intercept, and return its
+# predictions for `X_new`.
+
+
+# %% tags=["lab", "exercise"]
+def ridge_predictions(X_train, y_train, X_new, alpha):
+    return ...
+
+
+check("09-lab-ridge", ridge_predictions)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: trace the validation curve
+#
+# For each penalty in `alphas`, fit your ridge on the training rows. Return two lists: the RMSEs on
+# the training rows, and then the RMSEs on the validation rows.
+
+
+# %% tags=["lab", "exercise"]
+def error_curves(X_train, y_train, X_val, y_val, alphas):
+    return ...
+
+
+check("09-lab-curve", error_curves)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: choose with caution
+#
+# The bottom of a validation curve is flat, and its exact lowest point is partly luck. Among scores
+# that are nearly as good, prefer the strongest penalty. `errors` lists the validation RMSE of each
+# penalty in `alphas`. Return the largest penalty whose error is at most `1 + slack` times the
+# lowest error.
+
+
+# %% tags=["lab", "exercise"]
+def cautious_alpha(alphas, errors, slack):
+    return ...
+
+
+check("09-lab-choose", cautious_alpha)
+
+# %% [markdown] tags=["lab"]
+# Once all four are solved, this cell tunes your model on the survey.
+
+# %% alt="Training and validation RMSE against the penalty. Validation error falls to a minimum and rises again, and a dotted line marks the chosen penalty." tags=["lab"]
+if all(solved(f"09-lab-{step}") for step in ["products", "ridge", "curve", "choose"]):
+    wide, wide_val = (np.array(with_products(p[asked].to_numpy())) for p in [survey, blocks_val])
+    worth, worth_val = (p["median_house_value"].to_numpy() for p in [survey, blocks_val])
+    strengths = list(np.logspace(-3, 4, 29))
+    on_survey, on_val = map(list, error_curves(wide, worth, wide_val, worth_val, strengths))
+    choice = cautious_alpha(strengths, on_val, 0.01)
+    print(f"validation RMSE with almost no penalty: ${on_val[0]:,.0f}")
+    print(f"with your penalty of {choice:.3g}: ${on_val[strengths.index(choice)]:,.0f}")
+    plt.semilogx(strengths, on_survey, "--", label="training")
+    plt.semilogx(strengths, on_val, label="validation")
+    plt.axvline(choice, color="black", linestyle=":", label="your choice")
+    plots.show("Your choice lies near the bottom of the curve", "Penalty α (log scale)", "RMSE ($)")
+
+# %% [markdown] tags=["lab"]
+# Now change the size of the survey to several thousand rows, and run both cells again. How much is
+# the penalty worth then?
 
 # %% [markdown]
 # ## Recap

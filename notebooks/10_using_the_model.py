@@ -20,7 +20,7 @@
 #   say what the predicted price does and does not mean.
 # - **You need** the features of [lesson 08](08_features.ipynb) and the ridge fit of
 #   [lesson 09](09_regularization.ipynb).
-# - **Time:** about 35 minutes.
+# - **Time:** about 35 minutes, and 45 more for the lab.
 
 # %%
 import numpy as np
@@ -40,6 +40,21 @@ from helpers.workbook import plots
 
 plots.use_style()
 train, val, test = split(load_cars(), seed=2)
+
+# %% [markdown]
+# ### Exercise: recall lesson 09
+#
+# Why do we standardise the columns before fitting ridge?
+#
+# - **a.** To take the long tails out of the columns
+# - **b.** To make dependent columns independent
+# - **c.** To fill the gaps with the training mean
+# - **d.** So that units do not sway the penalty
+
+# %% tags=["exercise"]
+answer = ...
+
+check("10-recall", answer)
 
 # %% [markdown]
 # ## Refit on everything but the test set
@@ -225,6 +240,104 @@ def validation_rmse(train, val, n):
 
 check("10-levels", validation_rmse)
 
+# %% [markdown] tags=["lab"]
+# ## Lab: the whole method, by yourself
+#
+# You explored the California block groups in the lab of lesson 02. Now take them the rest of the
+# way, with NumPy and pandas and no helpers: split, fill, encode, fit, tune and test. The target is
+# `median_house_value`, in dollars. Try not to look back at the earlier labs. The checks also use
+# tables with fewer numeric columns, so find those with `select_dtypes`.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, solved, split
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks = labs.working_rows(load_housing())
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: fill, encode and standardise
+#
+# Return a DataFrame of features for `rows`, with everything learned from `train`.
+#
+# 1. Take every numeric column except the target, and fill its gaps with the training median.
+# 2. Add a dummy for every level of `ocean_proximity` in `train`, named by the level alone, as in
+#    `NEAR BAY`.
+# 3. Standardise all of these columns, dummies included. Use the means and standard deviations that
+#    they have for the training rows, after filling.
+
+
+# %% tags=["lab", "exercise"]
+def make_features(train, rows):
+    return ...
+
+
+check("10-lab-features", make_features)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: fit and predict
+#
+# Fit ridge to the features of `train`, with the penalty `alpha` and an unpenalised intercept.
+# Return its predictions for `rows`.
+
+
+# %% tags=["lab", "exercise"]
+def value_blocks(train, rows, alpha):
+    return ...
+
+
+check("10-lab-fit", value_blocks)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: tune
+#
+# Return the penalty from the list `alphas` that gives the lowest RMSE on `val`, when the model is
+# fitted on `train`.
+
+
+# %% tags=["lab", "exercise"]
+def pick_alpha(train, val, alphas):
+    return ...
+
+
+check("10-lab-tune", pick_alpha)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: split, refit and test
+#
+# Shuffle the rows of `df` into the order of positions given by
+# `np.random.RandomState(seed).permutation(len(df))`. With `n = int(0.2 * len(df))`, the last `n`
+# rows are the test set, the `n` before them are for validation, and the rest are for training.
+# Pick the penalty, and refit on the training and validation rows together. Return the penalty, and
+# then the RMSE on the test rows.
+
+
+# %% tags=["lab", "exercise"]
+def whole_project(df, seed, alphas):
+    return ...
+
+
+check("10-lab-test", whole_project)
+
+# %% [markdown] tags=["lab"]
+# Once your project passes, this cell runs it on the real block groups. With this seed, the test
+# rows are the ones that the labs have kept shut since lesson 04.
+
+# %% alt="Actual against predicted house value for the test rows, with your test RMSE in the title: a wide cloud around the diagonal." tags=["lab"]
+if solved("10-lab-fit") and solved("10-lab-test"):
+    choice, final_score = whole_project(blocks, 1, [0.01, 1, 10, 100, 1000])
+    *fitted_on, exam = split(blocks, seed=1)
+    guesses = value_blocks(pd.concat(fitted_on), exam, choice)
+    verdict = f"Your model, with α = {choice:g}, has a test RMSE of ${final_score:,.0f}"
+    plots.against_truth(exam["median_house_value"], guesses, verdict, "value ($)")
+
+# %% [markdown] tags=["lab"]
+# Every step from the table to that score is code that you wrote. With another target's name and
+# another category, the same four functions would serve for a table of your own.
+
 # %% [markdown]
 # ## Recap: the whole method
 #
@@ -237,6 +350,6 @@ check("10-levels", validation_rmse)
 #
 # The method sticks when you use it on something else. Good next projects are the Auto MPG and
 # Student Performance tables in the UCI Machine Learning Repository, or the rents in your own town.
-# First, we will walk through a second problem together.
+# First, we will look at the houses of the labs with more care.
 #
 # Next: [11 · Does it carry over to houses?](11_housing.ipynb)

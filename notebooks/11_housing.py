@@ -12,14 +12,15 @@
 # %% [markdown]
 # # 11 · Does it carry over to houses?
 #
-# A method is only learned once you have used it twice. Here we take a new table from the first
-# look to a tested model, and this time we do things in the right order: the test set goes away
-# *before* we explore.
+# A method is only learned once you have used it twice. Here we take the housing table of the labs
+# from the first look to a tested model, and this time we do things in the right order: the test
+# set goes away *before* we explore. The labs have not spoiled that. They only ever handed you four
+# fifths of the table, and you are about to see how the other fifth was chosen.
 #
 # - **You will learn** four ways to set a test set aside, how to spot capped values, and how to
 #   read data on a map.
 # - **You need** the method summarised in [lesson 10](10_using_the_model.ipynb).
-# - **Time:** about 45 minutes.
+# - **Time:** about 45 minutes, and 40 more for the lab.
 #
 # The lesson follows John Gentile's notes on the housing chapter of Aurélien Géron's *Hands-On
 # Machine Learning*. The data is from the 1990 US census, by way of Pace and Barry (1997). Géron
@@ -33,9 +34,24 @@ import numpy as np
 import pandas as pd
 
 from helpers import check, fit_linear, load_housing, mae, one_hot, rmse, split, top_levels
-from helpers.workbook import plots
+from helpers.workbook import labs, plots
 
 plots.use_style()
+
+# %% [markdown]
+# ### Exercise: recall lesson 08
+#
+# A model has one-hot columns for five makes. A new car is of a sixth make. What does it get?
+#
+# - **a.** A sixth column of its own
+# - **b.** A 1 in the commonest make's column
+# - **c.** A 0 in all five columns
+# - **d.** A gap in each of the five columns
+
+# %% tags=["exercise"]
+answer = ...
+
+check("11-recall", answer)
 
 # %% [markdown]
 # ## Frame the task
@@ -132,6 +148,15 @@ plots.show(
 # %% [markdown]
 # The random test set has a few per cent too many or too few of some bands, while the stratified
 # bars can hardly be seen. We keep this split, with 16,512 rows to work on and 4,128 locked away.
+
+# %%
+seen_in_labs = labs.working_rows(housing).index
+print("rows that the labs used:", len(seen_in_labs))
+print("test rows among them:", test.index.isin(seen_in_labs).sum())
+
+# %% [markdown]
+# The labs began with this very split, and cut their own three parts out of the working rows. So
+# whatever you learned there, you learned without these test rows.
 
 # %% [markdown]
 # ### Exercise: choose a split
@@ -286,12 +311,119 @@ def hold_in_range(predictions, y_train):
 
 check("11-cap", hold_in_range)
 
+# %% [markdown] tags=["lab"]
+# ## Lab: better splits, and a better model
+#
+# Write two of this lesson's splits yourself, and then improve on its model. We use only the
+# working rows. The test set has been opened, and any idea that it gave us has to prove itself
+# elsewhere.
+
+# %% tags=["lab"]
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+
+from helpers import check, fit_linear, load_housing, one_hot, rmse, solved, split, top_levels
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: stratify by hand
+#
+# `strata` is a Series with a label for each row of `df`. Without the `split` helper, return two
+# tables: the training rows, and then the test rows. The test rows are a random `share` of each
+# stratum, rounded either way, and the same `seed` must give the same rows.
+# `table.sample(frac=1, random_state=seed)` shuffles a table.
+
+
+# %% tags=["lab", "exercise"]
+def stratified_split(df, strata, share, seed):
+    return ...
+
+
+check("11-lab-strata", stratified_split)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: hash a permanent id
+#
+# A row number changes when a file is sorted, but a place does not. Let a row's id be its
+# `longitude` and `latitude`, each with two decimals and with only a comma between them, as in
+# `-118.30,34.10`. It is a test row if the `crc32` of that id's bytes is below `share * 2**32`.
+# Return the training rows and then the test rows, each in the table's order.
+
+
+# %% tags=["lab", "exercise"]
+def split_by_place(df, share):
+    return ...
+
+
+check("11-lab-hash", split_by_place)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: guard against extrapolation
+#
+# One enormous block group got an absurd prediction. Given two tables with the same numeric
+# columns, return `X_new` with each column held between two limits: that column's quantiles `tail`
+# and `1 - tail` in `X_train`. (`.quantile(0.01)` is the value that 1% of a column lies below.) A
+# value beyond a limit becomes the limit, and a gap stays a gap.
+
+
+# %% tags=["lab", "exercise"]
+def tame(X_train, X_new, tail):
+    return ...
+
+
+check("11-lab-tame", tame)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: beat the lesson's model
+#
+# `labs.plain_model(train, rows)` is this lesson's model. Return a prediction of
+# `median_house_value` for each row of `rows`, in order, with an RMSE at least 8% lower, by any
+# honest means. You may use the helpers. Think of what we saw while exploring: the totals, the cap
+# and the map.
+#
+# The check passes you the real training rows, and the validation rows as `rows`. It also watches
+# for leaks: learn everything from `train`, and never use the house values in `rows`.
+
+
+# %% tags=["lab", "exercise"]
+def better_predictions(train, rows):
+    return ...
+
+
+check("11-lab-beat", better_predictions)
+
+# %% [markdown] tags=["lab"]
+# Each part of this cell runs once its exercise is solved.
+
+# %% alt="Two maps of the validation residuals, for the lesson's model and for yours. Both have red patches of undervalued homes on the coast." tags=["lab"]
+if solved("11-lab-strata") and solved("11-lab-hash"):
+    coast = blocks_train["ocean_proximity"]
+    _, by_strata = stratified_split(blocks_train, coast, 0.2, 0)
+    _, by_place = split_by_place(blocks_train, 0.2)
+    for name, part in {"all": blocks_train, "stratified": by_strata, "hashed": by_place}.items():
+        print(f"{name}: {(part['ocean_proximity'] == 'INLAND').mean():.1%} inland")
+if solved("11-lab-beat"):
+    worth, maps = blocks_val["median_house_value"], {}
+    for name, method in {"The lesson's": labs.plain_model, "Yours": better_predictions}.items():
+        guesses = np.array(method(blocks_train, blocks_val))
+        maps[f"{name}: RMSE ${rmse(worth, guesses):,.0f}"] = worth - guesses
+    plots.california(blocks_val, maps, "Your model misses by less", "Residual ($)", 150_000)
+
+# %% [markdown] tags=["lab"]
+# Red places are worth more than predicted, and blue places less. Wherever a colour still comes in
+# patches, location has more to give, and lesson 14 goes after it.
+
 # %% [markdown]
 # ## Recap
 #
 # - Put the test set aside before exploring. A seed makes a split repeatable, a hash keeps it
 #   stable as data grows, and strata keep it representative.
 # - Look for units, caps and tails before you model.
-# - The same few functions took a new table to a tested model. That completes Part I.
+# - The same few functions took a second table to a tested model. That completes Part I.
 #
 # Next: [12 · Can we trust that score?](12_honest_scores.ipynb)

@@ -19,7 +19,7 @@
 # - **You will learn** to measure the luck in a score, to cross-validate, to match the split to the
 #   question, and to compare two models fairly.
 # - **You need** the car model of [lesson 10](10_using_the_model.ipynb).
-# - **Time:** about 45 minutes.
+# - **Time:** about 45 minutes, and 40 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -43,6 +43,22 @@ from helpers.workbook import diagrams, plots
 plots.use_style()
 train, val, test = split(load_cars(), seed=2)
 full = pd.concat([train, val])
+
+# %% [markdown]
+# ### Exercise: recall lesson 04
+#
+# You try fifty seeds for the split, and keep the one with the best validation score. What has
+# improved?
+#
+# - **a.** The score, and nothing else
+# - **b.** The model's predictions for new cars
+# - **c.** The accuracy of the score as an estimate
+# - **d.** Nothing, since every seed gives the same score
+
+# %% tags=["exercise"]
+answer = ...
+
+check("12-recall", answer)
 
 # %% [markdown]
 # `full` holds every row outside the test set, and all the scores in this lesson come from it. Here
@@ -75,7 +91,7 @@ plt.hist(scores, bins=12, edgecolor="white")
 plots.show("One model, forty different scores", "Validation RMSE", "Seeds")
 
 # %% [markdown]
-# The score has a standard deviation of 0.028 from luck alone.  In lesson 09 we compared penalties
+# The score has a standard deviation of 0.028 from luck alone. In lesson 09 we compared penalties
 # in the fourth decimal place, and the seed moves the second. (Comparing on the same rows helps, as
 # we will see.) Report this model as "a little under 0.5", and be wary of anyone's small gain
 # measured on a different split. The separate group on the right has a single cause.
@@ -217,7 +233,7 @@ plots.show("Which model is better depends on the question", "Split", "RMSE (log 
 # A hospital has twenty blood samples from each of its past patients, and wants a model to use on
 # *new* patients. How should it split the samples?
 #
-# - **a.** At random
+# - **a.** At random, sample by sample
 # - **b.** Grouped by patient
 # - **c.** Stratified by patient, so that each is in both parts
 
@@ -310,6 +326,120 @@ def others_mean(y, groups):
 
 
 check("12-others", others_mean)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: is the gain real, and for whom?
+#
+# Neighbouring block groups in California are much alike, as twin cars are. Here you will test an
+# idea that relies on that: correct each prediction by how wrong the model was nearby. First build
+# the tools to judge it, without `make_folds`.
+#
+# Each row gets a `square` of the map, a tenth of a degree wide, and a `region`, a whole degree
+# wide. The target is `median_house_value`, and `labs.plain_model(train, rows)` is the model of
+# lesson 11.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, load_housing, solved
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks = labs.working_rows(load_housing())
+for area, per_degree in {"square": 10, "region": 1}.items():
+    corner = np.floor(per_degree * blocks[["latitude", "longitude"]]).astype(int).astype(str)
+    blocks[area] = corner["latitude"] + "," + corner["longitude"]
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: deal whole groups
+#
+# `groups` is a Series with a label for each row. Shuffle the distinct labels, using `seed`, and
+# deal them into `k` folds like playing cards. Return an array with each row's fold number, from 0
+# to `k - 1`.
+
+
+# %% tags=["lab", "exercise"]
+def grouped_folds(groups, k, seed):
+    return ...
+
+
+check("12-lab-folds", grouped_folds)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: cross-validate any model
+#
+# `predict(train, rows)` is a function that fits a model on `train` and returns an array of
+# predictions for `rows`. `fold` is an array with a fold number for each row of `df`. Predict each
+# fold's rows from all the other folds. Return one array of residuals, in the order of the rows of
+# `df`.
+
+
+# %% tags=["lab", "exercise"]
+def cross_errors(predict, df, fold):
+    return ...
+
+
+check("12-lab-cross", cross_errors)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: correct by the neighbours
+#
+# Both tables have a `square` column, and a `guess` column that holds a model's predictions. A
+# square's correction is the sum of its *training* residuals, divided by their number plus
+# `caution`, so that a square with few rows is trusted less. Return the guess for each row of
+# `rows` plus its square's correction, which is 0 for a square with no training rows.
+
+
+# %% tags=["lab", "exercise"]
+def correct_locally(train, rows, caution):
+    return ...
+
+
+check("12-lab-local", correct_locally)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: put an interval on the gain
+#
+# You have two models' residuals on the same `n` rows, as arrays. Make one generator,
+# `rng = np.random.RandomState(seed)`. For each of `draws` turns, draw positions with
+# `rng.randint(n, size=n)`, and work out A's RMSE minus B's on those rows. Return the two ends of
+# the middle 95% of these gains, the lower first, using `np.percentile`.
+
+
+# %% tags=["lab", "exercise"]
+def gain_interval(errors_a, errors_b, draws, seed):
+    return ...
+
+
+check("12-lab-interval", gain_interval)
+
+# %% [markdown] tags=["lab"]
+# Once all four are solved, this cell puts the idea to both kinds of split.
+
+
+# %% alt="Bars of cross-validated RMSE. The local correction helps a great deal on random folds, and not at all when whole regions are held out." tags=["lab"]
+def corrected(train, rows):
+    both = pd.concat([train, rows])
+    both["guess"] = labs.plain_model(train, both)
+    return np.array(correct_locally(both.iloc[: len(train)], both.iloc[len(train) :], 1))
+
+
+if all(solved(f"12-lab-{step}") for step in ["folds", "cross", "local", "interval"]):
+    found = {}
+    for kind, labels in {"random": blocks.index.to_series(), "by region": blocks["region"]}.items():
+        dealt = np.array(grouped_folds(labels, 5, 0))
+        a, b = (np.array(cross_errors(m, blocks, dealt)) for m in [labs.plain_model, corrected])
+        print("{}: a gain of ${:,.0f} to ${:,.0f}".format(kind, *gain_interval(a, b, 200, 0)))
+        found[f"{kind}, plain"], found[f"{kind}, corrected"] = np.sqrt(
+            np.mean([a**2, b**2], axis=1)
+        )
+    plots.bars(pd.Series(found), "Neighbours help only where there are some", "RMSE ($)", "{:,.0f}")
+
+# %% [markdown] tags=["lab"]
+# The gain is large and clear for a new block group among known ones, and exactly nothing in a
+# region with no training rows. Both statements are true. Which would you put in a report to
+# someone who is about to buy in another state?
 
 # %% [markdown]
 # ## Recap

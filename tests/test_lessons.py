@@ -1,5 +1,6 @@
 """The lessons as documents: pairs in sync, prose that matches outputs, and published figures."""
 
+import ast
 import re
 
 import jupytext
@@ -17,20 +18,26 @@ def cells(number, kind):
     return [c for c in nbformat.read(LESSONS[number], 4).cells if c.cell_type == kind]
 
 
+def tags(cell):
+    return set(cell.metadata.get("tags", []))
+
+
 def printed(number):
     """Return the text of a lesson's compared outputs, without feedback or displayed source."""
     return "\n".join(
         output.get("text") or output["data"]["text/plain"]
         for cell in cells(number, "code")
         for output in cell.outputs
-        if not cell.metadata.get("tags") and "text/markdown" not in output.get("data", {})
+        if tags(cell) <= {"lab"} and "text/markdown" not in output.get("data", {})
     )
 
 
 def unsupported(prose, evidence):
     """Return the numbers in the prose that no number in the evidence rounds to."""
     prose = re.sub(r"(?s)\$\$.*?\$\$|(?<!\\)\$.*?(?<!\\)\$|`.*?`|\[[^\]]*\]\(.*?\)", " ", prose)
-    prose = re.sub(r"(?i)(lessons?\s+|# |\(|to\s+|and\s+)[01]\d\b(?![.,]\d|%)", " ", prose)
+    prose = re.sub(
+        r"(?i)(lessons?\s+|# |\(|to\s+|and\s+)(?:[01]\d|2[012])\b(?![.,]\d|%)", " ", prose
+    )
     known = [float(n.replace(",", "")) for n in re.findall(NUMBER, evidence.replace("_", ""))]
     missing = []
     for text, percent in re.findall(f"({NUMBER})(%?)", prose):
@@ -73,7 +80,7 @@ def test_every_cell_was_executed_in_order_on_real_data(number):
 def test_outputs_are_ignored_only_for_a_stated_reason(number):
     for cell in cells(number, "code"):
         assert "NBVAL" not in cell.source
-        if any(tag.startswith("nbval") for tag in cell.metadata.get("tags", [])):
+        if any(tag.startswith("nbval") for tag in tags(cell)):
             assert cell.source.startswith("# This output is not compared in tests: ")
 
 
@@ -132,6 +139,31 @@ def test_a_lesson_has_its_frame_and_working_links(number):
     assert set(links) <= {path.name for path in lessons()}
     if following := LESSONS.get(f"{int(number) + 1:02}"):
         assert links[-1] == following.name
+
+
+def assigned(source):
+    """Return the names that code defines for later cells, leaving out loop variables."""
+    names, nodes = set(), ast.parse(source).body
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, ast.FunctionDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Assign):
+            targets = [n for target in node.targets for n in ast.walk(target)]
+            names |= {n.id for n in targets if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+        else:
+            nodes += getattr(node, "body", [])
+    return names - {"_"}
+
+
+@pytest.mark.parametrize("number", [number for number in LESSONS if number <= "12"])
+def test_a_housing_lab_overwrites_nothing_of_its_lesson(number):
+    """Otherwise a lesson's cell, run again after the lab, would quietly use the wrong table."""
+    code = cells(number, "code")
+    lab = assigned("\n".join(cell.source for cell in code if "lab" in tags(cell)))
+    assert (
+        lab & assigned("\n".join(cell.source for cell in code if "lab" not in tags(cell))) == set()
+    )
 
 
 def test_every_figure_has_alt_text():

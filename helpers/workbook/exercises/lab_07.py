@@ -1,0 +1,191 @@
+"""The recall question and the lab of lesson 07."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.method.inputs import Array
+from helpers.method.metrics import r2
+from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises.blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
+
+
+@exercise(
+    "07-recall",
+    hints=["The method's name says it.", "Misses in opposite directions must not cancel."],
+    why="Squares stop the misses from cancelling, and make the loss a bowl with one bottom.",
+    mistakes=[
+        (lambda: "a", "Misses in opposite directions cancel in a plain sum, however large."),
+        (lambda: "b", "Every residual counts towards the loss, and not only the largest."),
+        (lambda: "c", "The loss measures the misses. The weights may be as large as they need."),
+    ],
+)
+def recall() -> str:
+    return "d"
+
+
+@exercise(
+    "07-lab-card",
+    cases=[
+        (np.array([10.0, 20.0, 30.0, 40.0]), np.array([11.0, 16.0, 30.0, 47.0])),
+        (np.array([200.0, 50.0, 120.0]), np.array([20.0, 90.0, 150.0])),
+    ],
+    hints=[
+        "Work out `residuals = y - y_pred` once. All four scores are made from it.",
+        "R² is 1 minus the sum of the squared residuals over the sum of `(y - y.mean()) ** 2`.",
+        "Each miss as a share of the value is `np.abs(residuals) / y`. Take `np.median` of those.",
+    ],
+    why="Two scores are in dollars, and two are shares that can be compared between tables.",
+    mistakes=[
+        (
+            lambda y, p: report_card(y, p) | {"rmse": np.mean((y - p) ** 2)},
+            "`rmse` is the mean squared error. The root is missing.",
+        ),
+        (
+            lambda y, p: report_card(y, p) | {"r2": 1 - r2(y, p)},
+            "`r2` is the share of the squared error that remains. Subtract it from 1.",
+        ),
+        (
+            lambda y, p: report_card(y, p) | {"r2": r2(p, y)},
+            "`r2` measures against the spread of the predictions. Use the spread of `y`.",
+        ),
+        (
+            lambda y, p: report_card(y, p) | {"median_miss": np.median(np.abs(y - p))},
+            "`median_miss` is in dollars. Divide each miss by its true value before the median.",
+        ),
+        (
+            lambda y, p: report_card(y, p) | {"median_miss": np.median(np.abs(y - p) / p)},
+            "`median_miss` is a share of the prediction. Divide by the true value.",
+        ),
+        (
+            lambda y, p: report_card(y, p) | {"median_miss": 100 * np.median(np.abs(y - p) / y)},
+            "`median_miss` is in per cent. Leave it as a share, such as 0.25.",
+        ),
+    ],
+)
+def report_card(y: Array, y_pred: Array) -> dict[str, float]:
+    residuals = y - y_pred
+    card = {}
+    card["rmse"] = np.sqrt(np.mean(residuals**2))
+    card["mae"] = np.mean(np.abs(residuals))
+    card["r2"] = 1 - np.sum(residuals**2) / np.sum((y - y.mean()) ** 2)
+    card["median_miss"] = np.median(np.abs(residuals) / y)
+    return card
+
+
+_BOTH = ["median_income", "total_bedrooms"]
+_THREE = ["housing_median_age", "total_bedrooms", "median_income"]
+
+
+def _without_intercept(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Array:
+    medians = train[columns].median()
+    w = np.linalg.lstsq(train[columns].fillna(medians), train[VALUE])[0]
+    return rows[columns].fillna(medians) @ w
+
+
+@exercise(
+    "07-lab-predict",
+    cases=[(TRAIN, ROWS, ["median_income"]), (TRAIN, ROWS, _BOTH), (MORE_TRAIN, MORE_ROWS, _THREE)],
+    tolerance=1e-6,
+    hints=[
+        "Make two design matrices, one from `train` and one from `rows`. Fill both with "
+        "`train[columns].median()`, and put the ones in front with `np.column_stack`.",
+        "`np.linalg.lstsq(A_train, y)[0]` gives the weights. Multiply the other matrix by them.",
+    ],
+    why="Everything is learned from `train`, and `rows` is only multiplied.",
+    mistakes=[
+        (
+            lambda train, rows, c: linear_predictions(rows, rows, c),
+            "This model was fitted on `rows`, so it has seen the answers. Fit it on `train`.",
+        ),
+        (
+            lambda train, rows, c: linear_predictions(train, rows.fillna(rows[c].median()), c),
+            "The gaps in `rows` hold its own medians. Fill both tables from `train`.",
+        ),
+        (
+            lambda train, rows, c: linear_predictions(train.fillna(0), rows.fillna(0), c),
+            "The gaps hold zeros. Fill them with the training medians.",
+        ),
+        (_without_intercept, "This fit has no intercept. Add the column of ones to both matrices."),
+    ],
+)
+def linear_predictions(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Array:
+    medians = train[columns].median()
+    A_train = np.column_stack([np.ones(len(train)), train[columns].fillna(medians)])
+    A_rows = np.column_stack([np.ones(len(rows)), rows[columns].fillna(medians)])
+    w = np.linalg.lstsq(A_train, train["median_house_value"])[0]
+    return A_rows @ w
+
+
+@exercise(
+    "07-lab-league",
+    cases=[
+        (TRAIN, ROWS, {"bedrooms": ["total_bedrooms"], "income": ["median_income"]}),
+        (MORE_TRAIN, MORE_ROWS, {"two": _BOTH, "age": ["housing_median_age"], "three": _THREE}),
+    ],
+    tolerance=1e-6,
+    hints=[
+        "Loop over `candidates.items()`. Predict for `val`, and keep the report card in a "
+        "dictionary under the candidate's name.",
+        "`pd.DataFrame(cards)` makes each card a column, and `.T` turns them into rows. Then sort "
+        'by `"rmse"`.',
+    ],
+    why="Every candidate is fitted on the same rows and scored on the same others, so it is fair.",
+    mistakes=[
+        (
+            lambda train, val, c: league_table(train, train, c),
+            "These are the scores on the training rows. Score on `val`.",
+        ),
+        (
+            lambda train, val, c: league_table(train, val, c).loc[list(c)],
+            "The scores are right, but not sorted. Put the lowest RMSE first.",
+        ),
+        (
+            lambda train, val, c: league_table(train, val, c).iloc[::-1],
+            "The worst model comes first. A lower RMSE is better.",
+        ),
+    ],
+)
+def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd.DataFrame:
+    y = val["median_house_value"].to_numpy()
+    cards = {}
+    for name, columns in candidates.items():
+        y_pred = linear_predictions(train, val, columns)
+        cards[name] = report_card(y, y_pred)
+    return pd.DataFrame(cards).T.sort_values("rmse")
+
+
+@exercise(
+    "07-lab-where",
+    cases=[
+        (TRAIN, np.array([110e3, 150e3, 300e3, 400e3, 280e3, 250e3]), "ocean_proximity"),
+        (TRAIN, np.array([90e3, 100e3, 320e3, 450e3, 205e3, 200e3]), "median_income"),
+    ],
+    hints=[
+        '`rows["median_house_value"] - y_pred` is a Series of residuals, and its '
+        "`.groupby(rows[column])` gathers them by level.",
+        "A level's RMSE is the root of the mean of its squared residuals, so square before you "
+        "group.",
+    ],
+    why="The mean shows which way the model leans for a level, and the RMSE how far it misses.",
+    mistakes=[
+        (
+            lambda rows, p, c: residuals_by(rows, 2 * rows[VALUE] - p, c),
+            "The means have the wrong sign. A residual is the true value minus the prediction.",
+        ),
+        (
+            lambda rows, p, c: residuals_by(rows, p, c).assign(rmse=lambda t: t["mean"].abs()),
+            "`rmse` is only the size of the mean, in which misses cancel. Square each residual "
+            "before you average.",
+        ),
+        (
+            lambda rows, p, c: residuals_by(rows, p, c).assign(rmse=lambda t: t["rmse"] ** 2),
+            "`rmse` is the mean squared error. The root is missing.",
+        ),
+    ],
+)
+def residuals_by(rows: pd.DataFrame, y_pred: Array, column: str) -> pd.DataFrame:
+    residuals = rows["median_house_value"] - y_pred
+    table = pd.DataFrame()
+    table["mean"] = residuals.groupby(rows[column]).mean()
+    table["rmse"] = np.sqrt((residuals**2).groupby(rows[column]).mean())
+    return table

@@ -1,0 +1,186 @@
+"""The recall question and the lab of lesson 08."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.method.inputs import Array
+from helpers.workbook.exercises import contest, exercise
+from helpers.workbook.exercises.blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
+
+
+@exercise(
+    "08-recall",
+    hints=[
+        "Columns are dependent when one can be built from multiples of the others.",
+        "Which pair is the same measurement twice?",
+    ],
+    why="One column is an exact multiple of the other, so many pairs of weights fit equally well.",
+    mistakes=[
+        (lambda: "a", "They go together closely, but neither can be built exactly from the other."),
+        (lambda: "b", "A square is not a multiple: it bends, and so adds something new."),
+        (lambda: "d", "A log is not a multiple: it bends, and so adds something new."),
+    ],
+)
+def recall() -> str:
+    return "c"
+
+
+def _counts(values: pd.Series, minimum: int) -> pd.Series:
+    return values.value_counts().loc[lambda counts: counts >= minimum]
+
+
+@exercise(
+    "08-lab-levels",
+    cases=[
+        (pd.Series(["bay", "inland", "isle", "inland", "bay", "inland"]), 2),
+        (pd.Series(list("abbcccccddddeee")), 3),
+        (pd.Series(list("abbccc")), 1),
+    ],
+    hints=[
+        "`values.value_counts()` counts the levels, commonest first, with the levels as its index.",
+        "Keep the counts that reach `minimum` with a mask. Then `.index[1:]` leaves out the first.",
+    ],
+    why="The level that is left out shares the intercept, so the dummies never add up to the ones.",
+    mistakes=[
+        (
+            lambda v, m: _counts(v, m).index,
+            "The commonest level is still there. Leave it out, to avoid the dummy variable trap.",
+        ),
+        (
+            lambda v, m: _counts(v, m + 1).index[1:],
+            "A level with exactly `minimum` rows is missing. It should be kept.",
+        ),
+        (lambda v, m: _counts(v, 1).index[1:], "Levels with too few rows are still there."),
+        (
+            lambda v, m: _counts(v, m).iloc[1:],
+            "These are the right levels' counts. Return their names, which are the `.index`.",
+        ),
+    ],
+)
+def levels_to_keep(values: pd.Series, minimum: int) -> list[str]:
+    counts = values.value_counts()
+    common = counts[counts >= minimum]
+    return common.index[1:].tolist()
+
+
+def _with_age(df: pd.DataFrame) -> pd.DataFrame:
+    return df.assign(homes=np.where(df["housing_median_age"] > 35, "old", "new"))
+
+
+@exercise(
+    "08-lab-features",
+    cases=[(TRAIN, ROWS, 1), (TRAIN, ROWS, 2), (_with_age(MORE_TRAIN), _with_age(MORE_ROWS), 2)],
+    hints=[
+        '`train.select_dtypes("number")` has the numeric columns, and '
+        '`train.select_dtypes(exclude="number")` the text. Fill the first kind as in earlier labs.',
+        "Use two loops, one over the text columns and one over "
+        "`levels_to_keep(train[column], minimum)`.",
+        'Inside them, `X[f"{column}={level}"] = (rows[column] == level) * 1` adds one dummy.',
+    ],
+    why="The columns depend only on `train`, so any rows get the same ones in the same order.",
+    mistakes=[
+        (
+            lambda train, rows, m: block_features(
+                train, rows.fillna(rows.median(numeric_only=True)), m
+            ),
+            "The gaps hold the medians of `rows`. Learn the fill from `train`.",
+        ),
+        (
+            lambda train, rows, m: block_features(train, rows, m).join(rows[VALUE]),
+            "The target is among the features, where a model could read it off.",
+        ),
+        (
+            lambda train, rows, m: block_features(train, rows, m).rename(
+                columns=lambda name: name.split("=")[-1]
+            ),
+            "The numbers are right. Name each dummy by its column and its level, as in "
+            "`ocean_proximity=NEAR BAY`.",
+        ),
+    ],
+)
+def block_features(train: pd.DataFrame, rows: pd.DataFrame, minimum: int) -> pd.DataFrame:
+    numbers = train.select_dtypes("number").columns.drop("median_house_value")
+    X = rows[numbers].fillna(train[numbers].median())
+    for column in train.select_dtypes(exclude="number").columns:
+        for level in levels_to_keep(train[column], minimum):
+            X[f"{column}={level}"] = (rows[column] == level) * 1
+    return X
+
+
+_DUMMIES = pd.DataFrame({"bay": [1.0, 1.0, 0.0, 0.0], "inland": [0.0, 0.0, 1.0, 1.0]})
+_LINE = pd.DataFrame({"income": [1.0, 2.0, 3.0]})
+
+
+@exercise(
+    "08-lab-fit",
+    cases=[
+        (_LINE, pd.Series([30.0, 50.0, 70.0]), pd.DataFrame({"income": [0.0, 5.0]})),
+        (_DUMMIES, pd.Series([1.0, 3.0, 5.0, 7.0]), _DUMMIES.iloc[[3, 0]]),
+    ],
+    hints=[
+        "Put a column of ones in front of each table with `np.column_stack`.",
+        "`np.linalg.lstsq(A, y_train)[0]` gives weights even when columns are dependent, which "
+        "`inv` and `solve` do not.",
+    ],
+    why="With `lstsq`, an idea that happens to repeat another column does no harm.",
+    mistakes=[
+        (
+            lambda X, y, new: new @ np.linalg.lstsq(X, y)[0],
+            "This fit has no intercept. Add the column of ones to both tables.",
+        ),
+        (
+            lambda X, y, new: fit_predict(X, y, X),
+            "These are the predictions for the training rows. Predict for `X_new`.",
+        ),
+    ],
+)
+def fit_predict(X_train: pd.DataFrame, y_train: pd.Series, X_new: pd.DataFrame) -> Array:
+    A_train = np.column_stack([np.ones(len(X_train)), X_train])
+    A_new = np.column_stack([np.ones(len(X_new)), X_new])
+    w = np.linalg.lstsq(A_train, y_train)[0]
+    return A_new @ w
+
+
+def _plain(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
+    X_train, X_rows = block_features(train, train, 50), block_features(train, rows, 50)
+    return fit_predict(X_train, train[VALUE], X_rows)
+
+
+def _with_value_per_room(df: pd.DataFrame) -> pd.DataFrame:
+    return df.assign(per_room=df[VALUE] / df["total_rooms"])
+
+
+@exercise(
+    "08-lab-beat",
+    assess=contest.beat(_plain, by=0.03),
+    hints=[
+        "Add your new columns to both tables, and `block_features` will pick them up. The totals "
+        "have long tails, so try their logs.",
+        "Value does not rise steadily to the north or the east. A category for the place, such as "
+        "a square of the map, lets each place have its own weight.",
+        '`(2 * part["latitude"]).round().astype(str)` names a strip half a degree wide. Join it '
+        "to the same for longitude with `+`, and you have a square.",
+    ],
+    why="The fit is the same as before. All of the gain came from the columns.",
+    mistakes=[
+        (_plain, "The goal is"),
+        (
+            lambda train, rows: _plain(*map(_with_value_per_room, [train, rows])),
+            contest.READS_THE_ANSWER,
+        ),
+        (
+            lambda train, rows: _plain(train, rows.fillna(rows.median(numeric_only=True))),
+            contest.LEARNS_FROM_ROWS,
+        ),
+    ],
+)
+def my_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
+    tables = []
+    for part in [train, rows]:
+        logs = np.log1p(part[["total_rooms", "population", "households"]]).add_prefix("log_")
+        north = (2 * part["latitude"]).round().astype(str)
+        east = (2 * part["longitude"]).round().astype(str)
+        tables.append(part.join(logs).assign(square=north + east))
+    X_train = block_features(tables[0], tables[0], 50)
+    X_rows = block_features(tables[0], tables[1], 50)
+    return fit_predict(X_train, train["median_house_value"], X_rows)
