@@ -40,9 +40,10 @@ from helpers.method.toolbox import (
     standard_errors,
 )
 from helpers.recipes.cars import add_era, car_ideas, fit_cars
+from helpers.recipes.errors import conformal_margin
 from helpers.recipes.fitting import cross_predict, fit_model, separate_target
 from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
-from helpers.recipes.model import Model, conformal_margin
+from helpers.recipes.model import Model
 from helpers.recipes.table import fit_table
 from helpers.tables.reading import read_table
 from helpers.workbook.checking.feedback import check, hint, solution, solved

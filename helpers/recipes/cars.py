@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from helpers.method.datasets import snake_case
 from helpers.method.features.categories import Category, Words
-from helpers.method.features.numeric import Feature, Number, Product, numbers
+from helpers.method.features.numeric import Feature, HoldLatest, Number, Product, numbers
 from helpers.method.inputs import as_rows, require_columns
 from helpers.recipes.fitting import fit_model
-from helpers.recipes.model import Model
+from helpers.recipes.model import Model, match_headers
 
 
 def add_era(cars: pd.DataFrame) -> pd.DataFrame:
@@ -51,21 +50,21 @@ def car_ideas() -> dict[str, list[Feature]]:
     }
 
 
-def _rename(cars: pd.DataFrame) -> pd.DataFrame:
-    """Accept the file's own headers, such as ``Engine HP``, as well as the lessons' names."""
-    return cars.set_axis(snake_case(cars.columns.astype(str)), axis="columns")
-
-
 def fit_cars(train: pd.DataFrame) -> Model:
-    """Fit the course's best model of ``msrp`` to rows like those from `load_cars`."""
-    train = _rename(as_rows(train))
-    require_columns(train, ["msrp"])
+    """Fit the course's best model of ``msrp`` to rows like those from `load_cars`.
+
+    A car from a later year than any in training is priced as one from the latest year.
+    """
+    features = [feature for idea in car_ideas().values() for feature in idea]
+    # The file's own headers, such as "Engine HP", serve as well as the lessons' names.
+    names = ["msrp", *(name for feature in features for name in feature.columns)]
     return fit_model(
-        train,
+        match_headers(as_rows(train), names),
         "msrp",
-        [feature for idea in car_ideas().values() for feature in idea],
-        steps=[_rename, add_era],
+        features,
+        steps=[add_era, HoldLatest("year")],
         log=True,
-        limits=(pd.Series(numbers(train["msrp"])).min(), np.inf),
+        limits=(None, np.inf),
         groups=["make", "model"],
+        time="year",
     )

@@ -6,43 +6,31 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.method.cross_validation import fold_errors, leave_one_out
-from helpers.method.features.categories import Category
+from helpers.method.cross_validation import leave_one_out
 from helpers.method.features.encoder import Encoder, Step
-from helpers.method.features.numeric import Feature, numbers
+from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
 from helpers.method.linear import fit_linear
-from helpers.method.notes import count, note
-from helpers.method.splits import Fold, make_folds
-from helpers.method.textbook import log_target
-from helpers.recipes.model import Fit, Model, Scale, conformal_margin
+from helpers.method.notes import note
+from helpers.method.splits import Fold
+from helpers.recipes.errors import Fit, HeldOut, hold_out, judge
+from helpers.recipes.folds import FAMILIAR, Names, Novelty, honest_folds
+from helpers.recipes.model import Model, centred_effects
+from helpers.recipes.training import Limits, Training, level_caps, read_target, scale_for
+from helpers.tables.schema import Schema
 
 PENALTIES = np.logspace(-3, 4, 22)
-GROUP_PENALTIES = np.array([0.3, 3, 30])  # Few, because each takes five more fits.
-MIN_ROWS = 20
+NEW_KIND_PENALTIES = np.array([0.3, 3, 30])  # Few, because each takes a fit for every fold.
 
 
 def separate_target(train: pd.DataFrame, target: str) -> tuple[pd.DataFrame, Array]:
     """Return the rows without the target, and the target. Rows that lack one are left out."""
     train = as_rows(train)
     require_columns(train, [target])
-    y = numbers(train[target])
-    known = ~np.isnan(y)
-    if train[target].dtype.kind in "mM" or known.sum() < train[target].count() / 2:
-        raise ValueError(
-            f"The target {target!r} holds values such as '{train[target].dropna().iloc[0]}', not "
-            "numbers. Regression predicts a number; predicting a label is classification."
-        )
-    if known.sum() < MIN_ROWS:
-        raise ValueError(
-            f"Only {count(known.sum(), 'row')} with a value of {target!r} can be used. "
-            f"At least {MIN_ROWS} are needed to fit a model and judge it."
-        )
-    if np.ptp(y[known]) == 0:
-        raise ValueError(f"The target {target!r} is always {y[known][0]:g}: nothing to predict.")
-    if not known.all():
-        note(f"Left out {count((~known).sum(), 'row')} with no number for {target!r}.")
-    return train[known].drop(columns=target), y[known]
+    y, said = read_target(Schema.learn(train[[target]]), train, target)
+    for sentence in said:
+        note(sentence)
+    return train[~np.isnan(y)].drop(columns=target), y[~np.isnan(y)]
 
 
 def fit_model(
@@ -53,8 +41,9 @@ def fit_model(
     steps: Sequence[Step] = (),
     log: bool = False,
     alphas: ArrayLike = PENALTIES,
-    limits: tuple[float, float] = (-np.inf, np.inf),
-    groups: Sequence[str] = (),
+    limits: Limits = (-np.inf, np.inf),
+    groups: Names = None,
+    time: str | None = None,
 ) -> Model:
     """Encode the rows, choose a penalty by leave-one-out error, and fit ridge.
 
@@ -62,39 +51,72 @@ def fit_model(
         train: The training rows, with the target.
         target: The name of the column to predict.
         features: The features, as for `Encoder`.
-        steps: Functions that add columns first, as for `Encoder`.
-        log: Fit log(1 + target). Predictions still come back in the target's units.
+        steps: Functions that add columns first, as for `Encoder`. They get typed rows, with text
+            in lower case and underscores for spaces.
+        log: Fit the log of the target. Predictions still come back in the target's units.
         alphas: The penalties to choose from.
-        limits: The lowest and highest prediction to give.
+        limits: The lowest and highest prediction to give. None stands for any floor or cap that
+            training rows sit on.
         groups: Columns that name a group of related rows. Rows from an unseen group get their
             own penalty and their own range, both found by holding whole groups out.
+        time: A column of dates or numbers. Rows later than any in training get their own penalty
+            and range, found by fitting on earlier rows and scoring later ones.
     """
-    rows, natural = separate_target(train, target)
-    scale, alphas = Scale(log, *limits), as_penalties(alphas)
+    alphas = as_penalties(alphas)
     if alphas.min() == 0:
         raise ValueError("A recipe's penalty must be above zero.")
-    y = log_target(natural) if log else natural
+    training = Training.read(as_rows(train), target)
+    rows, scale = training.rows, scale_for(training.y, log, limits)
+    y, novelty = scale.forward(training.y), Novelty(rows, groups, time)
     encoder = Encoder(features, steps)
     X = encoder.fit_transform(rows, y)
 
-    def choose(held_out: Array, penalties: Array) -> Fit:
-        errors = y[:, None] - scale.forward(scale.back(held_out))
-        best = np.argmin(np.mean(errors**2, axis=0))
-        alpha, errors = float(penalties[best]), errors[:, best].copy()
-        return Fit(fit_linear(X, y, alpha), alpha, errors, conformal_margin(errors))
+    def choose(held: HeldOut, penalties: Array, kind: str) -> Fit:
+        """Fit with the best penalty, but judge each fold at the best for the *other* folds."""
+        squares = (y[held.positions, None] - scale.forward(held.predictions)) ** 2
+        by_fold = pd.DataFrame(squares).groupby(held.folds).transform("sum").to_numpy()
+        fair = np.argmin(squares.sum(axis=0) - by_fold, axis=1)
+        held.predictions = held.predictions[np.arange(len(fair)), fair]
+        alpha = float(penalties[np.argmin(squares.sum(axis=0))])
+        return judge(fit_linear(X, y, alpha), alpha, scale, held, training, novelty, kind)
 
-    fit = choose(leave_one_out(X, y, alphas), alphas)
-    model = Model(target, scale, encoder, X.mean(axis=0), (natural.min(), natural.max()), fit)
-    if groups and len(rows[list(groups)].drop_duplicates()) >= 5:
-        folds = make_folds(rows, 5, seed=0, groups=list(groups))
-        held_out = np.empty((len(y), len(GROUP_PENALTIES)))
-        for (_, score), errors in zip(
-            folds, fold_errors(X, y, GROUP_PENALTIES, folds), strict=True
-        ):
-            held_out[score] = y[score, None] - errors
-        model.groups, model.new_group_fit = Category(*groups), choose(held_out, GROUP_PENALTIES)
-        model.groups.fit(rows)
-    return model
+    def predict(fit: Array, score: Array) -> Array:
+        """Predict some rows from others, with a column for each penalty."""
+        inner = Encoder(features, steps)
+        X_fit = inner.fit_transform(rows.iloc[fit], y[fit])
+        asked, means = inner.prepare(rows.iloc[score]), X_fit.mean(axis=0)
+        linears = [fit_linear(X_fit, y[fit], alpha) for alpha in NEW_KIND_PENALTIES]
+        totals = [centred_effects(inner, means, linear, asked).sum(axis=0) for linear in linears]
+        return scale.back(np.column_stack(totals))
+
+    each = np.arange(len(y))
+    alone = HeldOut(each, np.full(len(y), FAMILIAR), each, scale.back(leave_one_out(X, y, alphas)))
+    fits, folds = {FAMILIAR: choose(alone, alphas, FAMILIAR)}, []
+    if novelty.groups and len(novelty.members.seen) > 1:
+        folds += honest_folds(rows, groups=groups)
+    if time is not None and rows[time].nunique() > 1:
+        folds += honest_folds(rows, time=time, k=3)
+    if folds:
+        for kind, held in hold_out(predict, rows, folds, novelty).by_kind().items():
+            if kind != FAMILIAR:
+                fits[kind] = choose(held, NEW_KIND_PENALTIES, kind)
+    training.choices += level_caps(encoder)
+    return training.model(_inputs(encoder, rows), scale, encoder, X.mean(axis=0), novelty, fits)
+
+
+def _inputs(encoder: Encoder, rows: pd.DataFrame) -> list[str]:
+    """Return the columns that the features read, directly or through a step."""
+    read = list(dict.fromkeys(name for feature in encoder.features for name in feature.columns))
+    few = rows.iloc[:20]
+    expected = encoder.prepare(few)[read]
+
+    def matters(name: str) -> bool:
+        try:
+            return not encoder.prepare(few.drop(columns=name))[read].equals(expected)
+        except (KeyError, ValueError, AttributeError):
+            return True
+
+    return [name for name in rows.columns if name in read or matters(name)]
 
 
 def cross_predict(

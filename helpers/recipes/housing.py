@@ -7,7 +7,7 @@ from helpers.method.features.encoder import Step
 from helpers.method.features.neighbours import Neighbours
 from helpers.method.features.numeric import Bumps, Feature, Number, ratio
 from helpers.method.inputs import require_columns
-from helpers.recipes.fitting import fit_model, separate_target
+from helpers.recipes.fitting import fit_model
 from helpers.recipes.model import Model
 
 TARGET = "median_house_value"
@@ -70,11 +70,5 @@ def housing_ideas() -> dict[str, list[Feature]]:
 
 def fit_housing(train: pd.DataFrame) -> Model:
     """Fit the course's best model of ``median_house_value`` to rows from `load_housing`."""
-    rows, y = separate_target(train, TARGET)
-    return fit_model(
-        rows.assign(**{TARGET: y}),
-        TARGET,
-        [feature for idea in housing_ideas().values() for feature in idea],
-        steps=housing_steps(),
-        limits=(y.min(), y.max()),
-    )
+    features = [feature for idea in housing_ideas().values() for feature in idea]
+    return fit_model(train, TARGET, features, steps=housing_steps(), limits=(0, None))

@@ -1,130 +1,216 @@
-"""The ideas that `fit_table` tries. Each proposes new feature lists, given the model so far."""
+"""The ideas that `fit_table` tries. Each proposes more features, given the model so far."""
 
-from collections.abc import Iterator
-from itertools import combinations
-from typing import TypeVar
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from helpers.method.features.categories import Category, Codes, Words
-from helpers.method.features.encoder import Encoder
-from helpers.method.features.numeric import Bumps, Feature, Number, Product, numbers
-from helpers.method.linear import fit_linear
-from helpers.recipes.model import Model
-from helpers.recipes.survey import DateParts, Survey, listing
+from helpers.method.features.categories import Category, Codes, Phrases, Words
+from helpers.method.features.numeric import Feature, Number
+from helpers.method.inputs import Array, require_columns
+from helpers.recipes.design import Design, Term, widths_of
+from helpers.recipes.evidence import Ridge
+from helpers.recipes.folds import as_days
+from helpers.recipes.landmarks import Effect, Landmarks, Place
+from helpers.recipes.survey import Survey
 
-LEVEL_BUDGET = 600  # Columns of X to share among the categories, and again among the words.
+LEVELS, WORDS = 500, 500  # Columns of X to share among the categories, and among the texts.
+MANY_LEVELS = 4000  # The same for the few columns whose rarer levels prove to matter.
+AXES, LANDMARKS = 24, 1200
+CALENDAR = ["month", "weekday", "hour", "week", "day"]
+FLOOR = 0.02
 
-Proposals = Iterator[tuple[str, list[Feature]]]
-Kind = TypeVar("Kind", bound=Feature)
+
+@dataclass
+class DateParts:
+    """A step that turns a date into a running count of days, and its places in the calendar."""
+
+    column: str
+
+    def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
+        require_columns(rows, [self.column])
+        dates, days = rows[self.column].dt, as_days(rows[self.column])
+        parts = [
+            dates.month,
+            dates.day_of_week,
+            dates.hour,
+            (dates.day_of_year - 1) // 7,
+            np.floor(days),
+        ]
+        rows = rows.copy(deep=False)
+        rows[f"{self.column} (days)"] = days
+        for name, part in zip(CALENDAR, parts, strict=True):
+            rows[f"{self.column} ({name})"] = np.asarray(part, dtype=float)
+        return rows
 
 
-def plain_features(found: Survey) -> tuple[list[Feature], list[str]]:
-    """Return a line for each number and a column for each common level, and say so."""
-    labelled = found.categories + found.texts
-    most = max(4, LEVEL_BUDGET // max(1, len(found.texts) + len(found.categories) // 4))
-    features: list[Feature] = [Number(name) for name in found.numbers]
-    features += [Category(name, min_rows=2, max_levels=most) for name in labelled]
-    for name in found.dates:
-        features.append(Number(f"{name} (days)", name=name))
-        features += [Codes(f"{name} ({part})", name=name, scale=0.5) for part in DateParts.PARTS]
-    sentences = [
-        (found.numbers, "Standardised {} (lesson 09)."),
-        (labelled, "One-hot encoded {}; rare and unseen levels get no column (lesson 08)."),
-        (
-            found.dates,
-            "Turned {} into a count of days, with month, weekday and any hour as levels.",
-        ),
+@dataclass(eq=False)
+class Trial:
+    """A model without interactions, fitted to ``y``."""
+
+    design: Design
+    y: Array
+    terms: list[Term]
+    ridge: Ridge
+
+    @cached_property
+    def residuals(self) -> Array:
+        """What it leaves unexplained."""
+        return self.y - self.y.mean() - self.design.times(self.terms, self.ridge.weights)
+
+    @cached_property
+    def weights(self) -> list[Array]:
+        """Each term's weights."""
+        return np.split(self.ridge.weights, np.cumsum(widths_of(self.terms))[:-1])
+
+    @cached_property
+    def influence(self) -> dict[str, float]:
+        """The standard deviation of each column's effect, largest first."""
+        effects: dict[str, Array] = {}
+        for term, weights in zip(self.terms, self.weights, strict=True):
+            column = term.feature.columns[0]
+            effects[column] = effects.get(column, 0) + term.block @ weights
+        return dict(sorted(((c, e.std()) for c, e in effects.items()), key=lambda pair: -pair[1]))
+
+    def shared(self, labels: Array) -> tuple[float, float]:
+        """Return the part of the residuals that rows of one label share, and its z-score."""
+        sizes, n, left = np.bincount(labels), len(labels), self.residuals
+        if not 2 <= len(sizes) <= n - 5 or not left.any():
+            return 0.0, 0.0
+        between = np.sum(np.bincount(labels, left) ** 2 / sizes) / (left @ left)
+        chance = (len(sizes) - 1) / (n - 1)
+        spread = np.sqrt(2 * chance * (1 - chance) / (n + 1))
+        return (between - chance) / (1 - chance), (between - chance) / spread
+
+
+def _labels(column: pd.Series) -> Array:
+    return pd.factorize(column, use_na_sentinel=False)[0]
+
+
+def _named(found: Survey) -> dict[str, str]:
+    """Return each column that holds a quantity, with the table's name for it."""
+    return {name: name for name in found.numbers} | {f"{d} (days)": d for d in found.dates}
+
+
+def lines(found: Survey) -> list[Feature]:
+    """A straight line for each number and date."""
+    return [Number(column, name=name) for column, name in _named(found).items()]
+
+
+def _category(found: Survey, name: str, most: int) -> Category:
+    kind = Phrases if name in found.texts else Category
+    return kind(name, min_rows=2, max_levels=most)
+
+
+def levels(rows: pd.DataFrame, found: Survey) -> list[Feature]:
+    """A weight for each level that recurs. The commonest come first, whatever their column."""
+    names = found.categories + found.texts
+    sizes = [np.bincount(_labels(rows[name])) for name in names]
+    ranked = np.sort(np.concatenate([[0], *sizes]))[::-1]
+    fewest = ranked[min(LEVELS, len(ranked) - 1)]
+    features: list[Feature] = [
+        _category(found, name, max(4, int(np.sum(size > fewest))))
+        for name, size in zip(names, sizes, strict=True)
     ]
-    return features, [text.format(listing(names)) for names, text in sentences if names]
+    if len(found.groups) > 1:
+        features.append(Category(*found.groups, min_rows=2))
+    return features
 
 
-def _ranked(model: Model, rows: pd.DataFrame, kind: type[Kind]) -> list[Kind]:
-    """Return one feature of this kind for each column, with the most influential first."""
-    influence = model.contributions(rows).std()
-    features = {f.columns[0]: f for f in model.encoder.features if type(f) is kind}
-    return sorted(features.values(), key=lambda feature: -influence[feature.name])
+def more_levels(trial: Trial, found: Survey) -> list[Feature]:
+    """Lift the cap on a column whose rows without a weight have much of their error in common."""
+    features: list[Feature] = []
+    room = MANY_LEVELS
+    for name in found.categories + found.texts:
+        labels = _labels(trial.design.rows[name])
+        share, z = trial.shared(labels)
+        if share > MORE and z > 4 and room > 0:
+            features.append(_category(found, name, room))
+            room -= int(np.sum(np.bincount(labels) > 1))
+    return features
 
 
-def _line(feature: Number, bends: int = 0) -> Number:
-    return Number(feature.columns[0], log=feature.log, bends=bends, name=feature.name)
+MORE = 0.6
 
 
-def logs(model: Model, rows: pd.DataFrame, found: Survey) -> Proposals:
-    """Take logs of the columns with a long tail, in place of the originals or beside them."""
-    if names := found.long_tailed:
-        logged, old = [Number(name, log=True) for name in names], model.encoder.features
-        others = [feature for feature in old if feature.columns[0] not in names]
-        yield f"Replaced the long-tailed {listing(names)} by logs (lesson 03).", [*others, *logged]
-        yield f"Added logs of the long-tailed {listing(names)} (lesson 03).", [*old, *logged]
+def ids(trial: Trial, found: Survey) -> list[Feature]:
+    """A line for an id or a row number, if the residuals drift along it."""
+    features: list[Feature] = []
+    for name in found.ids:
+        order = trial.design.rows[name].rank(method="first", na_option="top").to_numpy() - 1
+        share, z = trial.shared((order * 5 // len(order)).astype(int))
+        if share > 0.05 and z > 4:
+            features.append(Number(name))
+    return features
 
 
-def words(model: Model, rows: pd.DataFrame, found: Survey) -> Proposals:
-    """Give a weight to each common word of the text columns."""
-    if found.texts:
-        most = LEVEL_BUDGET // len(found.texts)
-        added = [Words(name, min_rows=3, max_levels=most, scale=0.7) for name in found.texts]
-        sentence = f"Gave a weight to each common word in {listing(found.texts)} (lesson 13)."
-        yield sentence, [*model.encoder.features, *added]
+def logs(trial: Trial, found: Survey) -> list[Feature]:
+    """The logs of the columns with a long tail."""
+    return [Number(name, log=True) for name in found.long_tailed]
 
 
-def bends(model: Model, rows: pd.DataFrame, found: Survey) -> Proposals:
-    """Add hinges: a few to the main numbers, a few to all of them, or many to all of them."""
-    lines = [f for f in _ranked(model, rows, Number) if rows[f.columns[0]].nunique() > 3]
-    for most, knots in [(3, 2), (25, 2), (25, 7)] if lines else []:
-        chosen = lines[:most]
-        others = [feature for feature in model.encoder.features if feature not in chosen]
-        names = listing([feature.name for feature in chosen])
-        sentence = f"Let {names} bend at up to {knots} points (lesson 13)."
-        yield sentence, [*others, *(_line(feature, knots) for feature in chosen)]
+def words(trial: Trial | None, found: Survey) -> list[Feature]:
+    """A weight for each common word of the text columns."""
+    return [
+        Words(name, min_rows=3, max_levels=WORDS // len(found.texts) + 5) for name in found.texts
+    ]
 
 
-def codes(model: Model, rows: pd.DataFrame, found: Survey) -> Proposals:
-    """Give a weight to each value of a number, if its rows have residuals in common."""
-    errors, names = pd.Series(model.fit.errors), []
-    for name in found.numbers:
-        groups = errors.groupby(numbers(rows[name]))
-        explained = (groups.size() * groups.mean() ** 2).sum()
-        if 3 <= groups.ngroups <= min(200, len(rows) / 10):
-            names += [name] * bool(explained > _by_chance(groups.ngroups) * errors.var())
-    if names := names[:6]:
-        sentence = f"Also treated the numbers in {listing(names)} as categories (lesson 13)."
-        yield sentence, [*model.encoder.features, *(Codes(name, min_rows=2) for name in names)]
+def bends(trial: Trial, found: Survey) -> list[Feature]:
+    """Hinges for the most influential numbers."""
+    rows, names = trial.design.rows, _named(found) | {name: name for name in found.ids}
+    chosen = [c for c in trial.influence if c in names and rows[c].nunique() > 2][:40]
+    logged = {term.feature.name for term in trial.terms if term.idea == "logs"}
+    knots = int(np.clip(len(rows) // 15, 2, KNOTS))
+    return [Number(c, log=c in logged, bends=knots, name=names[c]) for c in chosen]
 
 
-def products(model: Model, rows: pd.DataFrame, found: Survey) -> Proposals:
-    """Add the few products of influential columns that best explain the residuals."""
-    lines = _ranked(model, rows, Number)[:6]
-    kinds = [Category(*f.columns, max_levels=8) for f in _ranked(model, rows, Category)[:4]]
-    pairs = list(combinations([*map(_line, lines), *kinds], 2))
-    pairs += [(_line(line, bends=5), kind) for line in lines for kind in kinds]
-    errors, gains = model.fit.errors, {}
-    for product in (Product(a, b, scale=0.5, name=f"{a.name} × {b.name}") for a, b in pairs):
-        X = Encoder([product]).fit_transform(rows)
-        left = errors - fit_linear(X, errors, 1.0).predict(X)
-        gain = len(rows) * (errors.var() - left.var()) - _by_chance(X.shape[1]) * errors.var()
-        if gain > 0:
-            gains[product] = gain
-    best = sorted(gains, key=lambda product: -gains[product])
-    for most in sorted({min(2, len(best)), min(8, len(best))} - {0}):
-        names = listing(dict.fromkeys(product.name for product in best[:most]))
-        yield f"Added the interactions {names} (lesson 13).", model.encoder.features + best[:most]
+KNOTS = 8
 
 
-def bumps(model: Model, rows: pd.DataFrame, found: Survey) -> Proposals:
-    """Add radial basis features over the most influential numbers."""
-    axes = [_line(feature) for feature in _ranked(model, rows, Number)[:10]]
-    if len(axes) > 1:
-        width = 0.6 * np.sqrt(len(axes))
-        added = Bumps(axes, landmarks=300, width=width, scale=2, name="combinations (bumps)")
-        sentence = f"Added bumps for combinations of {listing([f.name for f in axes])} (lesson 14)."
-        yield sentence, [*model.encoder.features, added]
+def codes(trial: Trial, found: Survey) -> list[Feature]:
+    """A weight for each value of a number, or part of a date, whose rows err in the same way."""
+    names = {name: name for name in found.numbers}
+    names |= {f"{date} ({part})": date for date in found.dates for part in CALENDAR}
+    scored = []
+    for column, name in names.items():
+        labels = _labels(trial.design.rows[column])
+        share, z = trial.shared(labels)
+        size = int(np.sum(np.bincount(labels) > 1))
+        if labels.max() >= 2 and z > 3 and (size <= 100 or share > CODE * size):
+            scored.append((z, size, Codes(column, min_rows=2, max_levels=MANY_LEVELS, name=name)))
+    features: list[Feature] = []
+    room = MANY_LEVELS
+    for _, size, feature in sorted(scored, key=lambda entry: -entry[0])[:8]:
+        if size <= room or not features:
+            features.append(feature)
+            room -= size
+    return features
 
 
-def _by_chance(columns: int) -> int:
-    """Return how many rows' worth of squared error useless columns seldom explain."""
-    return 2 * columns + 5  # Each explains one on average.
+CODE = 2e-4
 
 
-IDEAS = {idea.__name__: idea for idea in (logs, words, bends, codes, products, bumps)}
+def combinations(trial: Trial) -> Landmarks | None:
+    """Likeness to landmarks, along an axis for each influential number and each fitted effect."""
+    axes: list[tuple[float, Place | Effect]] = []
+    rows = trial.design.rows
+    quantities = {
+        t.feature.columns[0] for t in trial.terms if isinstance(t.feature, Number | Codes)
+    }
+    for column in [column for column in trial.influence if column in quantities][:AXES]:
+        axes.append((trial.influence[column], Place.learn(rows[column])))
+    for term, weights in zip(trial.terms, trial.weights, strict=True):
+        if isinstance(term.feature, Category):
+            axes.append(((term.block @ weights).std(), Effect(term.feature, weights)))
+    axes = sorted(axes, key=lambda pair: -pair[0])[:AXES]
+    if len(axes) < 2 or axes[0][0] == 0:
+        return None
+    influence = np.array([size for size, _ in axes]) + FLOOR * trial.residuals.std()
+    kernel = Landmarks([axis for _, axis in axes], influence, LANDMARKS, name="combinations")
+    kernel.fit(rows)
+    return kernel
+
+
+IDEAS = {idea.__name__: idea for idea in (more_levels, ids, logs, bends, words, codes)}

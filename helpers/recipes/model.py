@@ -1,65 +1,58 @@
-"""The one kind of model that every recipe returns: an encoder, then ridge, then a range."""
+"""The one kind of model that every recipe returns: a schema, an encoder, ridge, then a range."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from helpers.method.features.categories import Category
 from helpers.method.features.encoder import Encoder
 from helpers.method.inputs import Array, Rows
 from helpers.method.linear import LinearModel
-from helpers.method.metrics import rmse
-from helpers.method.notes import count, note
+from helpers.method.notes import count, note, rounded
+from helpers.recipes.errors import Fit, Scale
+from helpers.recipes.folds import BOTH, FAMILIAR, LATER, NEW_GROUP, Novelty
+from helpers.recipes.remarks import Caution, cautions, misspelt_keys
+from helpers.tables.schema import Schema, spell
 
 AVERAGE = "(average row)"
+BATCH = 2048  # Rows to encode at a time, so that X is never held whole.
 
 
-@dataclass(frozen=True)
-class Scale:
-    """How the target's own units relate to the scale on which the model is linear."""
+def centred_effects(
+    encoder: Encoder, column_means: Array, linear: LinearModel, prepared: pd.DataFrame
+) -> Array:
+    """Return the average training row's prediction, then what each feature adds to it.
 
-    log: bool
-    low: float = -np.inf
-    high: float = np.inf
-
-    def forward(self, values: ArrayLike) -> Array:
-        """Go from the target's units to the model's scale."""
-        return np.log1p(values) if self.log else np.asarray(values, dtype=float)
-
-    def back(self, values: Array) -> Array:
-        """Go from the model's scale to the target's units, within the target's limits."""
-        natural = np.expm1(np.minimum(values, 700)) if self.log else values
-        return np.clip(natural, self.low, self.high)
-
-
-def conformal_margin(errors: Array, coverage: float = 0.9) -> float:
-    """Return the margin that a new error stays within, with at least this probability."""
-    sizes = np.sort(np.abs(errors))
-    rank = int(np.ceil(coverage * (len(sizes) + 1)))
-    return float(sizes[rank - 1]) if rank <= len(sizes) else np.inf
-
-
-@dataclass(eq=False)
-class Fit:
-    """Ridge at the penalty that cross-validation chose, and how far it then missed.
-
-    Attributes:
-        errors: Each training row's residual when it was held out, on the model's scale.
-        margin: Half the width of the 90% range, on the model's scale.
+    There is a column for each row. A feature that knows nothing about a row adds nothing.
     """
+    parts = np.empty((1 + len(encoder.features), len(prepared)))
+    parts[0] = linear.intercept + column_means @ linear.weights
+    for start in range(0, len(prepared), BATCH):
+        rows, end = prepared.iloc[start : start + BATCH], 0
+        for i, block in enumerate(encoder.blocks(rows)):
+            own = slice(end, end := end + block.shape[1])
+            effect = block @ linear.weights[own] - column_means[own] @ linear.weights[own]
+            effect[encoder.features[i].unknown(rows)] = 0
+            parts[1 + i, start : start + BATCH] = effect
+    return parts
 
-    linear: LinearModel
-    alpha: float
-    errors: Array
-    margin: float
 
-    @property
-    def cv_rmse(self) -> float:
-        """The cross-validated RMSE, on the model's scale."""
-        return rmse(self.errors, np.zeros(len(self.errors)))
+def match_headers(rows: Rows, names: list[str]) -> Any:
+    """Rename columns that differ from one of ``names`` only in letter case or spaces."""
+    if isinstance(rows, list):
+        return [match_headers(row, names) for row in rows]
+    if not isinstance(rows, pd.DataFrame | pd.Series | Mapping):
+        return rows
+    given = set(rows.keys())
+    absent = {spell(name): name for name in names if name not in given}
+    if not absent:
+        return rows
+    renamed = {key: absent.get(spell(key), key) for key in given.difference(names)}
+    if isinstance(rows, pd.DataFrame):
+        return rows.rename(columns=renamed)
+    return {renamed.get(key, key): value for key, value in rows.items()}
 
 
 @dataclass(eq=False, repr=False)
@@ -68,86 +61,171 @@ class Model:
 
     Attributes:
         target: The name of the column that it predicts.
+        schema: How each column that it uses is read.
         scale: Whether the target is logged, and the limits of a prediction.
-        fit: The weights, penalty and errors for rows like the training rows.
-        new_group_fit: The same for rows of an unseen group, if the recipe names groups.
+        fits: The weights, penalty and errors for each kind of row that could be judged:
+            "familiar", "new group", "later" and "new group, later".
+        sample: Up to 1,000 of the training rows, typed, without the target.
         choices: What was decided during fitting, in words. Printing the model shows them.
     """
 
     target: str
+    schema: Schema
     scale: Scale
     encoder: Encoder
     column_means: Array
     target_range: tuple[float, float]
-    fit: Fit
-    groups: Category | None = None
-    new_group_fit: Fit | None = None
+    novelty: Novelty
+    fits: dict[str, Fit]
+    sample: pd.DataFrame
+    unused: list[str] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
         lines = [f"Ridge model of {self.target!r} with {count(len(self.column_means), 'weight')}"]
+        for kind, fit in self.fits.items():
+            low, high = map(rounded, fit.interval)
+            lines.append(
+                f"RMSE for {self.novelty.describe(kind)}: {rounded(fit.rmse)} (95% interval {low} "
+                f"to {high}), measured on {count(len(fit.errors), 'held-out row')}."
+            )
         return "\n- ".join(lines + self.choices)
 
-    def _parts(self, prepared: pd.DataFrame) -> tuple[Array, Array]:
-        """Return the contributions (the average row's, then each feature's), and the margins."""
-        blocks = self.encoder.blocks(prepared)
-        cuts = np.cumsum([block.shape[1] for block in blocks])[:-1]
-        means = np.split(self.column_means, cuts)
+    @property
+    def columns(self) -> list[str]:
+        """The columns that a row must have."""
+        return list(self.schema.columns)
 
-        def contributions(fit: Fit) -> Array:
-            average = fit.linear.intercept + self.column_means @ fit.linear.weights
-            weights = np.split(fit.linear.weights, cuts)
-            effects = [b @ w - m @ w for b, w, m in zip(blocks, weights, means, strict=True)]
-            return np.array([np.full(len(prepared), average), *effects])
+    @property
+    def fit(self) -> Fit:
+        """The weights, penalty and errors for rows like the training rows."""
+        return self._fit_for(FAMILIAR)
 
-        parts, margins = contributions(self.fit), np.full(len(prepared), self.fit.margin)
-        if self.groups and self.new_group_fit and (new := self.groups.unseen(prepared)).any():
-            parts[:, new] = contributions(self.new_group_fit)[:, new]
-            margins[new] = self.new_group_fit.margin
-        return parts, margins
+    @property
+    def new_group_fit(self) -> Fit | None:
+        """The same for rows of an unseen group, if the model has groups."""
+        return self.fits.get(NEW_GROUP)
 
-    def _finish(self, prepared: pd.DataFrame, parts: Array, quiet: bool) -> Array:
-        predictions = self.scale.back(parts.sum(axis=0))
-        if not quiet:
-            for remark in self._remarks(prepared, predictions):
-                note(remark)
-        return predictions
+    def _fit_for(self, kind: str) -> Fit:
+        """Return the fit for a kind of row or, if it was too rare to judge, the least sure one."""
+        if kind in self.fits:
+            return self.fits[kind]
+        return max(self.fits.values(), key=lambda fit: fit.cv_rmse)
 
-    def _remarks(self, prepared: pd.DataFrame, predictions: Array) -> Sequence[str]:
-        found = [remark for f in self.encoder.features for remark in f.remarks(prepared)]
-        low, high = self.target_range
-        if len(odd := predictions[np.abs(predictions - (low + high) / 2) > high - low]):
-            found.append(
-                f"A prediction of {odd[0]:,.6g} is far outside the training targets, "
-                f"{low:,.6g} to {high:,.6g}: do not trust it."
-            )
-        return list(dict.fromkeys(found))
+    def read(self, rows: Rows) -> pd.DataFrame:
+        """Return the model's columns, read as they were in training."""
+        return self.schema.apply(match_headers(rows, self.columns))[0]
+
+    def _parts(self, prepared: pd.DataFrame, kinds: Array) -> Array:
+        """Return the contributions: the average row's, then each feature's."""
+        parts = np.empty((1 + len(self.encoder.features), len(prepared)))
+        for kind in np.unique(kinds):
+            chosen = kinds == kind
+            rows = prepared if chosen.all() else prepared[chosen]
+            linear = self._fit_for(kind).linear
+            parts[:, chosen] = centred_effects(self.encoder, self.column_means, linear, rows)
+        return parts
+
+    def predict_typed(self, typed: pd.DataFrame) -> Array:
+        """Predict rows that `read` has returned, without remarks."""
+        parts = self._parts(self.encoder.prepare(typed), self.novelty.kinds(typed))
+        return self.scale.back(parts.sum(axis=0))
+
+    def _predict(self, rows: Rows) -> tuple[pd.DataFrame, Array, Array, list[Caution]]:
+        """Return the prepared rows, their kinds and predictions, and what to say about them."""
+        rows = match_headers(rows, self.columns)
+        typed, unread = self.schema.apply(rows)
+        prepared, kinds = self.encoder.prepare(typed), self.novelty.kinds(typed)
+        predictions = self.scale.back(self._parts(prepared, kinds).sum(axis=0))
+        found = misspelt_keys(rows, [*self.columns, *self.unused, self.target], len(typed))
+        found += [Caution(getattr(remark, "reason", remark.text), remark.rows) for remark in unread]
+        return prepared, kinds, predictions, found + cautions(self, prepared, kinds, predictions)
 
     def predict(self, rows: Rows, *, quiet: bool = False) -> Array:
         """Return a prediction for each row, in the target's own units.
 
         Unseen levels and wild values are remarked on below the cell, unless ``quiet``.
         """
-        prepared = self.encoder.prepare(rows)
-        return self._finish(prepared, self._parts(prepared)[0], quiet)
+        if quiet:
+            return self.predict_typed(self.read(rows))
+        prepared, _, predictions, found = self._predict(rows)
+        for caution in found:
+            note(caution.in_full(prepared))
+        return predictions
 
-    def predict_range(self, rows: Rows, *, quiet: bool = False) -> pd.DataFrame:
-        """Return ``low``, ``prediction`` and ``high``: a range that holds about 90% of targets.
+    def row_remarks(self, rows: Rows) -> list[str]:
+        """Return for each row what `predict` would remark about it, or an empty string."""
+        prepared, _, _, found = self._predict(rows)
+        remarks = np.full(len(prepared), "", dtype=object)
+        for caution in found:
+            remarks[caution.rows] += " " + caution.sentence
+        return [remark.strip() for remark in remarks]
 
-        The promise is about rows like the training rows, taken together.
+    def predict_range(
+        self, rows: Rows, coverage: float = 0.9, *, quiet: bool = False
+    ) -> pd.DataFrame:
+        """Return ``low``, ``prediction`` and ``high``: a range meant to hold the true target.
+
+        Args:
+            rows: The rows to predict.
+            coverage: The share of targets to hold, among rows of the same kind taken together.
+                A new group, a later time or an unknown value gets a range of its own width.
+            quiet: Make no remarks.
         """
-        prepared = self.encoder.prepare(rows)
-        parts, margin = self._parts(prepared)
-        middle = self._finish(prepared, parts, quiet)
-        low, high = (self.scale.back(self.scale.forward(middle) + m) for m in (-margin, margin))
+        if not isinstance(coverage, float) or not 0 < coverage < 1:
+            raise ValueError(f"coverage is a share between 0 and 1, such as 0.9, not {coverage!r}.")
+        prepared, kinds, middle, found = self._predict(rows)
+        margins = self._margins(prepared, kinds, coverage)
+        if np.isinf(margins).any():
+            endless = f"There were too few training rows to bound a {100 * coverage:g}% range."
+            found.append(Caution(endless, np.flatnonzero(np.isinf(margins))))
+        if not quiet:
+            for caution in found:
+                note(caution.in_full(prepared))
+        low, high = (self.scale.back(self.scale.forward(middle) + m) for m in (-margins, margins))
         return pd.DataFrame({"low": low, "prediction": middle, "high": high}, index=prepared.index)
+
+    def _margins(self, prepared: pd.DataFrame, kinds: Array, coverage: float) -> Array:
+        """Return each row's margin: that of its kind, widened for each value that is unknown."""
+        unknown: dict[str, Array] = {}
+        for feature in self.encoder.features:
+            column, mask = feature.columns[0], feature.unknown(prepared)
+            # What is unknown because of a row's kind is already in the errors of that kind.
+            if column in self.novelty.groups:
+                mask = mask & ~np.isin(kinds, [NEW_GROUP, BOTH])
+            if feature.name == self.novelty.time:
+                mask = mask & ~np.isin(kinds, [LATER, BOTH])
+            if mask.any():
+                unknown[column] = unknown.get(column, False) | mask
+        costs = {column: self._cost_of_not_knowing(column, prepared) for column in unknown}
+        margins = np.empty(len(prepared))
+        patterns = pd.DataFrame(dict(enumerate([kinds, *unknown.values()])))
+        for rows in patterns.groupby(list(patterns)).indices.values():
+            extra = [costs[column] for column, mask in unknown.items() if mask[rows[0]]]
+            fit = self._fit_for(kinds[rows[0]])
+            margins[rows] = fit.margin_for(coverage, np.sum(extra, axis=0) if extra else None)
+        return margins
+
+    def _cost_of_not_knowing(self, column: str, asked: pd.DataFrame) -> Array:
+        """Return how far the sample's predictions move when one column's values are hidden."""
+        known = self.encoder.prepare(self.sample)
+        hidden = known.copy(deep=False)
+        if known[column].dtype.kind != "f":
+            hidden[column] = "(hidden)"
+        elif asked[column].isna().any() and known[column].notna().all():
+            hidden[column] = np.nan
+        else:  # A code becomes one never seen, and yet stays at its place on the line.
+            hidden[column] = known[column] * (1 + 1e-9) + 1e-200
+        kinds = np.full(len(known), FAMILIAR)
+        return (self._parts(known, kinds) - self._parts(hidden, kinds)).sum(axis=0)
 
     def contributions(self, rows: Rows) -> pd.DataFrame:
         """Return what each feature adds to the average prediction, on the model's scale."""
-        prepared = self.encoder.prepare(rows)
+        typed = self.read(rows)
+        parts = self._parts(self.encoder.prepare(typed), self.novelty.kinds(typed))
         names = [AVERAGE, *(feature.name for feature in self.encoder.features)]
-        parts = pd.DataFrame(self._parts(prepared)[0], index=names, columns=prepared.index)
-        return parts.groupby(level=0, sort=False).sum().T
+        table = pd.DataFrame(parts, index=names, columns=typed.index)
+        return table.groupby(level=0, sort=False).sum().T
 
     def explain(self, row: Rows) -> pd.DataFrame:
         """Break one prediction into its features' contributions, largest first.
@@ -165,5 +243,5 @@ class Model:
         held = self.scale.forward(self.predict(row))[0] - parts.sum()
         if abs(held) > 1e-9 * parts.abs().sum():
             parts["(held at the target's limit)"] = held
-        total = Scale(self.scale.log).back(parts.cumsum())
+        total = replace(self.scale, low=-np.inf, high=np.inf).back(parts.cumsum())
         return pd.DataFrame({"contribution": parts, "running total": total})

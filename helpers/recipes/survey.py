@@ -1,4 +1,4 @@
-"""Look over an unknown table, as lesson 02 does, and decide what each column is."""
+"""Look over a typed table, as lesson 02 does, and decide what part each column can play."""
 
 import re
 from collections.abc import Collection
@@ -7,17 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from helpers.method.features.categories import labels
-from helpers.method.features.numeric import numbers
-from helpers.method.inputs import Array, require_columns
+from helpers.method.inputs import Array
 from helpers.method.notes import count
-from helpers.tables.values import tidy_column, to_dates
+from helpers.recipes.remarks import listing
 
 # Headers such as "No", "Unnamed: 0", "customer id" and "customerID".
 ID_NAME = re.compile(
     r"(?i:^(no\.?|nr\.?|#|idx|index|row.?(no|number)?|(unnamed|column)[\W_]*\d*)?$"
     r"|(^|[\W_])(id|key|serial)$|^id[\W_])|[a-z]I[dD]$"
 )
+CLOCK_NAME = re.compile(r"(?i)(year|quarter|month|week|day|period|t)([\W_]?(no|number|index))?")
 
 
 @dataclass
@@ -26,128 +25,113 @@ class Survey:
 
     numbers: list[str] = field(default_factory=list)
     long_tailed: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     dates: list[str] = field(default_factory=list)
+    clocks: list[str] = field(default_factory=list)  # Numbers that plainly tell the time.
+    groups: list[str] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
 
 
-@dataclass
-class DateParts:
-    """A step that turns a date into a running count of days, and its places in the calendar."""
-
-    column: str
-    PARTS = ("month", "day_of_week", "hour")
-
-    def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
-        require_columns(rows, [self.column])
-        try:
-            dates = to_dates(rows[self.column]).dt.tz_localize(None)
-        except ValueError:
-            raise ValueError(
-                f"A date in {self.column!r} could have the day or the month first. "
-                "Write it with the year first, as in 2024-01-31."
-            ) from None
-        rows = rows.copy(deep=False)
-        rows[f"{self.column} (days)"] = (dates - pd.Timestamp(0)) / pd.Timedelta(days=1)
-        for part in self.PARTS:
-            rows[f"{self.column} ({part})"] = getattr(dates.dt, part)
-        return rows
-
-
-def listing(names: Collection[str]) -> str:
-    """Quote the first few names."""
-    more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
-    return ", ".join(map(repr, list(names)[:8])) + more
-
-
-def _correlation(a: Array, b: Array) -> float:
-    return abs(np.corrcoef(a, b)[0, 1]) if np.ptp(a) > 0 and np.ptp(b) > 0 else 0.0
+def _rounding(values: Array) -> float:
+    """Return the most by which these values can have been moved when they were rounded."""
+    for places in range(-3, 7):
+        if np.allclose(values, values.round(places), rtol=1e-13, atol=0):
+            return 0.5 * 10.0**-places
+    return 1e-6 * values.std()
 
 
 def _copies_target(x: Array, y: Array) -> bool:
-    """Tell whether x is the target again, perhaps rounded, logged or in other units."""
+    """Tell whether x is the target again, perhaps logged or in other units, and then rounded."""
     x, y = x[~np.isnan(x)], y[~np.isnan(x)]
-    varied = y != pd.Series(y).mode()[0]  # Two columns that are mostly zero are not copies.
-    if len(x) < 10 or not varied.any():
+    if len(x) < 10 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return False
-    forms = [y, np.log1p(y), np.log(y + 1e-300)] if y.min() >= 0 else [y]
-    ranks = [pd.Series(values).rank().to_numpy() for values in (x, y)]
-    alike = max(_correlation(x, form) for form in forms) > 0.9999 and _correlation(*ranks) > 0.999
-    return alike or np.mean(np.isclose(x, y, atol=0)[varied]) > 0.95
+    forms = [y]
+    if y.min() >= 0:
+        forms.append(np.log1p(y))
+    if y.min() > 0:
+        forms.append(np.log(y))
+    for form in forms:
+        if abs(np.corrcoef(form, x)[0, 1]) > 0.999:
+            z = (form - form.mean()) / form.std()
+            misses = x - x.mean() - z * np.mean(z * x)
+            # Rounding leaves misses of 0.58 of its limit on average. Any real noise leaves more.
+            if misses.std() <= 0.75 * _rounding(x) and _same_order(x, y):
+                return True
+    return np.array_equal(x, y)
 
 
-def _is_id(name: str, x: Array, y: Array) -> bool:
-    """Tell whether a numeric column only labels the rows."""
-    known = ~np.isnan(x)
-    distinct = np.unique(x[known])
-    if len(distinct) < 0.9 * len(x):
-        return False
-    if ID_NAME.search(str(name)) and np.all(distinct % 1 == 0):
-        return True
-    # A column that counts up could also be a day or a dose, so see if the target varies along it.
-    counts_up = np.ptp(distinct) < 2 * len(x) * np.diff(distinct).min()
-    stretches = np.array_split(y[known][np.argsort(x[known])] - y[known].mean(), 5)
-    return counts_up and sum(len(part) * part.mean() ** 2 for part in stretches) < 12 * y.var()
+def _same_order(x: Array, y: Array) -> bool:
+    """Tell whether y never falls, or never rises, as x rises."""
+    return any(np.all(np.diff(way[np.lexsort((way, x))]) >= 0) for way in (y, -y))
 
 
-def _require_one_reading(name: str, text: pd.Series, values: pd.Series) -> None:
-    """Refuse text such as "1,250" that means one number in its column and another in a new row."""
-    unclear = (
-        text.astype(str).str.contains(r"\d[.,]\d{3}(?!\d)").to_numpy() & values.notna().to_numpy()
-    )
-    for cell, value in zip(text[unclear][:20], values[unclear][:20], strict=True):
-        if numbers(pd.Series([cell]))[0] != value:
-            raise ValueError(
-                f"{name!r} holds numbers as text, and {cell!r} could be read in two ways. "
-                "Read the file with read_table, so that the column holds numbers."
-            )
+def _place_number(found: Survey, name: str, x: Array, y: Array, optional: bool) -> str:
+    """File a numeric column in the survey, or return the reason to leave it out."""
+    distinct = np.unique(x[~np.isnan(x)])
+    whole = bool(np.all(distinct % 1 == 0))
+    if optional and _copies_target(x, y):
+        return "it copies the target, which would be a leak (lesson 12)"
+    if optional and whole and ID_NAME.search(str(name)):
+        if len(distinct) <= 0.9 * len(x):
+            found.categories.append(name)
+        elif _same_order(x, y):
+            return "it numbers rows that are sorted by the target, a leak (lesson 12)"
+        else:
+            found.ids.append(name)
+        return ""
+    found.numbers.append(name)
+    if len(distinct) > 10 and distinct[0] >= 0 and pd.Series(x / distinct[-1]).skew() > 1:
+        found.long_tailed.append(name)
+    if whole and len(distinct) >= 4:
+        years = distinct[0] >= 1800 and 1950 <= distinct[-1] <= 2100
+        runs_on = distinct[-1] > 60 or len(distinct) == len(x)  # Unlike a day of the month.
+        if years or (runs_on and CLOCK_NAME.fullmatch(str(name))):
+            found.clocks.append(name)
+    return ""
 
 
-def survey(rows: pd.DataFrame, y: Array, keep: Collection[str]) -> Survey:
-    """Sort the columns into kinds, and leave out those that cannot help or would cheat."""
+def survey(
+    rows: pd.DataFrame, y: Array, keep: Collection[str], labels: Collection[str] = ()
+) -> Survey:
+    """Sort the columns into kinds, and leave out those that never vary or would cheat.
+
+    Args:
+        rows: Typed rows, without the target.
+        y: Their targets.
+        keep: Columns not to take for an id or a copy of the target.
+        labels: Columns that are categories, whatever they hold.
+    """
     found, gaps = Survey(), []
     for name in rows.columns:
-        try:
-            column, remarks = tidy_column(rows[name])
-        except ValueError as error:
-            raise ValueError(f"{error} Do so when reading the file with read_table.") from None
-        found.choices += remarks
-        numeric = column.dtype.kind in "iuf"
-        if numeric and remarks:
-            _require_one_reading(name, rows[name], column)
-        values = pd.Series(numbers(column) if numeric else labels(column))
-        distinct, reason = values.nunique(dropna=False), ""
-        if distinct < 2:
+        column, reason = rows[name], ""
+        distinct = pd.Series(column.unique())
+        if len(distinct) < 2:
             reason = "it is the same in every row"
+        elif name in labels:
+            found.categories.append(name)
         elif column.dtype.kind == "M":
-            kind = found.dates
-        elif numeric:
-            kind, optional = found.numbers, name not in keep and rows.shape[1] > 1
-            if optional and _is_id(name, values.to_numpy(), y):
-                reason = "it looks like an id or a row number"
-            elif optional and _copies_target(values.to_numpy(), y):
-                reason = "it copies the target, which would be a leak (lesson 12)"
-        elif distinct > 10 and values.str.contains(r"[^\W_][\W_]+[^\W_]").mean() > 0.3:
-            kind = found.texts
+            found.dates.append(name)
+        elif column.dtype.kind == "f":
+            optional = name not in keep and rows.shape[1] > 1
+            reason = _place_number(found, name, column.to_numpy(), y, optional)
+        elif (
+            len(distinct) > 10 and distinct[:2000].str.contains(r"[^\W_][\W_]+[^\W_]").mean() > 0.3
+        ):
+            found.texts.append(name)
         else:
-            kind = found.categories
-            if distinct > 0.95 * len(rows) and name not in keep:
-                reason = "it looks like an id: nearly every row has its own value"
+            found.categories.append(name)
         if reason:
             found.choices.append(f"Left out {name!r}: {reason}.")
-            continue
-        kind.append(name)
-        if numeric and distinct > 10 and values.min() >= 0 and values.skew() > 1:
-            found.long_tailed.append(name)
-        if column.isna().any():
+        elif distinct.isna().any():
             gaps.append(name)
     if gaps:
         found.choices.append(
             f"Gaps in {listing(gaps)}: numbers get the training median (lesson 07) and a "
             "column that marks the gap. A missing category is a level of its own."
         )
-    if repeats := int(rows.astype(str).assign(**{"(target)": y}).duplicated().sum()):
+    if repeats := int(pd.concat([rows, pd.Series(y, rows.index)], axis=1).duplicated().sum()):
         found.choices.append(
             f"Kept {count(repeats, 'exact repeat')} of other rows, flattering scores (lesson 12)."
         )

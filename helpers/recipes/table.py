@@ -1,28 +1,46 @@
-"""A model for any table: try the course's ideas in turn, and keep those that lower the error."""
+"""A model for any table: search for it, then repeat the search without some rows to judge it."""
 
-from collections.abc import Callable, Collection
-from functools import partial
+import logging
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.method.features.numeric import Feature
-from helpers.method.inputs import Array, as_rows, require_columns
-from helpers.method.metrics import rmse
-from helpers.method.notes import count, rounded
-from helpers.recipes.fitting import PENALTIES, fit_model, separate_target
-from helpers.recipes.ideas import IDEAS, plain_features
+from helpers.method.features.categories import Category, Codes
+from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
+from helpers.method.splits import Fold, label_codes
+from helpers.recipes.choices import describe
+from helpers.recipes.errors import hold_out, judge
+from helpers.recipes.folds import (
+    BOTH,
+    FAMILIAR,
+    LATER,
+    NEW_GROUP,
+    Names,
+    Novelty,
+    as_names,
+    honest_folds,
+    moments,
+)
 from helpers.recipes.model import Model
-from helpers.recipes.survey import DateParts, Survey, listing, survey
+from helpers.recipes.remarks import listing
+from helpers.recipes.search import Outcome, Search
+from helpers.recipes.survey import Survey, survey
+from helpers.recipes.training import MIN_ROWS, Training
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 500, 10_000_000
-TRIAL_ROWS = 6000  # Ideas are tried on a sample of this size. The final fit uses every row.
+SKIPPABLE = ["logs", "words", "bends", "codes", "products", "bumps"]
+ENOUGH_ROWS, ENOUGH_GROUPS = 600, 100  # Once this many have been held out, no more folds are run.
+LARGE = 2500  # From this many rows, a fit is slow enough to need care, and a progress bar.
 
 
 def fit_table(
     train: pd.DataFrame,
     target: str,
     *,
+    groups: Names = None,
+    time: str | None = None,
     drop: Collection[str] = (),
     keep: Collection[str] = (),
     categories: Collection[str] = (),
@@ -30,98 +48,178 @@ def fit_table(
     log: bool | None = None,
     alpha: float | None = None,
 ) -> Model:
-    """Fit a tuned ridge model to any table. Print the model to see each choice in words.
+    """Fit a tuned ridge model to any table. Print the model to see its error and each choice.
 
     Args:
         train: From 20 to 250,000 rows, at most 500 columns and at most 10 million cells.
         target: The name of the numeric column to predict.
+        groups: The column, or columns, whose rows belong together, such as a customer. A new
+            group gets an error and a range of its own. By default, a column that plainly is one.
+        time: The column of dates or numbers that orders the rows. A later row gets an error and
+            a range of its own. By default, a date or a year if there is one.
         drop: Columns to leave out, such as those not known at the time of prediction.
         keep: Columns to use even though they look like an id or a copy of the target.
         categories: Columns to treat as categories, whatever they look like.
-        skip: Ideas not to try, among "logs", "bends", "codes", "words", "products" and "bumps".
-        log: Whether to fit the log of the target. By default, the one with the lower error.
-        alpha: The penalty. By default, the one with the lowest leave-one-out error.
+        skip: Ideas not to try, among "logs", "bends", "codes" and "words". Either of "products"
+            and "bumps" leaves out the combinations of columns.
+        log: Whether to fit the log of the target. By default, whichever does better.
+        alpha: One penalty for every weight. By default, each feature's is set by the evidence.
     """
+    from tqdm import tqdm  # Here, to keep it out of `import helpers`.
+
+    training, search = _set_up(
+        train, target, groups, time, drop, keep, categories, skip, log, alpha
+    )
+    rows, y = training.rows, training.y
+    options: dict[str, Any] = {"delay": 3, "leave": False, "miniters": 0, "desc": "Fitting"}
+    if len(y) < LARGE or not logging.getLogger("helpers").isEnabledFor(logging.WARNING):
+        options["disable"] = True
+    with tqdm(total=2 * len(y), bar_format="{l_bar}{bar}| {elapsed}", **options) as bar:
+        search.progress = bar.update
+        outcome = _require(search(rows, y), training)
+        novelty = Novelty(rows, groups or _plain_group(outcome), search.time)
+        folds = _folds(rows, novelty, bool(groups), time is not None)
+        bar.total = bar.n + sum(len(fit) for fit, _ in folds)
+
+        def predict(fit: Array, score: Array) -> Array:
+            inner = search(rows.iloc[fit], y[fit])
+            return inner.predict(rows.iloc[score]) if inner else np.full(len(score), y[fit].mean())
+
+        held = hold_out(predict, rows, folds, novelty).by_kind()
+    # The kind of row that was asked about comes first.
+    asked = [FAMILIAR, NEW_GROUP, LATER, BOTH][bool(groups) + 2 * (time is not None)]
+    fits = {
+        kind: judge(
+            outcome.linear, outcome.alpha, outcome.scale, held[kind], training, novelty, kind
+        )
+        for kind in sorted(held, key=lambda kind: kind != asked)
+    }
+    names = {term.feature.name for term in outcome.trial.terms} | set(search.found.groups)
+    used = [name for name in rows.columns if name in names or str(name) in names]
+    model = training.model(
+        used, outcome.scale, outcome.encoder, outcome.column_means, novelty, fits
+    )
+    model.unused += [name for name in as_names(drop) if name not in rows.columns]
+    model.choices += describe(search, outcome, model, used, y)
+    return model
+
+
+def predict_table(
+    train: pd.DataFrame,
+    target: str,
+    rows: pd.DataFrame,
+    groups: Names = None,
+    time: str | None = None,
+) -> Array:
+    """Return what `fit_table`'s model would predict, without the cost of measuring its error."""
+    training, search = _set_up(train, target, groups, time, fewest=2)
+    outcome = _require(search(training.rows, training.y), training)
+    return outcome.predict(training.schema.select(list(training.rows)).apply(rows)[0])
+
+
+def _set_up(
+    train: pd.DataFrame,
+    target: str,
+    groups: Names,
+    time: str | None,
+    drop: Any = (),
+    keep: Any = (),
+    categories: Any = (),
+    skip: Any = (),
+    log: bool | None = None,
+    alpha: float | None = None,
+    fewest: int = MIN_ROWS,
+) -> tuple[Training, Search]:
+    """Check the arguments, read the table and survey its columns."""
     train = as_rows(train)
     if len(train) > MAX_ROWS or train.shape[1] > MAX_COLUMNS or train.size > MAX_CELLS:
         raise ValueError(
             f"The table is {len(train):,} × {train.shape[1]:,}, and the limits are {MAX_ROWS:,} "
             f"rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} cells. Use a sample of it."
         )
-    drop, keep, categories, skip = (
-        [names] if isinstance(names, str) else list(names)
-        for names in (drop, keep, categories, skip)
-    )
-    if unknown := [name for name in skip if name not in IDEAS]:
-        raise ValueError(f"skip takes {listing(IDEAS)}, not {listing(unknown)}.")
-    rows, y = separate_target(train, target)
-    require_columns(rows, [*drop, *keep, *categories])
-    found = survey(rows.drop(columns=[*drop, *categories]), y, keep)
-    found.categories += [name for name in categories if name not in drop]
-    start, encoded = plain_features(found)
-    choices = [f"Left out {count(len(train) - len(y), 'row')} with no target."] * (
-        len(y) < len(train)
-    )
-    choices += [f"Left out {listing(drop)}, as you asked."] * bool(drop) + found.choices
-    if not start:
-        raise ValueError(" ".join([f"No column is left to predict {target!r} from.", *choices]))
-
-    rows[target] = y
-    sample = rows.sample(min(len(rows), TRIAL_ROWS), random_state=0)
-    sample = sample if sample[target].nunique() > 1 else rows
-    fit = partial(
-        fit_model,
-        steps=[DateParts(name) for name in found.dates],
-        alphas=PENALTIES if alpha is None else alpha,
-        limits=(0 if y.min() >= 0 else -np.inf, np.inf),
-    )
-    options = [log] if log is not None else [False, True] if y.min() >= 0 else [False]
-    trials = [
-        _climb(partial(fit, sample, target, log=logged), start, sample, found, skip)
-        for logged in options
-    ]
-    scores = [_natural_rmse(trial, sample[target].to_numpy()) for trial in trials]
-    model = best = trials[int(np.argmin(scores))]
-    if len(sample) < len(rows):
-        model = fit(rows, target, best.encoder.features, log=best.scale.log)
-
-    form = "the log of the target" if model.scale.log else "the target as it is"
-    why = "as you asked" if log is not None else "since it has negative values"
-    if len(scores) == 2:
-        why = f"since the leave-one-out RMSE was {rounded(scores[1])} with a log and "
-        why += f"{rounded(scores[0])} without"
-    how = "the lowest leave-one-out error" if alpha is None else "your choice"
-    model.choices = [*choices, *encoded, *best.choices, f"Fitted {form}, {why} (lesson 03)."]
-    model.choices.append(f"Set the penalty to {rounded(model.fit.alpha)}: {how} (lesson 09).")
-    if min(scores) < 0.02 * y.std():
-        leader = model.contributions(sample).std().idxmax()
-        model.choices.append(
-            f"The fit is almost perfect. Check that {leader!r} does not give the target away."
-        )
-    return model
+    groups, drop, keep, categories, skip = map(as_names, (groups, drop, keep, categories, skip))
+    if unknown := [name for name in skip if name not in SKIPPABLE]:
+        raise ValueError(f"skip takes {listing(SKIPPABLE)}, not {listing(unknown)}.")
+    if alpha is not None and as_penalties(alpha).min() == 0:
+        raise ValueError("A recipe's penalty must be above zero.")
+    if pd.api.types.is_list_like(time):
+        raise ValueError("time takes the name of one column.")
+    roles = [*groups, *as_names(time)]
+    require_columns(train, [target])
+    require_columns(train.drop(columns=target), [*drop, *keep, *categories, *roles])
+    wanted = train.drop(columns=[name for name in drop if name not in roles])
+    training = Training.read(wanted, target, [c for c in categories if c in wanted], fewest)
+    if drop:
+        training.choices.append(f"Left out {listing(drop)}, as you asked.")
+    if roles:
+        honest_folds(training.rows, groups, time, k=2)  # Refuse unusable columns before fitting.
+    rows = training.rows.drop(columns=drop, errors="ignore")
+    found = survey(rows, training.y, [*keep, *roles], categories)
+    found.groups = [name for name in groups if name in rows.columns]
+    if len(groups) == 1 and groups[0] in found.numbers:
+        found.numbers.remove(groups[0])
+        found.categories.append(groups[0])
+        found.long_tailed = [name for name in found.long_tailed if name not in groups]
+    training.choices += found.choices
+    if time is None:
+        time = _plain_time(rows, found)
+    return training, Search(found, lambda _: None, skip, log, alpha, time)
 
 
-def _natural_rmse(model: Model, y: Array) -> float:
-    """Return the leave-one-out RMSE in the target's own units."""
-    return rmse(y, model.scale.back(model.scale.forward(y) - model.fit.errors))
+def _require(outcome: Outcome | None, training: Training) -> Outcome:
+    if outcome is None:
+        problem = f"No column is left to predict {training.target!r} from."
+        raise ValueError(" ".join([problem, *training.choices]))
+    return outcome
 
 
-def _climb(
-    fit: Callable[[list[Feature]], Model],
-    start: list[Feature],
-    sample: pd.DataFrame,
-    found: Survey,
-    skip: Collection[str],
-) -> Model:
-    """Add each idea in turn, keeping it if it lowers the leave-one-out error by 0.3% or more."""
-    model, tried, kept = fit(start), [], {}
-    rows = model.encoder.prepare(sample)
-    for name in (name for name in IDEAS if name not in skip):
-        for sentence, features in IDEAS[name](model, rows, found):
-            trial = fit(features)
-            tried.append(name)
-            if trial.fit.cv_rmse < 0.997 * model.fit.cv_rmse:
-                model, kept[name] = trial, sentence
-    useless = ", ".join(name for name in dict.fromkeys(tried) if name not in kept)
-    model.choices = [*kept.values(), *[f"Tried without gain: {useless}."] * bool(useless)]
-    return model
+def _plain_time(rows: pd.DataFrame, found: Survey) -> str | None:
+    """Return the date that runs latest, such as a sale rather than a birth, or else a year."""
+    for names in (found.dates, found.clocks):
+        if names := [n for n in names if rows[n].nunique() > 3 and n not in found.groups]:
+            return max(names, key=lambda name: np.nanmax(moments(rows, name)))
+    return None
+
+
+def _plain_group(outcome: Outcome) -> str | None:
+    """Return the column of many levels whose rows have most in common, if that is a great deal."""
+    trial, sizes = outcome.trial, {}
+    noise = trial.residuals.std()
+    for term, weights in zip(trial.terms, trial.weights, strict=True):
+        feature = term.feature
+        if isinstance(feature, Category) and feature.name == str(feature.columns[0]):
+            # A number is more often a quantity, so it takes more to make it a group.
+            fewest, least = (30, noise) if isinstance(feature, Codes) else (15, noise / 2)
+            size = (term.block @ weights).std()
+            if len(feature.levels) >= fewest and size > least:
+                sizes[feature.columns[0]] = size
+    return max(sizes, key=lambda name: sizes[name], default=None)
+
+
+def _folds(rows: pd.DataFrame, novelty: Novelty, of_groups: bool, of_time: bool) -> list[Fold]:
+    """Return folds for each kind of row. The flags say which kinds the user asked about."""
+    n, groups, time = len(rows), novelty.groups, novelty.time
+
+    def enough(folds: list[Fold], labels: Array) -> list[Fold]:
+        for k in range(1, len(folds)):
+            scored = np.concatenate([score for _, score in folds[:k]])
+            if len(scored) >= ENOUGH_ROWS and len(np.unique(labels[scored])) >= ENOUGH_GROUPS:
+                return folds[:k]
+        return folds
+
+    kinds = [enough(honest_folds(rows, k=10 if n < 100 else 5), np.arange(n))]
+    if groups:
+        kinds.append(enough(honest_folds(rows, groups), label_codes(rows, groups)))
+    if time is not None:
+        forward = honest_folds(rows, time=time, k=3)[::-1]
+        kinds.append(forward if of_time else enough(forward, np.arange(n)))
+    if of_groups and of_time:
+        kinds.append(honest_folds(rows, groups, time))
+    if n >= LARGE and len(kinds) > 1 and not of_groups and not of_time:
+        # One search then serves every kind, by holding out some rows of each at once.
+        random = kinds[0][0][1]
+        random = np.random.RandomState(1).permutation(random)[: max(n // 10, 1000)]
+        score = np.unique(np.concatenate([random, *(folds[0][1] for folds in kinds[1:])]))
+        if len(score) < 0.6 * n:
+            return [(np.delete(np.arange(n), score), score)]
+    return [fold for folds in kinds for fold in folds]

@@ -8,40 +8,25 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.method.features.numeric import Feature, numbers
+from helpers.method.features.numeric import Feature, Finding
 from helpers.method.inputs import Array, Matrix
-from helpers.method.notes import count
 
 MISSING = "(missing)"
-Kinds = tuple[Array, list[list[str]]]
 
 
 def distinct_labels(column: pd.Series) -> tuple[Array, list[str]]:
-    """Return each row's position in a list of the column's distinct values, and that list.
-
-    Each value is spelled one way, so that 2015 is 2015.0 and "Land Rover" is "land_rover".
-    """
-
-    def spell(value: Any) -> str:
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        return str(value).strip().casefold().replace(" ", "_") or MISSING
-
+    """Return each row's position in a list of the column's distinct values, and that list."""
     codes, values = pd.factorize(np.asarray(column.array))
-    return codes % (len(values) + 1), [*map(spell, values.tolist()), MISSING]
-
-
-def labels(column: pd.Series) -> list[str]:
-    """Return each row's value, spelled as by `distinct_labels`."""
-    codes, names = distinct_labels(column)
-    return [names[code] for code in codes]
+    # Written in this way, 2015.0 is 2015.
+    names = [f"{v:.15g}" if isinstance(v, float) else str(v) for v in values.tolist()]
+    return codes % (len(names) + 1), [*names, MISSING]
 
 
 class Category(Feature):
     """A column of zeros and ones for each level of a column, or each combination of several.
 
-    A missing value is a level. A level that is unseen, or has fewer than ``min_rows`` training
-    rows, gets zeros throughout, which ridge makes the average level.
+    A missing value is a level. A level with fewer than ``min_rows`` training rows gets zeros
+    throughout. So does an unseen level, and a `Model` then gives it the training rows' average.
 
     Args:
         min_rows: How many training rows a level needs to get a column.
@@ -54,7 +39,7 @@ class Category(Feature):
         super().__init__(*columns, **options)
         self.min_rows, self.max_levels = min_rows, max_levels
 
-    def _kinds(self, rows: pd.DataFrame) -> Kinds:
+    def _kinds(self, rows: pd.DataFrame) -> tuple[Array, list[list[str]]]:
         """Return each row's kind, and each kind's levels. Working by kind is what makes it fast."""
         kinds, names = distinct_labels(rows[self.columns[0]])
         for column in self.columns[1:]:
@@ -65,12 +50,13 @@ class Category(Feature):
 
     def fit(self, train: pd.DataFrame) -> None:
         kinds, levels = self._kinds(train)
-        self.seen: Counter[str] = Counter()
+        seen: Counter[str] = Counter()
         for keys, n in zip(levels, np.bincount(kinds).tolist(), strict=False):
             for key in keys:
-                self.seen[key] += n
-        common = [key for key, n in self.seen.most_common(self.max_levels) if n >= self.min_rows]
-        self.levels = {key: position for position, key in enumerate(common)}
+                seen[key] += n
+        self.seen = dict(seen.most_common())
+        common = [key for key, n in self.seen.items() if n >= self.min_rows]
+        self.levels = {key: position for position, key in enumerate(common[: self.max_levels])}
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
         kinds, levels = self._kinds(rows)
@@ -89,27 +75,38 @@ class Category(Feature):
         kinds, levels = self._kinds(rows)
         return np.array([keys[0] not in self.seen for keys in levels], dtype=bool)[kinds]
 
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
-        if len(self.columns) > 1 or not self.levels or not (new := self.unseen(rows)).any():
+    def unknown(self, rows: pd.DataFrame) -> Array:
+        if len(self.columns) > 1:  # A new combination of known levels is no surprise.
+            return super().unknown(rows)
+        return self.unseen(rows)
+
+    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
+        column, unknown = self.columns[0], self.unknown(rows)
+        if not unknown.any():
             return []
-        examples = list(dict.fromkeys(labels(rows[self.columns[0]][new])))[:3]
+        blank = rows[column].isna().to_numpy()
         return [
-            f"{self.columns[0]!r} has a value unseen in training in {count(new.sum(), 'row')} "
-            f"(such as {', '.join(map(repr, examples))}). It was treated as average."
+            (unknown & blank, f"{column!r} is missing, and was treated as average."),
+            (unknown & ~blank, f"{column!r} has a level unseen in training, treated as average."),
         ]
 
 
 class Codes(Category):
     """A category written as a number, such as a postcode, to go beside its `Number`."""
 
-    def _kinds(self, rows: pd.DataFrame) -> Kinds:
-        return super()._kinds(pd.DataFrame({self.columns[0]: numbers(rows[self.columns[0]])}))
-
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
-        return []  # For a new value, the `Number` takes over.
+    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
+        new = self.unknown(rows) & rows[self.columns[0]].notna().to_numpy()
+        return [(new, f"{self.columns[0]!r} has a value unseen in training, so it is less sure.")]
 
 
-class Words(Category):
+class Phrases(Category):
+    """The whole texts that recur in a column of free text, where a new one is the rule."""
+
+    def unknown(self, rows: pd.DataFrame) -> Array:
+        return np.zeros(len(rows), dtype=bool)
+
+
+class Words(Phrases):
     """A column of zeros and ones for each word, or tag, found in a text column.
 
     Args:
@@ -118,11 +115,9 @@ class Words(Category):
 
     def __init__(self, column: str, *, pattern: str = r"[^\W_]+(?:\.\d+)?", **options: Any) -> None:
         super().__init__(column, **options)
-        self.pattern = re.compile(pattern)
+        self.pattern = pattern
 
-    def _kinds(self, rows: pd.DataFrame) -> Kinds:
+    def _kinds(self, rows: pd.DataFrame) -> tuple[Array, list[list[str]]]:
         kinds, texts = distinct_labels(rows[self.columns[0]])
-        return kinds, [sorted(set(self.pattern.findall(text))) for text in texts]
-
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
-        return []  # New words are the rule in free text.
+        find = re.compile(self.pattern).findall
+        return kinds, [sorted(set(find(text.lower()))) for text in texts]

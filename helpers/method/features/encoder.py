@@ -1,4 +1,4 @@
-"""From raw rows to the matrix X: learn once from the training rows, then replay."""
+"""From typed rows to the matrix X: learn once from the training rows, then replay."""
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -14,7 +14,10 @@ Step = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 class Encoder:
-    """Turns raw rows into X, using only what it learned from the training rows.
+    """Turns rows into X, using only what it learned from the training rows.
+
+    It takes values as they are: numbers must be numbers, and "BMW" is not "bmw". A `Model` tidies
+    its rows before its encoder sees them.
 
     Args:
         features: The blocks of X, in order. They are copied, so a list can be used again.
@@ -55,7 +58,7 @@ class Encoder:
         return [block if scale == 1 else block * scale for block, scale in blocks]
 
     def transform(self, rows: Rows) -> Matrix:
-        """Return X for any raw rows, with the same columns as in training."""
+        """Return X for any rows, with the same columns as in training."""
         return stack(self.blocks(self.prepare(rows)))
 
 

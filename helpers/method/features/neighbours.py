@@ -1,5 +1,7 @@
 """Columns that describe a row by the training rows around it on the map."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 import scipy
@@ -52,16 +54,17 @@ class Neighbours:
             require_columns(train, number.columns)
             number.fit(train)
         self.points, values = self._describe(train)
+        self.values = values.round(9)
+        self.copies = int(np.unique(self.values, axis=0, return_counts=True)[1].max())
+        self.known = np.column_stack([y, values[:, len(self.place) :]])
+        vars(self).pop("tree", None)
+
+    @cached_property
+    def tree(self) -> "scipy.spatial.KDTree":
+        """The index that finds a point's nearest training rows."""
         # Many rows share a place. A minute, seeded nudge breaks the ties alike on every machine.
         nudge = np.random.RandomState(0).normal(0, 1e-7 * self.points.std(), self.points.shape)
-        self.tree = scipy.spatial.KDTree(self.points + nudge)
-        self.identity = self._identify(values)
-        self.copies = np.unique(self.identity, return_counts=True)[1].max()
-        self.known = np.column_stack([y, values[:, len(self.place) :]])
-
-    @staticmethod
-    def _identify(values: Array) -> np.ndarray:
-        return np.array([hash(tuple(row)) for row in values.round(9).tolist()], dtype=np.int64)
+        return scipy.spatial.KDTree(self.points + nudge)
 
     def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
         points, values = self._describe(rows)
@@ -69,7 +72,9 @@ class Neighbours:
         found = self.tree.query(
             points, np.arange(1, k + self.copies + 1), workers=-1 if len(rows) > 999 else 1
         )[1]
-        itself = self.identity[found] == self._identify(values)[:, None]
+        itself = np.ones(found.shape, dtype=bool)
+        for theirs, own in zip(self.values.T, values.round(9).T, strict=True):
+            itself &= theirs[found] == own[:, None]
         others_first = np.argsort(itself, axis=1, kind="stable")
         found = np.take_along_axis(found, others_first, axis=1)[:, :k]
         distance = np.linalg.norm(self.points[found] - points[:, None], axis=2)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.method.inputs import Array, Matrix, dense
-from helpers.method.notes import count
-from helpers.tables.values import to_numbers
+from helpers.method.inputs import Array, Matrix, dense, require_columns
+
+Finding = tuple[Array, str]  # Which rows, and a sentence that is true of each.
 
 
 class Feature:
@@ -45,16 +45,26 @@ class Feature:
         """Return the block for any rows."""
         raise NotImplementedError
 
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
+    def unknown(self, rows: pd.DataFrame) -> Array:
+        """Mark the rows about which it learned nothing. A model treats them as average."""
+        return np.zeros(len(rows), dtype=bool)
+
+    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
         """Say what in these rows is unlike anything seen in training."""
         return []
 
 
 def numbers(column: pd.Series) -> Array:
-    """Return a column as floats, with NaN for anything unreadable or infinite."""
-    if column.dtype.kind not in "biuf":
-        column = to_numbers(column)
-    values = column.to_numpy(dtype=float, na_value=np.nan)
+    """Return a column as floats, with NaN for gaps and infinities."""
+    if column.dtype.kind in "mM":
+        raise ValueError(f"{column.name!r} holds dates or durations. Turn them into numbers first.")
+    try:
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{column.name!r} holds text where numbers are needed ({error}). "
+            "Read the file with read_table, or use the column in a Category."
+        ) from None
     return np.where(np.isfinite(values), values, np.nan)
 
 
@@ -62,6 +72,13 @@ def ratio(top: pd.Series, bottom: pd.Series) -> Array:
     """Divide one column by another. Division by zero gives a missing value, never infinity."""
     divisor = numbers(bottom)
     return numbers(top) / np.where(divisor == 0, np.nan, divisor)
+
+
+def log_lift(values: Array) -> float:
+    """Return what to add before a log. Like log1p's 1 it lets zeros through, but in any units."""
+    if values.min() == 0 < values.max():
+        return float(np.quantile(values[values > 0], 0.1))
+    return 0.0
 
 
 class Number(Feature):
@@ -88,8 +105,7 @@ class Number(Feature):
         self.fill, self.low, self.high = np.median(known), known.min(), known.max()
         if self.log and self.low < 0:
             raise ValueError(f"Cannot take the log of {self.columns[0]!r}: it has negative values.")
-        # Like the 1 in log1p, this lets zeros through, but it follows the column's units.
-        self.lift = np.quantile(known[known > 0], 0.1) if self.low == 0 < self.high else 0.0
+        self.lift = log_lift(known)
         known = self._bend(known)
         self.mean, self.spread = known.mean(), known.std() if self.low < self.high else np.inf
         z = (known - self.mean) / self.spread
@@ -112,28 +128,23 @@ class Number(Feature):
         z = np.clip(self._standardise(values), *self.limits)[:, None]
         # Each hinge opens away from the middle, so the first column is the slope at the middle.
         hinges = np.maximum((z - self.knots) * np.where(self.knots < 0, -1, 1), 0)
-        gaps = [np.isnan(values)[:, None]] if self.has_gaps else []
-        return np.hstack([z, hinges, *gaps])
+        if self.has_gaps:
+            return np.hstack([z, hinges, np.isnan(values)[:, None]])
+        return np.hstack([z, hinges])
 
-    def remarks(self, rows: pd.DataFrame) -> list[str]:
-        column = self.columns[0]
-        values = numbers(rows[column])
-        z, found = self._standardise(values), []
-        if len(wild := values[(z < self.limits[0] - 1e-9) | (z > self.limits[1] + 1e-9)]):
-            found.append(
-                f"{column!r} is far outside its training range, {self.low:g} to {self.high:g}, in "
-                f"{count(len(wild), 'row')} (such as {wild[0]:g}). A less extreme value was used: "
-                "do not trust the result."
-            )
-        gaps = np.isnan(values)
-        if gaps.any() and self.has_gaps:
-            gaps &= rows[column].notna().to_numpy()
-        if gaps.any():
-            found.append(
-                f"{column!r} is missing or unreadable in {count(gaps.sum(), 'row')}. "
-                f"The training median, {self.fill:g}, was used."
-            )
-        return found
+    def unknown(self, rows: pd.DataFrame) -> Array:
+        return np.isnan(numbers(rows[self.columns[0]])) & (not self.has_gaps)
+
+    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
+        column, values = self.columns[0], numbers(rows[self.columns[0]])
+        z = self._standardise(values)
+        wild = (z < self.limits[0] - 1e-9) | (z > self.limits[1] + 1e-9)
+        held = (
+            f"{column!r} is far outside its training range, {self.low:g} to {self.high:g}, "
+            "so a less extreme value was used: do not trust the result."
+        )
+        gaps = np.isnan(values) & (not self.has_gaps)
+        return [(wild, held), (gaps, f"{column!r} is missing, and was treated as average.")]
 
 
 class Product(Feature):
@@ -187,3 +198,21 @@ class Bumps(Feature):
         block -= (points**2).sum(axis=1)[:, None] / 2
         block -= (self.centres**2).sum(axis=1) / 2
         return np.exp(block, out=block)
+
+
+class HoldLatest:
+    """A step that treats a later time as the latest in training, so that no trend runs on."""
+
+    def __init__(self, column: str) -> None:
+        self.column = column
+
+    def fit(self, train: pd.DataFrame, y: Array) -> None:
+        """Remember the latest time."""
+        require_columns(train, [self.column])
+        self.latest = float(np.nanmax(numbers(train[self.column])))
+
+    def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
+        require_columns(rows, [self.column])
+        rows = rows.copy(deep=False)
+        rows[self.column] = np.minimum(numbers(rows[self.column]), self.latest)
+        return rows

@@ -1,0 +1,107 @@
+"""One feature for every interaction at once: how like a row is to each of some landmark rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.method.features.numeric import Feature, numbers
+from helpers.method.inputs import Array, Matrix
+
+REACH = 1.3  # About the distance between two rows picked at random.
+
+
+@dataclass(eq=False)
+class Place:
+    """An axis along which rows lie by the rank of a number, so that a long tail stays near."""
+
+    column: str
+    knots: Array
+    places: Array
+    gap: float  # NaN, unless the training rows had gaps.
+
+    @classmethod
+    def learn(cls, column: pd.Series) -> "Place":
+        """Return the axis for a training column."""
+        values = numbers(column)
+        known = values[~np.isnan(values)]
+        quantiles = np.quantile(known, np.linspace(0, 1, 101), method="lower")
+        knots, copies = np.unique(quantiles, return_counts=True)
+        places = np.cumsum(copies) - copies / 2
+        gap = np.interp(np.median(known), knots, places) if len(known) < len(values) else np.nan
+        return cls(column.name, knots, places, float(gap))  # type: ignore[arg-type]
+
+    def __call__(self, rows: pd.DataFrame) -> Array:
+        values = numbers(rows[self.column])
+        return np.where(np.isnan(values), self.gap, np.interp(values, self.knots, self.places))
+
+
+@dataclass(eq=False)
+class Effect:
+    """An axis along which rows lie by the fitted effect of their level, or of their words."""
+
+    feature: Feature
+    weights: Array
+
+    @property
+    def column(self) -> str:
+        """The column that it reads."""
+        return self.feature.columns[0]
+
+    def __call__(self, rows: pd.DataFrame) -> Array:
+        effect = self.feature.transform(rows) @ self.weights
+        return np.where(self.feature.unknown(rows), np.nan, effect)
+
+
+class Landmarks(Feature):
+    """A column exp(-distance) for each landmark, where distances along the axes are added up.
+
+    Args:
+        axes: What places a row on each axis. NaN stands for anywhere that training rows lie.
+        influence: How much each axis matters. It is stretched by the square root of this.
+        most: How many training rows to draw as landmarks.
+    """
+
+    def __init__(
+        self, axes: list[Place | Effect], influence: Array, most: int, **options: Any
+    ) -> None:
+        super().__init__(*dict.fromkeys(axis.column for axis in axes), **options)
+        self.axes, self.influence, self.most = axes, influence, most
+        self._call = f"Landmarks({self.columns})"
+
+    def fit(self, train: pd.DataFrame) -> None:
+        some = train.iloc[np.random.RandomState(0).permutation(len(train))[: 4 * self.most]]
+        points = np.column_stack([axis(some) for axis in self.axes])
+        points = points[~np.isnan(points).any(axis=1)]
+        self.middle, spread = points.mean(axis=0), points.std(axis=0)
+        share = np.sqrt(self.influence) / np.sqrt(self.influence).sum()
+        self.stretch = REACH * share / np.where(spread > 0, spread, np.inf)
+        points = ((points - self.middle) * self.stretch).astype(np.float32)
+        self.centres = pd.DataFrame(points).drop_duplicates().to_numpy()[: self.most]
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        points = np.column_stack([axis(rows) for axis in self.axes])
+        return self.likeness(((points - self.middle) * self.stretch).astype(np.float32))
+
+    def likeness(self, points: Array) -> Array:
+        """Return exp(-distance) from each point to each landmark."""
+        centres, gaps = np.ascontiguousarray(self.centres.T), np.isnan(points)
+        # Where a place is unknown, use the distance that gives the average likeness on that axis.
+        typical = {
+            j: -np.log(np.exp(-np.abs(centres[j, :400, None] - centres[j])).mean(axis=0))
+            for j in np.flatnonzero(gaps.any(axis=0)).tolist()
+        }
+        block = np.empty((len(points), len(self.centres)))
+        step = 2**16 // len(self.centres)  # So few rows stay in the processor's cache.
+        for start in range(0, len(points), step):
+            rows = slice(start, start + step)
+            total = np.zeros(block[rows].shape, dtype=np.float32)
+            apart = np.empty_like(total)
+            for j, along in enumerate(centres):
+                np.abs(np.subtract(points[rows, j, None], along, out=apart), out=apart)
+                if j in typical:
+                    apart[gaps[rows, j]] = typical[j]
+                total -= apart
+            block[rows] = np.exp(total, out=total)
+        return block

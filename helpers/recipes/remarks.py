@@ -1,0 +1,84 @@
+"""What is worth saying about the rows that a model is asked to predict."""
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from helpers.method.inputs import Array, Rows
+from helpers.method.notes import count
+from helpers.recipes.folds import BOTH, LATER, NEW_GROUP
+
+if TYPE_CHECKING:
+    from helpers.recipes.model import Model
+
+
+class Caution(NamedTuple):
+    """A sentence that is true of some rows, their positions, and any column that it concerns."""
+
+    sentence: str
+    rows: Array
+    column: str | None = None
+
+    def in_full(self, rows: pd.DataFrame) -> str:
+        """Return the sentence, then the labels of its rows and an example of their values."""
+        text = f"{self.sentence} This concerns {count(len(self.rows), 'row')}: "
+        text += listing(rows.index[self.rows].tolist(), most=5)
+        if self.column in rows.columns:
+            example = rows[self.column].iloc[self.rows].dropna().head(1).tolist()
+            if example:
+                text += f" (such as {example[0]!r})"
+        return text + "."
+
+
+def listing(names: Collection[Any], most: int = 8) -> str:
+    """Quote the first few names."""
+    shown = ", ".join(map(repr, list(names)[:most]))
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
+def misspelt_keys(rows: Rows, known: Collection[str], size: int) -> list[Caution]:
+    """Point out keys of dicts that name no training column, but come close to one."""
+    if isinstance(rows, Mapping):
+        holders = {key: list(range(size)) for key in rows}
+    elif isinstance(rows, list):
+        holders = {}
+        for position, row in enumerate(rows):
+            for key in row:
+                holders.setdefault(key, []).append(position)
+    else:
+        return []
+    names, found = {str(name).lower(): name for name in known}, []
+    for key in holders.keys() - set(known):
+        sentence = f"{key!r} is not a column of the training rows, so it was ignored."
+        if close := get_close_matches(str(key).lower(), names, n=1, cutoff=0.7):
+            sentence += f" Did you mean {names[close[0]]!r}?"
+        found.append(Caution(sentence, np.array(holders[key])))
+    return sorted(found, key=lambda caution: caution.sentence)
+
+
+def cautions(
+    model: "Model", prepared: pd.DataFrame, kinds: Array, predictions: Array
+) -> list[Caution]:
+    """Point out new kinds of row, values unlike those of training, and wild predictions."""
+    found = []
+    for kind in (NEW_GROUP, LATER, BOTH):
+        what = f"No training row is like this one: it has {model.novelty.describe(kind)}."
+        if kind in model.fits:
+            what += " The range was measured on rows of that kind."
+        else:
+            what += " There were too few such rows to measure on, so the range may be too narrow."
+        found.append(Caution(what, np.flatnonzero(kinds == kind)))
+    later = np.isin(kinds, [LATER, BOTH])
+    for feature in model.encoder.features:
+        for mask, sentence in feature.remarks(prepared):
+            if feature.name == model.novelty.time and "unseen" in sentence:
+                mask = mask & ~later
+            found.append(Caution(sentence, np.flatnonzero(mask), feature.columns[0]))
+    low, high = model.target_range
+    wild = np.abs(predictions - (low + high) / 2) > high - low
+    outside = f"The prediction is far outside the training targets, {low:,.6g} to {high:,.6g}"
+    found.append(Caution(f"{outside}: do not trust it.", np.flatnonzero(wild)))
+    return list({caution.sentence: caution for caution in found if len(caution.rows)}.values())

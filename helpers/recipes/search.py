@@ -1,0 +1,243 @@
+"""Climb from straight lines to combinations, keeping each idea that the evidence supports."""
+
+from collections.abc import Callable, Collection
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from helpers.method.features.encoder import Encoder, Step
+from helpers.method.features.numeric import Feature, HoldLatest, Number
+from helpers.method.inputs import Array
+from helpers.method.linear import LinearModel
+from helpers.method.metrics import rmse
+from helpers.recipes import ideas
+from helpers.recipes.design import Design, Term, positions_of, sums_in_batches, whiten, widths_of
+from helpers.recipes.errors import Scale
+from helpers.recipes.evidence import Ridge, Sums, solve, tune
+from helpers.recipes.folds import as_days
+from helpers.recipes.ideas import IDEAS, DateParts, Trial
+from helpers.recipes.model import centred_effects
+from helpers.recipes.survey import Survey
+from helpers.recipes.training import scale_for
+
+TRIAL_ROWS = 25_000  # Ideas are tried on a sample of this size. The final fit uses every row.
+CLEAR_GAIN = 3.0  # The rise in log evidence that an idea must bring: odds of 20 to 1.
+R1 = 4
+R2 = 3
+SMEAR = 0
+KP = 0.15
+T = 1.0
+
+
+@dataclass
+class Outcome:
+    """What a search ends with.
+
+    Attributes:
+        trial: The best model without combinations.
+        alpha: The typical penalty on the plainest features.
+    """
+
+    scale: Scale
+    encoder: Encoder
+    column_means: Array
+    linear: LinearModel
+    alpha: float
+    trial: Trial
+
+    def predict(self, rows: pd.DataFrame) -> Array:
+        """Predict typed rows."""
+        prepared = self.encoder.prepare(rows)
+        parts = centred_effects(self.encoder, self.column_means, self.linear, prepared)
+        return self.scale.back(parts.sum(axis=0))
+
+
+@dataclass
+class Search:
+    """The whole of `fit_table`'s fitting, which can be repeated on any part of the rows.
+
+    Attributes:
+        progress: Is told how many more rows have been worked through.
+    """
+
+    found: Survey
+    progress: Callable[[int], object]
+    skip: Collection[str] = ()
+    log: bool | None = None
+    alpha: float | None = None
+    time: str | None = None
+
+    def __call__(self, rows: pd.DataFrame, y: Array) -> Outcome | None:
+        """Fit typed rows. Return None if nothing in them varies."""
+        steps: list[Step] = [DateParts(name) for name in self.found.dates]
+        for step in steps:
+            rows = step(rows)
+        some = np.random.RandomState(0).permutation(len(y))[:TRIAL_ROWS]
+        design = Design(rows.iloc[some])
+        plain = design.add("lines", ideas.lines(self.found))
+        plain += design.add("levels", ideas.levels(design.rows, self.found))
+        plain = plain or design.add("words", ideas.words(None, self.found))
+        plain = plain or design.add("ids", [Number(name) for name in self.found.ids])
+        if not plain or np.ptp(y) == 0:
+            return None
+        scale, trial = self._best_scale(design, plain, y[some], self._scales(y))
+        if hold := self._hold(trial):
+            hold.fit(rows, y)
+            steps.append(hold)
+        features, means, linear = self._finish(trial, rows, scale.forward(y))
+        plainest = [term.idea == trial.terms[0].idea for term in trial.terms]
+        alpha = float(np.median(trial.ridge.penalties[plainest]))
+        return Outcome(scale, Encoder(features, steps), means, linear, alpha, trial)
+
+    def _ridge(
+        self, sums: Sums, widths: Array, names: list[str], start: Array, rounds: int
+    ) -> Ridge:
+        self.progress(0)
+        if self.alpha is not None:
+            return solve(sums, widths, np.full(len(widths), self.alpha))
+        return tune(sums, widths, names, start, rounds)
+
+    def _try(self, design: Design, y: Array, terms: list[Term], before: Trial | None) -> Trial:
+        """Fit some terms, starting from the penalties of an earlier trial."""
+        known = dict(zip(before.terms, before.ridge.penalties, strict=True)) if before else {}
+        start = np.array([known.get(term, 3.0) for term in terms])
+        names = [term.idea for term in terms]
+        ridge = self._ridge(design.sums(terms, y), widths_of(terms), names, start, R1)
+        return Trial(design, y, terms, ridge)
+
+    def _climb(self, best: Trial) -> Trial:
+        """Add each idea in turn, and keep it if the evidence clearly rises."""
+        for name, idea in IDEAS.items():
+            if name in self.skip:
+                continue
+            added = best.design.add(name, idea(best, self.found))
+            if not (added := [term for term in added if term not in best.terms]):
+                continue
+            kept = best.terms
+            if name == "more_levels":
+                lifted = {term.feature.name for term in added}
+                kept = [term for term in kept if term.feature.name not in lifted]
+            trial = self._try(best.design, best.y, kept + added, best)
+            if trial.ridge.evidence > best.ridge.evidence + CLEAR_GAIN:
+                best = trial
+        return best
+
+    def _scales(self, y: Array) -> list[Scale]:
+        """Return the scales to try, the plainest first."""
+        if self.log is not None:
+            return [scale_for(y, self.log)]
+        if y.min() < 0:
+            return [scale_for(y, False)]
+        log = scale_for(y, True)
+        scales = [scale_for(y, False), replace(log, lift=float(y.mean()))]
+        if np.mean(y == 0) < 0.01:  # A pure log would set the zeros far apart from the rest.
+            scales.append(log)
+        return scales
+
+    def _best_scale(
+        self, design: Design, plain: list[Term], y: Array, scales: list[Scale]
+    ) -> tuple[Scale, Trial]:
+        """Climb on the more promising of the first two scales, then see if another does better."""
+
+        def evidence(scale: Scale, trial: Trial) -> float:
+            """Return the evidence for the target itself, which is comparable between scales."""
+            if not scale.log:
+                return trial.ridge.evidence
+            return trial.ridge.evidence - trial.y.mean() * (len(y) - 1) - CLEAR_GAIN
+
+        starts = [(s, self._try(design, s.forward(y), plain, None)) for s in scales[:2]]
+        first, start = max(starts, key=lambda pair: evidence(*pair))
+        best = first, self._climb(start)
+        if len(scales) == 1:
+            return best
+        squares = _held_out_squares(*best)
+        for scale in scales:
+            if scale == first:
+                continue
+            rival = scale, self._try(design, scale.forward(y), best[1].terms, best[1])
+            theirs = _held_out_squares(*rival)
+            gain = squares - theirs
+            luck = gain.std() / np.sqrt(len(gain))
+            likelier = evidence(*rival) > evidence(*best)
+            if gain.mean() > (0 if likelier else 2 * luck):
+                best, squares = rival, theirs
+        if best[0] != first and len(y) < 1000:  # Some ideas may only have made up for the scale.
+            best = best[0], self._climb(self._try(design, best[1].y, plain, None))
+        return best
+
+    def _hold(self, trial: Trial) -> HoldLatest | None:
+        """Return a step that stops the trend in time, if that predicts the latest rows better."""
+        if self.time is None:
+            return None
+        hold = HoldLatest(f"{self.time} (days)" if self.time in self.found.dates else self.time)
+        if hold.column not in trial.influence:
+            return None
+        rows = trial.design.rows
+        when = as_days(rows[hold.column])
+        late = when >= np.nanquantile(when, 0.8)
+        early = Design(rows[~late])
+        if late.sum() < 3 or len(early.rows) < 5 or early.rows[hold.column].nunique() < 2:
+            return None
+        terms: list[Term] = []
+        for idea in dict.fromkeys(term.idea for term in trial.terms):
+            terms += early.add(idea, [deepcopy(t.feature) for t in trial.terms if t.idea == idea])
+        known = {
+            repr(t.feature): p for t, p in zip(trial.terms, trial.ridge.penalties, strict=True)
+        }
+        penalties = np.array([known[repr(term.feature)] for term in terms])
+        weights = solve(early.sums(terms, trial.y[~late]), widths_of(terms), penalties).weights
+        means = early.means[positions_of(terms)]
+        linear = LinearModel(trial.y[~late].mean() - means @ weights, weights)
+        encoder = Encoder([term.feature for term in terms])
+        hold.fit(early.rows, trial.y[~late])
+        following, holding = (
+            rmse(trial.y[late], centred_effects(encoder, means, linear, asked).sum(axis=0))
+            for asked in (rows[late], hold(rows[late]))
+        )
+        return hold if holding < following else None
+
+    def _finish(
+        self, trial: Trial, rows: pd.DataFrame, y: Array
+    ) -> tuple[list[Feature], Array, LinearModel]:
+        """Fit every row, with combinations if the evidence supports them."""
+        features = [term.feature for term in trial.terms]
+        names, widths = [term.idea for term in trial.terms], widths_of(trial.terms)
+        ridge, means = trial.ridge, trial.design.means[positions_of(trial.terms)]
+        sampled = len(trial.y) < len(y)
+        kernel = None
+        if not {"products", "bumps"} & set(self.skip):
+            kernel = ideas.combinations(trial)
+        if sampled:
+            features = deepcopy(features)
+            for feature in features:
+                feature.fit(rows)
+            widths = np.array([feature.transform(rows.iloc[:1]).shape[1] for feature in features])
+        if kernel or sampled:
+            p = widths.sum()
+            sums, every_mean = sums_in_batches(
+                [*features, kernel] if kernel else features, rows, y, self.progress
+            )
+        if sampled:
+            additive = Sums(sums.gram[:p, :p], sums.right[:p], sums.total, sums.n)
+            ridge, means = self._ridge(additive, widths, names, ridge.penalties, R1), every_mean[:p]
+        weights = ridge.weights
+        if kernel:
+            factor = whiten(sums, kernel.likeness(kernel.centres))
+            widths, start = np.append(widths, len(factor)), np.append(ridge.penalties, KP)
+            joint = self._ridge(sums, widths, [*names, "combinations"], start, R2)
+            if joint.evidence > ridge.evidence + CLEAR_GAIN:
+                features, means, weights = [*features, kernel], every_mean, joint.weights
+                weights[p:] = scipy.linalg.solve_triangular(factor.T, weights[p:])
+        return features, means, LinearModel(float(y.mean() - means @ weights), weights)
+
+
+def _held_out_squares(scale: Scale, trial: Trial) -> Array:
+    """Return squared leave-one-out misses in the target's own units, for some of the rows."""
+    some = slice(4000)
+    rotated = trial.design.times(trial.terms, trial.ridge.root.T, some)
+    leverage = 1 / len(trial.y) + np.einsum("ij,ij->i", rotated, rotated)
+    held_out = trial.y[some] - trial.residuals[some] / np.maximum(1 - leverage, 1e-9)
+    return (scale.back(trial.y[some]) - scale.back(held_out)) ** 2
