@@ -1,24 +1,27 @@
 """Cells as people type them become the right numbers, dates and text."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
-from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.tables.values import tidy_column, to_dates, to_numbers
+from helpers.tables.columns import Cells, Hints, learn_column
+from helpers.tables.schema import Schema
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 nan = np.nan
 
 
-def tidy(*cells, name="x", **options):
-    column, remarks = tidy_column(pd.Series(cells, name=name, dtype=object), **options)
-    return column, " ".join(remarks)
+def tidy(*cells, name="x", asked=()):
+    """Learn how to read the cells, and return their values and all that is said about them."""
+    cells = Cells(name, pd.Series(cells, dtype=object), Hints(asked=asked))
+    column = learn_column(cells)
+    values, remarks = column.parse(cells)
+    return pd.Series(values[cells.codes]), " ".join([column.mixed, *(r.text for r in remarks)])
 
 
 @pytest.mark.parametrize(
@@ -51,7 +54,21 @@ def tidy(*cells, name="x", **options):
         ("1.5e-3", 0.0015),
         ("１２", 12),
         (Decimal("1.5"), 1.5),
-        (True, 1),
+        ("21.300,-", 21300),
+        ("21.300,– €", 21300),
+        ("Fr. 21'300.--", 21300),
+        ("21 300:-", 21300),
+        ("Rs.500/-", 500),
+        ("-300,-", -300),
+        ("1.1M", 1_100_000),
+        ("1.28 Cr", 12_800_000),
+        ("1,2 Mio. €", 1_200_000),
+        ("3 millones", 3_000_000),
+        ("2,5M€", 2_500_000),
+        ("20k km", 20_000),
+        ("3.5万", 35_000),
+        *[(cell, nan) for cell in ["119¹", "119²", "¹119", "119*", "119†", "119[1]", "119 (a)"]],
+        *[(cell, nan) for cell in ["1½", "2Acres", "85 m", "5%", "2B", "3x4", ">5", "~5", "5+"]],
         (None, nan),
         ("inf", nan),
         ("1e999", nan),
@@ -63,14 +80,95 @@ def tidy(*cells, name="x", **options):
     ],
 )
 def test_one_number(cell, value):
-    result = to_numbers(pd.Series([cell], index=[7], dtype=object))
-    pd.testing.assert_series_equal(result, pd.Series([value], index=[7], dtype="float64"))
+    if np.isnan(value):
+        np.testing.assert_array_equal(tidy("1", "2", cell)[0], [1, 2, nan])
+    else:
+        assert tidy(cell)[0].tolist() == [value]
 
 
-def test_numbers_as_text_with_mixed_units_pointed_out():
-    column, remarks = tidy("130", "?", "1248 CC", "$12,500", "(1,200)")
-    np.testing.assert_array_equal(column, [130, nan, 1248, 12500, -1200])
-    assert "mixes units" in remarks and "1 cell taken as missing, such as '?'" in remarks
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["130", "?", "$12,500", "(1,200)"], [130, nan, 12500, -1200]),
+        (["20.5k", "1.1M", "900", "1.2m", "2B"], [20500, 1.1e6, 900, 1.2e6, 2e9]),
+        (["8.61 Lakh", "1.28 Cr", "5 L"], [861_000, 12_800_000, 500_000]),
+        (["1.5 m", "2 m"], [1.5, 2]),
+        (["0,000 km", "5,000 km", "1,66,000 km"], [0, 5000, 166_000]),
+        (["0,000 km", "5,000 km", "12,000 km"], [0, 5000, 12_000]),
+        (["12%", "0", "15", "7.5%", "1%"], [0.12, 0, nan, 0.075, 0.01]),
+        (["$5", "$6", "7 USD", "8 €"], [5, 6, 7, nan]),
+        ([*[f"{i},500" for i in range(1, 41)], "2,5"], [*range(1500, 41_000, 1000), 2.5]),
+        ([*map(str, range(980, 1020)), "0950"], [*range(980, 1020), 950]),
+    ],
+)
+def test_a_column_of_numbers(cells, values):
+    np.testing.assert_array_equal(tidy(*cells)[0], values)
+
+
+def test_a_second_unit_is_a_counted_gap():
+    column, remarks = tidy("1200", "950", "2Acres", "1500")
+    np.testing.assert_array_equal(column, [1200, 950, nan, 1500])
+    assert "acre in 1 cell" in remarks and "1 cell could not be read" in remarks
+
+
+def test_the_unit_in_the_header_is_the_columns():
+    assert tidy("1200", "950", "800 sq. ft", name="total_sqft")[0].tolist() == [1200, 950, 800]
+
+
+SCALES = {"": 1, "k": 10**3, " million": 10**6, " Lakh": 10**5, " Cr": 10**7, " Mio.": 10**6}
+UNITS = ["", " kg", " km", " €", " mi.", " m²"]
+STRAYS = [*"¹²³⁴*†‡½+?", "[2]", " (est.)", "-20", " - 30", " to 40", "/2", " x 3", "Acres", " lb"]
+
+
+@settings(quick, max_examples=200)
+@given(
+    st.lists(st.tuples(st.integers(-(10**8), 10**8), st.sampled_from(list(SCALES))), min_size=3),
+    st.sampled_from(UNITS),
+    st.lists(st.tuples(st.sampled_from(["", "~", "<", "ca. ", "x"]), st.sampled_from(STRAYS))),
+)
+def test_a_cell_is_a_number_only_if_all_of_it_is_accounted_for(amounts, unit, strays):
+    whole = [f"{cents / 100:,.2f}{word}{unit}" for cents, word in amounts]
+    odd = [f"{before}119{after}" for before, after in strays]
+    column, remarks = tidy(*whole, *odd)
+    if column.dtype.kind != "f":
+        assert len(odd) > 1 and column.tolist() == whole + odd
+    elif odd.count("119Acres") + odd.count("119 lb") <= len(whole):
+        expected = [cents * SCALES[word] / 100 for cents, word in amounts] + [nan] * len(odd)
+        np.testing.assert_array_equal(column, expected)
+        assert not odd or f"{len(odd)} cell" in remarks
+
+
+@pytest.mark.parametrize(
+    ("cells", "hours"),
+    [
+        (["26h 5m", "19h", "45m"], [26 + 5 / 60, 19, 0.75]),
+        (["26:05:00", "0:30:00"], [26 + 5 / 60, 0.5]),
+        (["1 days 02:05:00", "1 day, 2:30:00"], [26 + 5 / 60, 26.5]),
+        ([timedelta(hours=26), time(3, 30), pd.Timedelta(hours=-1)], [26, 3.5, -1]),
+        (["2 Std. 30 Min.", "2h30", "PT2H30M", "2 hours and 30 minutes"], [2.5] * 4),
+        (["45 min", "2 h"], [0.75, 2]),
+        (["12:30", "13:45"], [12.5, 13.75]),
+        (["12:30 AM", "1:45 p.m."], [0.5, 13.75]),
+        (["54:00", "1:06:00"], [0.9, 1.1]),
+        (["1:30.0", "0:36.0"], [0.025, 0.01]),
+    ],
+)
+def test_durations_and_times_of_day_are_hours(cells, hours):
+    assert tidy(*cells)[0].tolist() == pytest.approx(hours)
+
+
+@pytest.mark.parametrize(
+    ("cell", "day"),
+    [
+        ("13-Oct-70", "1970-10-13"),
+        ("13/02/55", "1955-02-13"),
+        ("13/02/30", "2030-02-13"),
+        *[(c, "2024-03") for c in ["Mar-24", "Mrz 24", "March 2024", "2024-03", "03/2024"]],
+        *[(c, "2024-08-01") for c in ["1er août 2024", "1 de agosto de 2024", "1. Aug. 2024"]],
+    ],
+)
+def test_months_and_short_years(cell, day):
+    assert tidy(cell)[0].tolist() == [pd.Timestamp(day)]
 
 
 def test_mixed_units_are_not_merged():
@@ -82,12 +180,12 @@ def test_mixed_units_are_not_merged():
 def test_a_rare_other_unit_is_left_missing():
     column, remarks = tidy(*[f"{i} kmpl" for i in range(10, 30)], "17 km/kg")
     np.testing.assert_array_equal(column, [*range(10, 30), nan])
-    assert "mixes units" in remarks and "'17 km/kg'" in remarks
+    assert "km/kg in 1 cell" in remarks and "'17 km/kg'" in remarks
 
 
 def test_spellings_of_one_unit_are_not_mixed():
     column, remarks = tidy("1 year", "2 Years", "3years")
-    assert column.tolist() == [1, 2, 3] and "mixes" not in remarks
+    assert column.tolist() == [1, 2, 3] and not remarks.strip()
 
 
 def test_an_unfamiliar_unit_is_read_when_the_numbers_vary():
@@ -105,7 +203,9 @@ def test_an_unfamiliar_unit_is_read_when_the_numbers_vary():
         ["1 Series", "3 Series", "5 Series"],
         ["1st", "2nd", "3rd"],
         ["4WD", "2WD"],
-        ["4K", "8K"],
+        ["Mar 15", "Mar 16", "Mar 17"],
+        ["Gen 10", "Gen 11"],
+        ["Market 12", "Decade 20"],
         ["0", "1", "2", "3+", "3+"],
         ["18-25", "26-35"],
         ["1.2.10", "1.3.11"],
@@ -113,12 +213,11 @@ def test_an_unfamiliar_unit_is_read_when_the_numbers_vary():
         ["May", "June"],
         ["EU", "NA", "AS"],
         ["+", "-"],
-        ["12:30", "13:45"],
     ],
 )
 def test_text_stays_text(cells):
     column, remarks = tidy(*cells)
-    assert column.dtype == "str" and column.tolist() == cells and not remarks
+    assert column.tolist() == cells and not remarks.strip()
 
 
 def test_unreadable_cells_are_counted_with_an_example():
@@ -136,7 +235,7 @@ def test_a_column_settles_its_own_decimal_mark():
 def test_euros_with_a_point_are_not_guessed():
     with pytest.raises(ValueError, match=r"'x', '12.500 €'.*decimal="):
         tidy("12.500 €", "8.900 €")
-    assert tidy("12.500 €", "8.900 €", decimal=",")[0].tolist() == [12500, 8900]
+    assert tidy("12.500 €", "8.900 €", asked=[","])[0].tolist() == [12500, 8900]
 
 
 @pytest.mark.parametrize(
@@ -162,18 +261,19 @@ def test_euros_with_a_point_are_not_guessed():
     ],
 )
 def test_one_date(cell):
-    assert to_dates(pd.Series([cell])).tolist() == [pd.Timestamp("2014-10-13")]
+    assert tidy(cell, name="date")[0].tolist() == [pd.Timestamp("2014-10-13")]
 
 
 def test_what_is_not_a_date_is_missing():
-    assert to_dates(pd.Series(["soon", "5", "today", "31/02/2024", None])).isna().all()
+    for cell in ["soon", "5", "today", "31/02/2024", "2024-01-05 or so", None]:
+        assert tidy("2024-01-01", "2024-01-02", cell)[0].isna().tolist() == [False, False, True]
 
 
 def test_day_or_month_first():
     with pytest.raises(ValueError, match=r"'x', '01/02/2024'.*dayfirst="):
         tidy("01/02/2024", "03/04/2024")
-    assert tidy("01/02/2024", dayfirst=True)[0][0].month == 2
-    assert tidy("01/02/2024", dayfirst=False)[0][0].month == 1
+    assert tidy("01/02/2024", asked=["day"])[0][0].month == 2
+    assert tidy("01/02/2024", asked=["month"])[0][0].month == 1
     assert tidy("01/02/2024", "13/02/2024")[0][0].month == 2
     assert tidy("01.02.2024")[0][0].month == 2
 
@@ -200,37 +300,22 @@ def test_eight_digits_are_dates_only_under_such_a_name():
     assert tidy("20141013", "20150101", name="id")[0][0] == 20141013
 
 
-@pytest.mark.parametrize(
-    "column",
-    [
-        pd.Series([1.5, nan]),
-        pd.Series([True]),
-        pd.Series(["1", "2"], dtype="category"),
-        pd.Series(pd.to_datetime(["2024-01-01"])),
-    ],
-)
-def test_typed_columns_are_unchanged(column):
-    result, remarks = tidy_column(column)
-    assert result is column and remarks == []
-
-
 def test_mixed_objects():
     np.testing.assert_array_equal(
         tidy(1, "2", None, nan, pd.NA, 2.5)[0], [1, 2, nan, nan, nan, 2.5]
     )
-    assert tidy(320.0, " X5 ", [1], True, "M3")[0].tolist() == ["320", "X5", "[1]", "True", "M3"]
+    assert tidy(320.0, " X5 ", True, "M3")[0].tolist() == ["320", "X5", "True", "M3"]
     assert tidy(1.234, "2,5")[0].tolist() == [1.234, 2.5]
 
 
 @quick
 @given(
     st.lists(st.integers(-(10**11), 10**11), min_size=1),
-    st.sampled_from(["en_US", "en_IN", "de_DE", "fr_FR", "sv_SE"]),
+    st.sampled_from([",.", ".,", "\u202f,", "\xa0,", "’."]),
     st.sampled_from(["{}", "${}", "{} €", "{} kg"]),
 )
-def test_local_number_formats_round_trip(cents, locale, dress):
-    pattern = "#,##,##0.00" if locale == "en_IN" else "#,##0.00"
-    cells = [dress.format(format_decimal(Decimal(c) / 100, pattern, locale)) for c in cents]
+def test_local_number_formats_round_trip(cents, marks, dress):
+    cells = [dress.format(f"{c / 100:,.2f}".translate(str.maketrans(",.", marks))) for c in cents]
     assert tidy(*cells)[0].tolist() == [c / 100 for c in cents]
 
 
@@ -255,7 +340,8 @@ def test_date_formats_round_trip(days, form):
 def test_any_column_keeps_its_rows_and_is_not_changed(cells):
     column = pd.Series(cells, index=range(len(cells), 0, -1), dtype=object)
     before = column.copy()
-    tidied, _ = tidy_column(column, decimal=".", dayfirst=True)
-    for result in tidied, to_numbers(column), to_dates(column, dayfirst=True):
-        assert result.index.equals(column.index) and result.dtype != object
+    for like in [1.5, "a", datetime(2024, 1, 1), timedelta(1)]:
+        result, _ = Schema.learn({"x": like}).apply(column.to_frame("x"))
+        assert result.index.equals(column.index)
+    assert len(tidy(*cells, asked=[".", "day"])[0]) == len(cells)
     pd.testing.assert_series_equal(column, before)

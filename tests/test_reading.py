@@ -2,8 +2,9 @@
 
 import gzip
 import os
+import re
 import zipfile
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import openpyxl
@@ -13,7 +14,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from helpers.tables import grid, reading
-from helpers.tables.reading import read_table
+from helpers.tables.reading import read_cells, read_table
 
 quick = settings(
     derandomize=True,
@@ -94,9 +95,19 @@ def test_a_clean_file_is_read_without_remark(read, caplog, content):
         (HEADER + FIRST + HEADER + "".join(REST), "1 row (3), repeating the header"),
         (CLEAN + "Total,,215.75,5250\n", "1 row (5), holding totals"),
         (CLEAN + ",,215.75,5250\n", "1 row (5), holding totals"),
-        (CLEAN + "TOTAL:,,,5250\n\nSource: me\n", "2 rows (5, 7), holding totals or notes"),
+        (CLEAN + "TOTAL:,,,5250\n\nSource: me\n", "1 row (7), holding titles or notes"),
         (CLEAN.replace("\n", ",\n"), "1 column with no name"),
         ("".join("," + line for line in CLEAN.splitlines(True)), "1 column with no name"),
+        (CLEAN + "Total,,215.75,5250\nCount,,3,3\n", "2 rows (5, 6), holding totals"),
+        (CLEAN + "Average,,71.92,1750\nMax,,81.5,3100\nMin,,64.25,950\n", "3 rows (5, 6, 7)"),
+        (CLEAN + "Mittelwert,,71.9,1750\nHöchstwert,,81.5,3100\n", "2 rows (5, 6)"),
+        (CLEAN + "All shops,,215.75,5250\n", "1 row (5), holding totals"),
+        (CLEAN + "Yhteensä,,215.75,5250\n", "1 row (5), holding totals"),
+        (CLEAN + "Total,,,9999\n", "1 row (5), holding totals"),
+        (f"North\n{HEADER}{FIRST}\nSouth\n{HEADER}{''.join(REST)}", "1 row (6), repeating"),
+        (f"{HEADER}{FIRST}Region,South\n{HEADER}{''.join(REST)}", "titles or notes: 'Region"),
+        ("".join(f"{line},,\n" for line in CLEAN.replace(",", ";").splitlines()), "pads"),
+        (CLEAN.replace("\n", ";;\n"), "pads"),
     ],
 )
 def test_an_untidy_file_gives_the_same_table_and_says_how(read, caplog, tmp_path, content, remark):
@@ -135,6 +146,32 @@ def test_an_untidy_file_gives_the_same_table_and_says_how(read, caplog, tmp_path
         ("Made on 1 May, by me, at home\nx,y\n1,2\n3,4\n", {"x": [1, 3], "y": [2, 4]}),
         ("x|y\n---|---\n1|2\n", {"x": [1], "y": [2]}),
         ("r,Jan 2024,Feb 2024\nN,1,2\n", {"r": ["N"], "Jan 2024": [1], "Feb 2024": [2]}),
+        (
+            "state,n\nGood,5\nFair,2\nAverage,9\n",
+            {"state": ["Good", "Fair", "Average"], "n": [5, 2, 9]},
+        ),
+        ("who,n\nAnn,5\nBo,9\nMax,2\n", {"who": ["Ann", "Bo", "Max"], "n": [5, 9, 2]}),
+        (
+            "r,n\nN,2\nN,3\nN Total,5\nS,4\nS,7\nS Total,11\nTotal,16\n",
+            {"r": list("NNSS"), "n": [2, 3, 4, 7]},
+        ),
+        (
+            "id,Price,,Size,\n,2023,2024,2023,2024\na,1,2,3,4\n",
+            {"id": ["a"], "Price 2023": [1], "Price 2024": [2], "Size 2023": [3], "Size 2024": [4]},
+        ),
+        (
+            ";Preis;;Menge;\nNr;von;bis;von;bis\n7;1;2;3;4\n",
+            {"Nr": [7], "Preis von": [1], "Preis bis": [2], "Menge von": [3], "Menge bis": [4]},
+        ),
+        ("id,a,a\n,min,max\n7,1,2\n", {"id": [7], "a min": [1], "a max": [2]}),
+        ("size,price\nr1,50,100\n", {"column_1": ["r1"], "size": [50], "price": [100]}),
+        ('"a" "b"\n"1" 5 2\n"2" 3 4\n', {"column_1": [1, 2], "a": [5, 3], "b": [2, 4]}),
+        ("n;temp,,\n1;2,5;;,\n2;3,,\n", {"n": [1, 2], "temp": [2.5, 3]}),
+        ("a;b\n21.300,-;1\n1.100,50;2\n", {"a": [21300, 1100.5], "b": [1, 2]}),
+        ("a;b\n12.500;1\n900;2\n", {"a": [12500, 900], "b": [1, 2]}),
+        ("a\tb\n12.500\t1,5\n900\t2\n", {"a": [12500, 900], "b": [1.5, 2]}),
+        ("a\tb\n12.500\t1\n1.000\t2\n", {"a": [12.5, 1], "b": [1, 2]}),
+        ("a,b\n26h 5m,1\n", {"a": [pd.Timedelta("26h 5m")], "b": [1]}),
         ("[id],[n]\n1,2\n", {"[id]": [1], "[n]": [2]}),
     ],
 )
@@ -160,9 +197,19 @@ def test_one_date_column_settles_another(read):
     assert read("a,b\n01/02/2024,25/02/2024\n")["a"][0].month == 2
 
 
-def test_subtotals_among_the_rows_are_pointed_out(read, caplog):
-    assert len(read("region,n\nN,2\nN,3\nN Total,5\nS,4\n")) == 4
-    assert "'N Total'" in caplog.text
+def test_totals_that_add_up_nothing_are_kept_and_pointed_out(read, caplog):
+    assert len(read("region,n\nN,2\nN,3\nN Total,9\nS,4\n")) == 4
+    assert "Kept 1 row labelled as totals, first row 4" in caplog.text
+
+
+def test_a_header_that_nothing_confirms_is_pointed_out(read, caplog):
+    assert len(read("Ann,Oslo\nBo,Lyon\n")) == 1 and "names=" in caplog.text
+
+
+@pytest.mark.parametrize("stand_in", [-200, -999, -1e4, 9999, 99.9])
+def test_a_stand_in_is_named(read, caplog, stand_in):
+    read("co,n\n" + "".join(f"{stand_in if i % 7 == 0 else 1 + i % 6},{i}\n" for i in range(40)))
+    assert "'co': 6 cells" in caplog.text and "stand-in" in caplog.text
 
 
 def test_short_rows_are_kept_and_reported(read, caplog):
@@ -179,6 +226,7 @@ def test_rows_caught_between_two_quotes_are_reported(read, caplog):
     ("content", "message", "options", "first"),
     [
         ("a;b\n1.234;2\n", r"'a', '1.234'.*decimal=", {"decimal": ","}, 1234),
+        ("a\tb\n12.500\t1\n900\t2\n15.250\t3\n", "12.5 or 12500", {"decimal": ","}, 12500),
         ("a;b\n1,234;2\n", r"'a', '1,234'.*decimal=", {"decimal": ","}, 1.234),
         ("a,b\n01/02/2024,2\n", "dayfirst=", {"dayfirst": True}, datetime(2024, 2, 1)),
         ("5,2.5\n3,4.5\n", r"no header.*names=", {"names": ["a", "b"]}, 5),
@@ -209,7 +257,10 @@ def test_the_named_argument_settles_it(read, content, message, options, first):
         ('"a,b"\n"1,""x"""\n"2,""y"""\n', "wrapped in quotes"),
         ('"a,b"\n"1,5"\n"2,7"\n', "wrapped in quotes"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "row 3 has 3 cells.*has 2"),
-        ("a,b\nx,1,2\ny,3,4\n", "row 2 has 3 cells"),
+        ("a,b\n7,1,2\n5,3,4\n", "row 2 has 3 cells"),
+        ("a,b\n" + "1,2\n" * 300 + "3,4,5\n", "row 302 has 3 cells"),
+        ("red,S\nblue,M\nred,L\ngreen,M\n", "no header"),
+        ("a,b\n" + "1,2\n" * 4 + "\nb,c\n5,6\n7,8\n", "row 7 starts a second table"),
         ('a,b\n"x,1\ny,2\nz,3\n', "never closed"),
         ("a," * 2001 + "\n" + "1," * 2001, "limit is 2,000"),
     ],
@@ -232,8 +283,22 @@ def test_a_wrong_argument_is_named(read, options):
 def test_a_folder_or_a_missing_file(tmp_path):
     with pytest.raises(ValueError, match="folder"):
         read_table(tmp_path)
-    with pytest.raises(FileNotFoundError, match="absent.csv"):
-        read_table(tmp_path / "absent.csv")
+    (tmp_path / "Sales.csv").touch()
+    with pytest.raises(
+        FileNotFoundError, match="'sale.csv' in .*Did you mean 'Sales.csv'"
+    ) as error:
+        read_table(tmp_path / "sale.csv")
+    assert str(tmp_path) in str(error.value)
+    with pytest.raises(FileNotFoundError, match="no 'data' in the folder"):
+        read_table(tmp_path / "data" / "sales.csv")
+    with pytest.raises(FileNotFoundError, match="forward slashes"):
+        read_table("C:\temp\new.csv")
+
+
+def test_cells_as_written(tmp_path):
+    (tmp_path / "a.csv").write_text("Class list\n\nid;paid\n007; 1.500 €\n12;\n", "utf-8")
+    cells = read_cells(tmp_path / "a.csv")
+    assert cells.to_dict("list") == {"id": ["007", "12"], "paid": ["1.500 €", ""]}
 
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CELLS"])
@@ -268,6 +333,47 @@ def test_a_workbook_with_one_far_off_cell(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(ValueError, match="limit"):
         read_table(tmp_path / "far.xlsx")
+    for row in [["a", "b"], [1, 2]]:
+        (book["Data"] if "Data" in book else book.create_sheet("Data")).append(row)
+    book.save(tmp_path / "far.xlsx")
+    for options in {"sheet": "Data"}, {}:
+        assert read_table(tmp_path / "far.xlsx", **options).shape == (1, 2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_excel_errors_durations_and_formulas_with_no_results(workbook, caplog):
+    rows = [["a", "b", "c"], [1, timedelta(hours=26), "=A2*2"], ["#DIV/0!", None, "=A3*2"]]
+    table = read_table(workbook(Data=rows))
+    assert table["a"].isna().tolist() == [False, True] and table["b"][0] == timedelta(hours=26)
+    assert "'#DIV/0!'" in caplog.text and "2 formulas missing, first C2" in caplog.text
+
+
+def test_formulas_that_a_script_saved_as_zero(workbook, tmp_path, caplog):
+    path = workbook(Data=[["a", "b"], [1, "=A2*2"], [2, "=A3*2"]])
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "zero.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", old.read(name)))
+    assert read_table(tmp_path / "zero.xlsx")["b"].isna().all() and "2 formulas" in caplog.text
+
+
+def test_merged_cells(workbook, caplog):
+    rows = [["town", "Price"], [None, 2023, 2024], ["Oslo", 1, 2], [None, 3, 4], ["Lyon", 5, 6]]
+    book = openpyxl.load_workbook(path := workbook(Data=rows))
+    for cells in "A1:A2", "B1:C1", "A3:A4":
+        book["Data"].merge_cells(cells)
+    book.save(path)
+    table = read_table(path)
+    assert list(table) == ["town", "Price 2023", "Price 2024"] and "merged" in caplog.text
+    assert table["town"].tolist() == ["Oslo", "Oslo", "Lyon"]
+
+
+def test_a_workbook_that_counts_days_from_1904(workbook, caplog):
+    book = openpyxl.load_workbook(
+        path := workbook(Data=[["date", "n"], [datetime(2024, 1, 31), 1]])
+    )
+    book.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+    book.save(path)
+    assert read_table(path)["date"][0] == datetime(2024, 1, 31) and "1904" in caplog.text
 
 
 @quick
@@ -311,6 +417,8 @@ def test_tables_round_trip(read, rows, sep, decimal, encoding, title):
         "",
         ",,,",
         "name,n,x,y",
+        "a,1,2.5,03",
+        "Total,39800,39900,2800",
     ],
 )
 def test_the_fast_path_for_large_files_changes_nothing(read, caplog, monkeypatch, row, sep):
@@ -328,8 +436,6 @@ def test_the_fast_path_for_large_files_changes_nothing(read, caplog, monkeypatch
     expected = outcome()
     monkeypatch.setattr(reading, "LARGE", 2000)
     assert outcome() == expected
-    if row == "a,1,2.5,3":
-        assert reading._read_regular(content, sep, [])
 
 
 @quick
@@ -351,6 +457,14 @@ def test_any_bytes_give_a_table_or_a_message(read, content):
         ("insurance.csv", 1338, "charges", 17_755_824.99),
         ("kc_house_data.csv", 21_613, "price", 11_672_925_008),
         ("Real estate valuation data set.xlsx", 414, "Y house price of unit area", 15_723.8),
+        ("seoul_bikes.csv", 8760, "Rented Bike Count", 6_172_314),
+        ("energy.xlsx", 768, "Y1", 17_131.926),
+        ("concrete.xls", 1030, "Concrete compressive strength(MPa, megapascals)", 36_892.3709),
+        ("weekly_sales.csv", 6435, "Weekly_Sales", 6_737_218_987.11),
+        ("flights.xlsx", 10_683, "Price", 97_077_106),
+        ("indian_cars.xlsx", 6019, "Price", 57_056.92),
+        ("indian_cars.xlsx", 6019, "New_Price", 1_901_434_000),
+        ("bengaluru.csv", 13_320, "price", 1_499_374.145),
     ],
 )
 def test_real_tables(name, rows, target, total):

@@ -2,24 +2,26 @@
 
 import csv
 import io
+import os
 import re
-import sys
 import zipfile
 import zlib
-from collections import Counter, deque
-from functools import reduce
+from collections import Counter
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
 
-from helpers.tables.values import is_value
+from helpers.method.notes import count
+from helpers.tables.parsing import is_value
 
 MAX_BYTES = 200_000_000
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 2_000
-HEAD = 200  # rows that are looked at to work out a file's layout
-
-Rows = list[tuple[Any, ...]]
+HEAD, SAMPLE = 200, 130_000  # the rows, and at most the characters, that show a file's layout
 
 OTHER_FORMATS = {
     r"%PDF": "a PDF document",
@@ -29,28 +31,65 @@ OTHER_FORMATS = {
     r"version https://git-lfs": "a Git LFS pointer to a file that was not downloaded",
     r"\d{3}:? (?:Not Found|Forbidden)": "the error message of a failed download",
 }
+BOMS = {
+    b"\xff\xfe\0\0": "utf-32",
+    b"\0\0\xfe\xff": "utf-32",
+    b"\xff\xfe": "utf-16",
+    b"\xfe\xff": "utf-16",
+}
 
 
-def open_file(
-    path: Path, sep: str | None, encoding: str | None, sheet: str | None
-) -> tuple[str | Rows, str, list[str]]:
-    """Return a file's text (or a sheet's rows), its separator if it has one, and any remarks."""
-    if path.is_dir():
-        raise ValueError("this is a folder. Give the name of a file inside it.")
-    if not path.is_file():
-        raise FileNotFoundError(f"There is no file {str(path)!r}. Check its name and its folder.")
+class Grid(NamedTuple):
+    """A sheet's rows, or the first rows of a text with that text and its separator."""
+
+    rows: list[Any]
+    remarks: list[str]
+    text: str = ""
+    sep: str = ""
+
+
+def require_file(path: str | os.PathLike[str]) -> Path:
+    """Return the path of a file, or say where it was looked for and what is there."""
+    file = Path(path).expanduser()
+    if re.search("[\0-\x1f]", str(path)):
+        raise FileNotFoundError(
+            f"There is no file {str(path)!r}: a backslash in plain quotes starts a code such as "
+            '\\n. Write r"C:\\data\\new.csv", or use forward slashes.'
+        )
+    if file.is_dir():
+        raise ValueError(f"{str(file)!r} is a folder. Give the name of a file inside it.")
+    if not file.is_file():
+        folder = next(parent for parent in file.absolute().parents if parent.is_dir())
+        wanted = file.absolute().relative_to(folder).parts[0]
+        names = {name.lower(): name for name in os.listdir(folder)}
+        close = [
+            f" Did you mean {names[n]!r}?" for n in get_close_matches(wanted.lower(), names, 1)
+        ]
+        raise FileNotFoundError(f"There is no {wanted!r} in the folder {folder}." + "".join(close))
+    return file
+
+
+def open_file(path: Path, sep: str | None, encoding: str | None, sheet: str | None) -> Grid:
+    """Decode a text file and find its separator, or read a sheet of a workbook."""
     _check_size(path.stat().st_size)
     raw = path.read_bytes()
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _sheet_rows(raw, sheet)
+        return _open_sheet(raw, sheet)
     text, remarks = _decode(raw, encoding)
     if declared := re.match(r'"?sep=(.)"?[,;]*(?=[\r\n])', text, re.IGNORECASE):
         sep, text = sep or declared[1], text[declared.end() :]
         remarks.append(f"Row 1 only names the separator, {declared[1]!r}.")
+    # A spreadsheet that split the rows at the wrong separator pads them with it when it saves.
+    if padded := re.search(r"(?m)^(?:[^,\n]*;[^,\n]*(,)|[^;\n]*,[^;\n]*(;))[,;]*\r?$", text[:500]):
+        bare = re.sub(r"(?m)[,;]+(?=\r?$)", "", text)
+        if (sep or _separator(bare)) != (padded[1] or padded[2]):
+            text = bare
+            remarks.append(f"Ignored the {padded[1] or padded[2]!r} that pads the rows' ends.")
     sep = sep or _separator(text)
-    lines = max(text.count("\n"), text.count("\r"))
-    _check_shape(lines + (text.count(sep) if sep != " " else 0), 1)
-    return text, sep, remarks
+    rows = [[cell.strip() for cell in row] for row in islice(csv_rows(text[:SAMPLE], sep), HEAD)]
+    if len(text) > MAX_CELLS:
+        check_shape(text.count("\n"), len(rows[len(rows) // 2]))
+    return Grid(rows[: -1 if len(text) > SAMPLE else None], remarks, text, sep)
 
 
 def _check_size(size: int) -> None:
@@ -61,41 +100,24 @@ def _check_size(size: int) -> None:
         )
 
 
-def _check_shape(height: int, width: int) -> None:
+def check_shape(height: int, width: int) -> None:
     if width > MAX_COLUMNS:
         raise ValueError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
     if height * width > MAX_CELLS:
         raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells. Save fewer rows.")
 
 
-def _check_archive(archive: zipfile.ZipFile) -> None:
-    """Measure a workbook before it is opened: one far-off cell makes a sheet that fills memory."""
-    _check_size(sum(part.file_size for part in archive.infolist()))
-    cell = rb'<(?:\w+:)?c r="%b"[^>/]*>'
-    for name in archive.namelist():
-        xml = archive.read(name) if "worksheets/" in name else b""
-        if last := re.match(rb"(?s).*" + cell % rb"[A-Z]+(\d+)", xml):
-            columns = set(re.findall(cell % rb"([A-Z]+)\d+", xml))
-            width = max(reduce(lambda n, letter: 26 * n + letter - 64, c, 0) for c in columns)
-            _check_shape(int(last[1]), width)
-
-
 def _decode(raw: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """Turn bytes into text, and refuse text that is some other format."""
-    from bs4 import UnicodeDammit
-
     remarks = []
-    if encoding:
-        try:
-            text = raw.decode(encoding).removeprefix("\ufeff")
-        except (UnicodeError, LookupError):
+    try:
+        text = raw.decode(encoding or BOMS.get(raw[:4]) or BOMS.get(raw[:2], "utf-8"))
+    except (UnicodeError, LookupError):
+        if encoding:
             raise ValueError(f"it cannot be read with encoding={encoding!r}.") from None
-    else:
-        decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252", "latin-1"])
-        text = decoded.unicode_markup or "" if raw else ""
-        if decoded.original_encoding in ("cp1252", "latin-1"):
-            remarks.append("Read as Western European text. If letters look wrong, pass encoding=.")
-    start = text[:4096].lstrip()
+        text = raw.decode("cp1252", errors="replace")
+        remarks.append("Read as Western European text. If letters look wrong, pass encoding=.")
+    start = text[:4096].lstrip("\ufeff \t\r\n")
     for pattern, kind in OTHER_FORMATS.items():
         if re.match(pattern, start, re.IGNORECASE):
             raise ValueError(f"this is {kind}, not a table. Save the table as CSV or Excel.")
@@ -104,78 +126,98 @@ def _decode(raw: bytes, encoding: str | None) -> tuple[str, list[str]]:
             "this is not text or an Excel file. Unpack it if it is compressed, "
             'or pass encoding="utf-16-le" if it is text of that kind.'
         )
-    return text.replace("\0", "").removesuffix("\x1a"), remarks
+    return text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a"), remarks
 
 
-def _reader(text: str, sep: str, strict: bool = False) -> Any:
+def csv_rows(text: str, sep: str) -> Iterator[list[str]]:
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
-    return csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=strict)
+    return csv.reader(lines, delimiter=sep, skipinitialspace=True)
 
 
 def _separator(text: str) -> str:
     """Choose the separator that splits the most rows into the same number of cells."""
-    head = {sep: list(filter(any, islice(_reader(text[:100_000], sep), HEAD))) for sep in "\t;|, "}
+    head = {s: list(filter(any, islice(csv_rows(text[:SAMPLE], s), HEAD))) for s in "\t;|, "}
 
     def agreement(sep: str) -> int:
-        widths = Counter(len(row) for row in head[sep] if len(row) > 1)
-        return max(widths.values(), default=0)
+        return max(Counter(len(row) for row in head[sep] if len(row) > 1).values(), default=0)
 
     best = max("\t;|,", key=agreement)
-    _check_shape(1, max(map(len, head[best]), default=0))
+    check_shape(1, max(map(len, head[best]), default=0))
     spaced = [cell for row in head[" "][1:] for cell in row]
-    aligned = agreement(" ") == len(head[" "]) and sum(map(is_value, spaced)) > len(spaced) / 2
-    if aligned and agreement(best) <= len(head[best]) / 2:
-        return " "
+    if agreement(best) <= len(head[best]) / 2 and agreement(" ") >= max(2, len(head[" "]) - 1):
+        best = " " if sum(map(is_value, spaced)) > len(spaced) / 2 else best
     return best if agreement(best) else ","
 
 
-def split_rows(text: str, sep: str, remarks: list[str]) -> Rows:
-    """Split text into trimmed cells. Equal cells share their memory."""
-    reader = _reader(text, sep)
-    try:
-        rows = [tuple(map(sys.intern, map(str.strip, row))) for row in reader]
-        if reader.line_num > len(rows):  # a cell spans lines: make sure that it was meant to
-            reader = _reader(text, sep, strict=True)
-            for number, row in enumerate(reader, 1):
-                if any("\n" in cell and cell.count(sep) >= 2 * len(row) - 2 for cell in row):
-                    remarks.append(
-                        f"Row {number} has a cell in quotes that spans several lines. "
-                        "If those are rows, remove the quotation mark that starts the cell."
-                    )
-                    break
-            deque(reader, maxlen=0)
-    except csv.Error:
-        raise ValueError(
-            f'a quotation mark (") on or before line {reader.line_num:,} is never closed, '
-            "so rows run together. Remove it or close it."
-        ) from None
-    _check_shape(len(rows), max(map(len, rows), default=0))
-    return rows
-
-
-def _sheet_rows(raw: bytes, sheet: str | None) -> tuple[Rows, str, list[str]]:
+def _open_sheet(raw: bytes, name: str | None) -> Grid:
     """Read the named sheet of a workbook, or else the visible sheet with the most cells."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    remarks, excel = list[str](), b"opendocument" not in raw[:100]
     try:
-        if raw.startswith(b"PK"):
-            _check_archive(zipfile.ZipFile(io.BytesIO(raw)))
+        xml = _unpack(raw, name, remarks) if excel and raw.startswith(b"PK") else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        if sheet is not None and sheet not in book.sheet_names:
-            raise ValueError(f"it has no sheet {sheet!r}. Its sheets are {book.sheet_names}.")
-        sheets = [book.get_sheet_by_name(name) for name in (names if sheet is None else [sheet])]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
+        load = partial(book.get_sheet_by_name, load_merged_cells=excel)
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if name and name not in book.sheet_names:
+            raise ValueError(f"it has no sheet {name!r}. Its sheets are {book.sheet_names}.")
+        names = [name] if name else shown or book.sheet_names
+        sizes = {n: xml[n].count(b"c>") if n in xml else load(n).height for n in names}
+        name = max(sizes, key=sizes.__getitem__)
+        # One far-off cell makes a sheet that fills memory, so it is measured before it is opened.
+        if places := re.findall(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>', xml.get(name, b"")):
+            check_shape(int(places[-1][1]), max(map(_column_number, dict(places))))
+        sheet = load(name)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, SyntaxError):
         raise ValueError(
             "this is not a workbook that can be opened. It may be a zip archive to unpack, "
             "another kind of document, damaged, or protected by a password."
         ) from None
-    if not sheets:
-        raise ValueError(f"it has no visible sheet. Pass sheet= for one of {book.sheet_names}.")
-    chosen = max(sheets, key=lambda s: s.height * s.width)
-    _check_shape(chosen.total_height + 1, chosen.total_width + 1)
-    others = [s.name for s in sheets if s.height and s is not chosen]
-    remarks = [f"Read the largest sheet, {chosen.name!r}. Pass sheet= for one of {others}."]
-    rows = chosen.to_python(skip_empty_area=False) if chosen.height else []
-    trimmed = [tuple(c.strip() if isinstance(c, str) else c for c in row) for row in rows]
-    return trimmed, "", remarks if others else []
+    check_shape(sheet.total_height + 1, sheet.total_width + 1)
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True) if sheet.height else []
+    rows = [[c.strip() if isinstance(c, str) else getattr(c, "value", c) for c in r] for r in cells]
+    if others := [other for other, size in sizes.items() if size and other != name]:
+        remarks.append(f"Read the largest sheet, {name!r}. Pass sheet= for one of {others}.")
+    if merged := sheet.merged_cell_ranges if excel and rows else []:
+        remarks.append(
+            f"Filled {count(len(merged), 'range')} of merged cells down, but not across."
+        )
+    for (top, left), (bottom, _) in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    # A script saves its formulas with no results, or all with a result of 0.
+    found = re.findall(
+        rb'<c r="([A-Z]+)(\d+)"([^>]*)><f[^<]*(?:</f>)?(?:<v>([^<]*))?', xml.get(name, b"")
+    )
+    zeros = all(result == b"0" for *_, result in found)
+    if lost := [(c, r) for c, r, kind, result in found if zeros or not (result or b"str" in kind)]:
+        for letters, number in lost if zeros else []:
+            rows[int(number) - 1][_column_number(letters) - 1] = ""
+        remarks.append(
+            f"Left {count(len(lost), 'formula')} missing, first {b''.join(lost[0]).decode()}, "
+            "since no results were saved. Open the workbook in a spreadsheet and save it again."
+        )
+    return Grid(rows, remarks)
+
+
+def _unpack(raw: bytes, only: str | None, remarks: list[str]) -> dict[str, bytes]:
+    """Return the XML of an .xlsx file's sheets, by name."""
+    archive = zipfile.ZipFile(io.BytesIO(raw))
+    sizes, parts = {part.filename: part.file_size for part in archive.infolist()}, {}
+    if "xl/workbook.xml" in sizes:
+        _check_size(sizes["xl/workbook.xml"] + sizes["xl/_rels/workbook.xml.rels"])
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        targets = {a.get("Id"): "xl/" + a.get("Target", "").split("xl/")[-1] for a in links}
+        for sheet in book.iterfind("{*}sheets/*"):
+            link = next(value for key, value in sheet.items() if key.endswith("}id"))
+            parts[sheet.attrib["name"]] = targets[link]
+        if any(setting.get("date1904") in ("1", "true") for setting in book):
+            remarks.append("Days count from 1904 here, so an unformatted date is 4 years early.")
+    unused = [part for name, part in parts.items() if only not in (None, name)]
+    _check_size(sum(size for part, size in sizes.items() if part not in unused))
+    return {name: archive.read(part) for name, part in parts.items() if part not in unused}
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - 64, letters, 0)

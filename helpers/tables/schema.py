@@ -1,90 +1,109 @@
 """Decide once how each column is read, and read every later row in that way."""
 
+import json
 import os
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.method.inputs import Array, Rows, as_rows, require_columns
+from helpers.tables import columns
+from helpers.tables.columns import STYLES, Cells, Column, Hints, Remark, remark
+from helpers.tables.parsing import as_text
 from helpers.tables.reading import read_cells
-from helpers.tables.values import as_text, tidy_column, to_dates, to_numbers
 
-
-class Remark(NamedTuple):
-    """Something worth saying about a column, and the positions of the rows that it is about."""
-
-    column: str
-    text: str
-    rows: Array
-
-
-@dataclass(frozen=True)
-class Column:
-    """How one column is read."""
-
-    kind: str
-    unit: str = ""
+KINDS = {"i": "number", "u": "number", "f": "number", "M": "date", "m": "duration"}
 
 
 def spell(cell: Any) -> str:
     """Spell a level one way, so that 060 is 60.0 and "Land Rover" is "land_rover"."""
     text = "_".join(as_text(cell).casefold().split())
-    return str(int(text)) if text.isdecimal() else text
+    return str(int(whole)) if (whole := text.removesuffix(".0")).isdecimal() else text
 
 
 @dataclass
 class Schema:
-    """How each column of a table is read."""
+    """How each column of a table is read, whether it comes from a file, a frame or a dict."""
 
     columns: dict[str, Column]
 
     @classmethod
     def learn(cls, rows: Rows, *, text: Collection[str] = ()) -> "Schema":
         """Decide what each column holds. Those named in ``text`` are text whatever they hold."""
-        kinds = {"i": "number", "u": "number", "f": "number", "M": "date", "m": "duration"}
-        columns = {}
-        for name, cells in as_rows(rows).items():
-            kind = kinds.get(tidy_column(cells)[0].dtype.kind, "text")
-            columns[name] = Column("text" if name in text else kind)
-        return cls(columns)
+        rows, found = as_rows(rows), {}
+        origin, hints = _origin(rows), Hints(rows[:200].to_numpy().flat, rows.attrs.get("sep", ""))
+        for name, cells in rows.items():
+            labels = name in text or cells.dtype.kind == "b" or cells.dtype == "category"
+            if labels or not (kind := KINDS.get(cells.dtype.kind)):
+                column = columns.learn_column(Cells(name, cells, hints), labels)
+            else:
+                column = (
+                    origin[name] if name in origin and origin[name].kind == kind else Column(kind)
+                )
+            if cells.dtype.kind == "M" and (zone := pd.DatetimeIndex(cells).tz):
+                column.zone = "UTC" if "(" in str(zone) else str(zone)
+            if column.kind == "number" and column.stand_in is None:
+                column.stand_in = columns.find_stand_in(_typed(name, column, cells, hints)[0])
+            found[name] = replace(column, unit="hours") if column.kind == "duration" else column
+        return cls(found)
 
     def select(self, names: Collection[str]) -> "Schema":
         """Return the schema of some of the columns."""
         return Schema({name: self.columns[name] for name in names})
 
     def apply(self, rows: Rows) -> tuple[pd.DataFrame, list[Remark]]:
-        """Return the schema's columns, typed, and remarks on the cells that were not read."""
-        rows = as_rows(rows)
-        require_columns(rows, self.columns)
-        typed = {}
+        """Return the schema's columns as floats, naive dates and spelled text, with remarks."""
+        frame, typed, remarks = as_rows(rows), {}, []
+        require_columns(frame, self.columns)
+        origin, given = _origin(frame), {name: frame[name] for name in self.columns}
+        raw = [given[name] for name, column in self.columns.items() if column.kind != "text"]
+        sample = [cell for cells in raw if cells.dtype.kind == "O" for cell in cells.array[:200]]
+        hints = Hints(sample, frame.attrs.get("sep", ""))
+        # Rows that keep to another convention throughout, and prove it, are read by their own.
+        styles, habits = {column.style for column in self.columns.values()}, hints.habits
+        pairs = [pair[::step] for pair in STYLES.values() for step in (1, -1)]
+        swaps = {a: b for a, b in pairs if habits[b] > 1 and not habits[a] and b not in styles}
+        hints.asked = {swaps.get(style, style) for style in styles}
         for name, column in self.columns.items():
-            if column.kind == "number":
-                typed[name] = to_numbers(rows[name]).replace([np.inf, -np.inf], np.nan)
-            elif column.kind == "date":
-                typed[name] = to_dates(rows[name]).dt.tz_localize(None)
-            elif column.kind == "duration":
-                typed[name] = rows[name] / pd.Timedelta(hours=1)
-            else:
-                typed[name] = rows[name].astype(object).map(spell, na_action="ignore")
-        return pd.DataFrame(typed, index=rows.index), []
+            cells, said = given[name], list[Remark]()
+            if rows is frame and (name in origin or "sep" not in frame.attrs):
+                cells, said = _undo_guesses(name, column, cells, origin.get(name))
+            column = replace(column, style=swaps[column.style]) if column.style in swaps else column
+            values, unread = _typed(name, column, cells, hints)
+            if column.stand_in is not None:
+                said += remark(
+                    name, values == column.stand_in, f"{columns.STAND_IN}, and left missing", values
+                )
+                values = np.where(values == column.stand_in, np.nan, values)
+            typed[name] = pd.Series(values, frame.index, values.dtype, copy=False)
+            remarks += said + unread
+        result = pd.DataFrame(typed, frame.index, copy=False)
+        result.attrs["sep"] = ""  # Nothing in it is a guess.
+        return result, remarks
 
     def target(self, rows: Rows, name: str) -> tuple[Array, list[Remark]]:
-        """Return a column as the numbers to predict, or say why it cannot be."""
-        if self.columns[name].kind not in ("number", "duration"):
+        """Return a column as the numbers to predict, with NaN for gaps, or say why it is none."""
+        cells = as_rows(rows)[name]
+        column = Column("number") if cells.dtype.kind == "b" else self.columns[name]
+        typed, remarks = Schema({name: column}).apply(rows)
+        if column.mixed and (column.kind == "text" or typed[name].isna().any()):
             raise ValueError(
-                f"The target {name!r} does not hold numbers. "
-                "Regression predicts a number; predicting a label is classification."
+                f"The target {name!r} mixes units: {column.mixed}. Convert it to one unit, "
+                "or leave out the rows that are in another."
             )
-        typed, remarks = self.select([name]).apply(rows)
+        if column.kind in ("text", "date"):
+            raise ValueError(
+                f"The target {name!r} holds values such as '{next(iter(cells.dropna()), '')}', not "
+                "numbers. Regression predicts a number; predicting a label is classification."
+            )
         return typed[name].to_numpy(), remarks
 
     def read(self, path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
-        """Return a file's cells as written, for `apply`."""
-        return read_cells(Path(path), **options)
+        """Return a file's cells as written, for `apply`. Knowing the names finds the header."""
+        return read_cells(path, expected=self.columns, **options)
 
     def to_data(self) -> list[dict[str, Any]]:
         """Return the schema as plain data, for JSON."""
@@ -93,4 +112,61 @@ class Schema:
     @classmethod
     def from_data(cls, data: list[dict[str, Any]]) -> "Schema":
         """Rebuild a schema from `to_data`."""
-        return cls({c["name"]: Column(c["kind"], c["unit"]) for c in data})
+        return cls({c["name"]: Column(**{k: c[k] for k in c if k != "name"}) for c in data})
+
+
+def _origin(frame: pd.DataFrame) -> dict[str, Column]:
+    """Return how `read_table` read these rows, if it did."""
+    return Schema.from_data(json.loads(frame.attrs.get("schema", "[]"))).columns
+
+
+def _typed(name: str, column: Column, cells: pd.Series, hints: Hints) -> tuple[Array, list[Remark]]:
+    """Return a column's values. Only what is not yet of the right kind is parsed."""
+    if column.kind in ("number", "duration") and cells.dtype.kind in "biuf":
+        numbers = cells.to_numpy(dtype=float, na_value=np.nan)
+        said = remark(name, np.isinf(numbers), "infinite, and left missing", numbers)
+        return np.where(np.isinf(numbers), np.nan, numbers), said
+    if column.kind == "duration" and cells.dtype.kind == "m":
+        return pd.TimedeltaIndex(cells).to_numpy() / np.timedelta64(1, "h"), []
+    if column.kind == "date" and (cells.dtype.kind == "M" or cells.empty):
+        dates, said = pd.DatetimeIndex(cells).as_unit("us"), []
+        if dates.tz and column.zone:
+            dates = dates.tz_convert(column.zone)
+        elif dates.tz:
+            said = remark(name, dates.notna(), columns.LOCAL_CLOCK, dates)
+        return dates.tz_localize(None).to_numpy(), said
+    values, said = column.parse(distinct := Cells(name, cells, hints))
+    if column.kind == "text":
+        values[:] = [spell(text) if isinstance(text, str) else text for text in values]
+    return values[distinct.codes], said
+
+
+def _undo_guesses(
+    name: str, column: Column, cells: pd.Series, source: Column | None
+) -> tuple[pd.Series, list[Remark]]:
+    """Undo what `read_table` (as ``source``) or pandas guessed without the training rows."""
+    if source and source.zone and cells.dtype.kind == "M" and not pd.DatetimeIndex(cells).tz:
+        return cells.dt.tz_localize(source.zone), []
+    if (
+        source
+        and source.unit
+        and cells.dtype.kind in "iuf"
+        and column.unit not in ("", source.unit)
+    ):
+        return cells.astype(object).map(lambda n: f"{as_text(n)} {source.unit}", "ignore"), []
+    guessed = source.guessed and source.style == "." if source else cells.dtype.kind == "f"
+    if column.low and guessed and cells.dtype.kind in "iuf" and cells.abs().max() < 1000:
+        sizes = np.abs(cells.to_numpy(dtype=float, na_value=np.nan))
+        shrunk = (sizes >= 1) & ((sizes < column.low) | (sizes.round(2) != sizes) | bool(source))
+        fate = "multiplied by 1,000, since a point separates thousands in this column"
+        return cells.mask(shrunk, (cells * 1000).round()), remark(name, shrunk, fate, cells.array)
+    lost = [
+        level
+        for level in column.levels
+        if level != "-" and level not in (source.levels if source else [])
+    ]
+    if lost and (source or column).complete:
+        fate = f"taken as the level {lost[-1]!r}, which is easily read as a gap"
+        said = remark(name, cells.isna().to_numpy(), fate, cells.array)
+        return cells.astype(object).where(cells.notna(), lost[-1]), said
+    return cells, []

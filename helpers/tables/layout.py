@@ -1,0 +1,242 @@
+"""Tell a table's header and data from its titles, notes and totals."""
+
+import re
+from collections.abc import Collection
+from functools import cache, partial
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.method.inputs import Array
+from helpers.method.notes import count
+from helpers.tables.columns import Cells, Hints
+from helpers.tables.parsing import NO_VALUE, as_text, is_value, read_number
+
+TOTAL = r"(sub)?tota(l[es]?|al|ux)|sum|\w*summe|s[ou]mm?[ae]|\w*gesamt\w*|итого|合[计計]"
+STATISTICS: dict[str, Any] = {
+    rf"{TOTAL}|all\w?|tous|todos|overall": np.sum,
+    r"average|avg|mean|mittel\w*|durchschnitt|moyenne|m[eé]dia|promedio|gemiddeld\w*|ø": np.mean,
+    r"m[eé]dian\w?": np.median,
+    r"m[aá]x\w*|highest": np.max,
+    r"m[ií]n\w*|lowest": np.min,
+    r"count|n|anzahl|nombre": len,
+    r"st\w*\.? ?d\w*|sd": partial(np.std, ddof=1),
+}
+
+
+def shape(cell: Any) -> str:
+    """Say whether a cell is a "gap", a "word", a "year", a "date" or another "value"."""
+    if not is_value(cell):
+        return "gap" if NO_VALUE.fullmatch(as_text(cell)) else "word"
+    if re.fullmatch(r"(19|20)\d\d", as_text(cell)):
+        return "year"
+    return "value" if read_number(cell).found else "date"
+
+
+def skipped(rows: Any, reason: str, first: Any) -> str:
+    """Say which rows, counted from 0, were skipped, and what the first of them holds."""
+    listed = ", ".join(str(row + 1) for row in rows[:10]) + (", …" if len(rows) > 10 else "")
+    shown = " ".join(as_text(cell) for cell in first if cell != "" and pd.notna(cell))[:60]
+    example = f": {shown!r}" if shown else ""
+    return f"Skipped {count(len(rows), 'row')} ({listed}), {reason}{example}."
+
+
+class Head:
+    """A table's first rows that are not empty, and what their cells look like."""
+
+    def __init__(self, rows: list[Any]) -> None:
+        self.at = [i for i, row in enumerate(rows) if any(cell != "" for cell in row)]
+        self.widths = [len(rows[i]) for i in self.at]
+        width = max(self.widths)
+        self.cells = np.array([[*rows[i], *[""] * width][:width] for i in self.at], dtype=object)
+        shapes = np.array([[shape(cell) for cell in row] for row in self.cells])
+        self.filled, self.words = self.cells != "", shapes == "word"
+        self.values = ~self.words & (shapes != "gap")
+        mostly = self.values[1:].sum(axis=0) >= self.words[1:].sum(axis=0) / 2
+        self.typed = self.values.any(axis=0) & mostly
+        # Names are words above values, or several years or dates above values of another shape.
+        unlike = (shapes[:, None] != shapes[(len(shapes) + 1) // 2 :]).all(axis=1)
+        unlike &= np.isin(shapes, ["year", "date"]) & self.typed
+        self.names = (self.words & self.typed) | (unlike & (unlike.sum(axis=1) > 1)[:, None])
+        self.naming = 2 * self.names.sum(axis=1) > ((self.values | self.names) & self.typed).sum(1)
+
+    def likeliest(self) -> int:
+        """Find the fullest row of names near the top, or else the first full row."""
+        width = max(self.widths[len(self.at) // 2 :])  # A title's commas can make it wider.
+        sizes = self.filled[:, :width].sum(axis=1)
+        wide = sizes + ~self.filled[:, 0] > sizes.max() / 2
+
+        def merit(i: int) -> tuple:
+            fresh = not (self.cells[:i] == self.cells[i]).all(axis=1).any()
+            names = len(set(self.cells[i, :width]) - {""}) + ~self.filled[i, 0]
+            followed, apart = self.at[i] + 1 in self.at, i > 0 and self.at[i] - 1 not in self.at
+            return fresh, names, not self.filled[i, width:].any(), followed, apart, -i
+
+        found = np.flatnonzero(self.naming & wide & (np.cumsum(wide & ~self.naming) <= 3))
+        return int(max(found, key=merit, default=wide.argmax()))
+
+    def one_short(self, i: int) -> bool:
+        """Say whether a header is one name short because the rows have names, as R writes them."""
+        if set(self.widths[i + 1 :]) != {self.widths[i] + 1} or self.values[i].any():
+            return False
+        labels = [as_text(cell).zfill(9) for cell in self.cells[i + 1 :, 0]]
+        counted = "".join(labels).isdecimal() and labels == sorted(labels)
+        distinct = len(set(labels)) == len(labels) and (counted or not self.typed[0])
+        return distinct and self.filled[i + 1 :, self.widths[i]].any()
+
+    def spans(self, i: int) -> bool:
+        """Say whether a name in this row spans several columns, which the next row tells apart."""
+        if not 0 <= i < len(self.at) - 2 or self.at[i + 1] > self.at[i] + 1:
+            return False
+        upper, lower = self.filled[i], self.filled[i + 1]
+        title = upper.sum() == 1 and upper.argmax() <= lower.argmax()
+        spanned = ~upper[1:] | (self.cells[i, 1:] == self.cells[i, :-1])
+        spanned &= np.maximum.accumulate(upper[:-1]) & lower[1:] & lower[:-1]
+        return bool(self.naming[i + 1] and spanned.any() and not title)
+
+    def holds_units(self, i: int) -> bool:
+        """Say whether a row holds only units, or a rule of dashes."""
+        if i >= len(self.at) or self.values[i].any():
+            return False
+        units = [re.match(r"[(\[]|[-=:]{3}", str(c)) or is_value(f"1 {c}") for c in self.cells[i]]
+        known = np.array(units, dtype=bool) & self.filled[i]
+        several = len(set(self.cells[i, self.names[i]])) > 1
+        return ((known & self.typed).any() or several) and known[self.words[i] & ~self.typed].all()
+
+
+def find_header(
+    rows: list[Any], header_row: int | None, expected: Collection[str], remarks: list[str]
+) -> tuple[list[str], int]:
+    """Return the names among a file's first rows, and the position of the row that follows."""
+    head = Head(rows)
+    at, texts = head.at, [[as_text(cell) for cell in row] for row in head.cells]
+    known = [i for i, row in enumerate(texts) if expected and set(expected) <= set(row)]
+    if header_row is not None:
+        if header_row - 1 not in at:
+            raise ValueError(f"header_row={header_row} is not a row with names. Rows count from 1.")
+        known = [at.index(header_row - 1)]
+    top = end = known[0] if known else head.likeliest()
+    header, number = texts[top][: head.widths[top]], at[top] + 1
+    counted = header == [str(i) for i in range(max(3, len(header)))]  # as pandas writes them
+    if head.one_short(top):
+        header.insert(0, "")
+        remarks.append("The header is one name short, so column 1 holds the rows' names.")
+    elif not (known or counted or head.names[top].any()):
+        again = (head.cells[top + 1 :] == head.cells[top])[:, head.filled[top]]
+        if head.typed.any() or (again.any(axis=1) & ~again.all(axis=1)).any():
+            raise ValueError(
+                f"it has no header: row {number} looks like data. Pass names=[...] with a name "
+                f"for each column, or header_row={number} if that row does hold the names."
+            )
+        remarks.append(f"Took row {number} as the header. If it is data, pass names=.")
+    enough = len(set(head.cells[top, head.words[top]])) >= head.filled[top:].any(axis=0).sum()
+    if head.spans(top):
+        end += 1
+    elif not enough and head.spans(top - 1):
+        top -= 1
+    if top < end:
+        spread = accumulate(texts[top], lambda left, name: name or left)
+        parts = zip(spread, texts[end], texts[top], strict=True)
+        header = [f"{a} {b}".strip() if b not in ("", a) else own for a, b, own in parts]
+        remarks.append(f"Joined two rows of names, as in {header[-1]!r}.")
+    if top:
+        remarks.append(skipped(at[:top], "above the header", texts[0]))
+    if head.holds_units(end + 1):
+        end += 1
+        remarks.append(skipped([at[end]], "holding units or a rule", texts[end]))
+    return header, at[end] + 1
+
+
+def find_data(body: pd.DataFrame, filled: Array, above: list[Any], remarks: list[str]) -> Array:
+    """Mark the rows of data in ``body``, which follows the rows ``above``."""
+    keep, sizes = filled.any(axis=1), filled.sum(axis=1)
+    typed = Head(list(body.iloc[np.flatnonzero(keep)[:50]].to_numpy(object, na_value=""))).typed
+
+    def skip(rows: Any, reason: str) -> None:
+        if rows := sorted(set(rows)):
+            remarks.append(skipped(np.add(rows, len(above)), reason, body.iloc[rows[0]]))
+            keep[rows] = False
+
+    skip(np.flatnonzero(~keep[: np.flatnonzero(keep)[-1]]), "empty")
+    repeats: set[int] = set()
+    for row in above:
+        names = {j: name for j, name in enumerate(row) if name != ""}
+        rows = np.flatnonzero(keep & (sizes == len(names)))
+        for j, name in names.items():
+            rows = rows[body[j].to_numpy()[rows] == name]
+        repeats.update(rows)
+    skip(repeats, "repeating the header")
+    notes, last = set[int](), np.flatnonzero(keep & (sizes > 1)).max(initial=len(keep))
+    for i in np.flatnonzero(keep & (sizes <= filled.any(axis=0).sum() / 2)):
+        j = filled[i].argmax()
+        if {i + 1, i + 2} & repeats and not keep[i + 1]:
+            notes.add(i)
+        elif sizes[i] == 1 and (j == 0 or i > last) and shape(text := body.iat[i, j]) == "word":
+            apart = i > 0 and (not sizes[i - 1] or i - 1 in notes)
+            if apart or typed[j] or re.search(r":|^[*#©(`]|( \S+){4}", str(text)):
+                notes.add(i)
+    skip(notes, "holding titles or notes")
+    for i in np.flatnonzero(keep[1:] & ~keep[:-1])[:1000] + 1:
+        if typed.sum() > 1 and all(shape(cell) == "word" for cell in body.iloc[i, typed]):
+            raise ValueError(f"row {len(above) + i + 1} starts a second table. Save each alone.")
+    summaries, doubtful = _summaries(body, filled, np.flatnonzero(keep), typed)
+    skip(summaries, "holding totals or other summaries")
+    if doubtful:
+        remarks.append(
+            f"Kept {count(len(doubtful), 'row')} labelled as totals, first row "
+            f"{len(above) + min(doubtful) + 1}. Remove them if they sum other rows."
+        )
+    return keep
+
+
+def _summaries(body: pd.DataFrame, filled: Array, rows: Array, typed: Array) -> tuple[set, set]:
+    """Return the rows whose numbers describe those above, and the "totals" whose numbers do not."""
+
+    @cache
+    def numbers(j: int) -> Array:
+        cells = Cells("", body[j], Hints())
+        return np.array(cells.read("number")[:2], dtype=float)[:, cells.codes]
+
+    def describes(i: int, above: Array, statistics: Any) -> bool:
+        agree = []
+        for j in np.flatnonzero(typed & filled[i]) if statistics else []:
+            styles = [(style[i], style[above][~np.isnan(style[above])]) for style in numbers(j)]
+            if styles := [(own, rest) for own, rest in styles if abs(own) > 0 and rest.size > 1]:
+                slack = 0.51 / 10 ** len(f"{styles[0][0]:.12g}".partition(".")[2])
+                misses = [abs(f(rest) - own) for own, rest in styles for f in statistics]
+                agree.append(min(misses) <= slack)
+        return sum(agree) > len(agree) / 2
+
+    totals, found, pattern = set[int](), set[int](), rf"(?i)^({TOTAL})\b|\b({TOTAL})\W*$"
+    for j in [j for j in body.columns[:3] if body[j].dtype == object and (j == 0 or not typed[j])]:
+        if named := list(filter(re.compile(pattern).search, map(str, body[j].unique()))):
+            totals.update(np.intersect1d(np.flatnonzero(body[j].isin(named)), rows)[-500:])
+    for i in sorted(totals):
+        above = rows[(rows < i) & ~np.isin(rows, list(found))]
+        if any(describes(i, above[above > last], [np.sum]) for last in {-1, max(found | {-1})}):
+            found.add(i)
+
+    # At the foot, the first summary needs its statistic's name, or numbers that stand out as sums.
+    tail = body.iloc[rows[-40:]].to_numpy(object, na_value="")
+    sizes = np.abs([[np.fmax(*read_number(cell)[:2]) for cell in row] for row in tail[:, typed]])
+    for k in range(max(1, len(tail) - 10), len(tail)):
+        first, *rest = rows[k - len(tail) :]
+        above = rows[(rows < first) & ~np.isin(rows, list(found))]
+        fresh = [[c for c in row if shape(c) == "word" and c not in tail[:k]] for row in tail[k:]]
+        blank = ((tail[k:] == "") & (tail[:k] != "").all(axis=0)).any(axis=1)
+        if not (blank | [bool(words) for words in fresh]).all():
+            continue
+        label = " ".join(map(str, fresh[0])).lower()
+        statistics = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
+        if sum(shape(cell) == "word" for cell in tail[k]) > 1:
+            statistics = []
+        if len(above) * typed.sum() > 4 and (sizes[k] > np.fmax.reduce(sizes[:k])).any():
+            statistics.append(np.sum)
+        stale = blank[0] and re.fullmatch(rf"(grand )?({TOTAL})\W*", label)
+        starts = stale or describes(first, above, statistics)
+        if starts and all(describes(i, above, STATISTICS.values()) for i in rest):
+            found.update([first, *rest])
+            break
+    return found, totals - found
