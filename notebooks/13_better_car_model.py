@@ -21,7 +21,7 @@
 #   a prediction, and to explain one.
 # - **You need** ridge ([lesson 09](09_regularization.ipynb)) and cross-validation
 #   ([lesson 12](12_honest_scores.ipynb)).
-# - **Time:** about 45 minutes.
+# - **Time:** about 50 minutes, and 35 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -30,7 +30,9 @@ import pandas as pd
 
 from helpers import (
     Encoder,
+    add_era,
     car_features,
+    car_ideas,
     car_levels,
     check,
     conformal_margin,
@@ -43,7 +45,6 @@ from helpers import (
     show_source,
     split,
 )
-from helpers.recipes.cars import add_era, car_ideas
 from helpers.workbook import plots
 
 plots.use_style()
@@ -52,7 +53,23 @@ full, _, test = split(cars, seed=2, val=0)
 y = np.log1p(full["msrp"])
 
 # %% [markdown]
-# These are the test rows that lesson 10 has already used, and we explored the whole table before
+# ### Exercise: recall
+#
+# From lesson 12: you must price cars of models that have only just been launched. Which
+# cross-validation tells you what error to expect?
+#
+# - **a.** Five random folds, so that every car is held out once
+# - **b.** Leave-one-out, in which each row is a fold of its own
+# - **c.** Random folds, repeated with many seeds and averaged
+# - **d.** Folds that hold out whole car models
+
+# %% tags=["exercise"]
+answer = ...
+
+check("13-recall", answer)
+
+# %% [markdown]
+# We keep the same test rows that lesson 10 used, and we explored the whole table before
 # that. They are no longer perfectly fresh. We will make every choice by cross-validation on the
 # other rows, and score them again only at the end, but a purist would want new data.
 
@@ -357,6 +374,90 @@ plots.bars(
 answer = ...
 
 check("13-promise", answer)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: honest ranges for the houses
+#
+# Give lesson 11's block groups curves and a 90% range, and then make that range as narrow as you
+# honestly can. The target is `median_house_value`, in dollars. The next cell loads the training
+# and validation rows of the earlier labs. The four columns that it lists have no gaps.
+
+# %% tags=["lab"]
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import check, conformal_margin, fit_linear, load_housing, solved, split
+from helpers.workbook import labs, plots
+
+plots.use_style()
+blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
+columns = ["median_income", "housing_median_age", "latitude", "longitude"]
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: curves from the training rows
+#
+# Build the matrix for the table `rows`. For each name in `columns`, in order, it holds
+# that column as it is, followed by `n_knots` hinges, lowest knot first. Put the knots at evenly
+# spaced **quantiles** of the column in `train`: three knots go at the values that a quarter, a half
+# and three quarters of the rows lie below. `np.quantile(values, [0.25, 0.5, 0.75])` finds those.
+
+
+# %% tags=["lab", "exercise"]
+def curves(train, rows, columns, n_knots):
+    return ...
+
+
+check("13-lab-curves", curves)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: a range for each house
+#
+# Fit `np.log1p` of the target on the table `fitting`, with `fit_linear`, no penalty, and
+# four knots for each column. Measure the log errors on the table `measuring`, and turn them into a
+# margin with `conformal_margin`. Return two arrays, `low, high`: the ends of the range for each of
+# `rows`, in dollars. As in real use, `rows` has no target.
+
+
+# %% tags=["lab", "exercise"]
+def value_range(fitting, measuring, rows, columns):
+    return ...
+
+
+check("13-lab-range", value_range)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: narrow the ranges
+#
+# With those four columns the ranges are honest, but wide. Return `low, high` for `rows`
+# again, now by any means that learns only from `train`; cutting it into fitting and measuring rows
+# is up to you. The check uses the validation rows. At least 88% of their values must be inside,
+# and the ranges must be 8% narrower on average than those of the four columns. Think about what a block
+# group's totals say of its typical home.
+
+
+# %% tags=["lab", "exercise"]
+def narrow_range(train, rows):
+    return ...
+
+
+check("13-lab-narrow", narrow_range)
+
+# %% [markdown] tags=["lab"]
+# When that passes, the next cell draws sixty of your ranges. About six of the dots should fall
+# outside. If none did, the ranges would be wider than they need to be.
+
+# %% tags=["lab"]
+if solved("13-lab-narrow"):
+    low, high = np.asarray(
+        narrow_range(blocks_train, blocks_val.drop(columns="median_house_value"))
+    )[:, :60]
+    order = np.argsort(low + high)
+    plt.vlines(range(60), low[order], high[order], label="your range")
+    plt.plot(
+        blocks_val["median_house_value"].to_numpy()[order], "o", color=plots.RED, label="true value"
+    )
+    plots.show("Most values fall inside their range", "Block group, cheapest first", "Value ($)")
 
 # %% [markdown]
 # ## Recap

@@ -20,7 +20,7 @@
 #   basis features, and to test whether a model travels.
 # - **You need** the housing data ([lesson 11](11_housing.ipynb)), and hinges and ranges
 #   ([lesson 13](13_better_car_model.ipynb)).
-# - **Time:** about 45 minutes.
+# - **Time:** about 45 minutes, and 35 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -30,21 +30,41 @@ from sklearn.model_selection import train_test_split
 
 from helpers import (
     Neighbours,
+    Number,
+    add_ratios,
     check,
     cross_predict,
     fit_housing,
     fit_linear,
     fit_model,
+    housing_ideas,
+    housing_steps,
     load_housing,
     make_folds,
+    ratio,
     rmse,
     show_source,
 )
-from helpers.recipes.housing import add_ratios, housing_ideas, housing_steps
 from helpers.workbook import plots
 
 plots.use_style()
 housing = load_housing()
+
+# %% [markdown]
+# ### Exercise: recall
+#
+# From lesson 13: a model gives $x$ the weight 3, and the hinge $\max(0,\, x - 10)$ the weight
+# $-2$. What is its slope where $x$ is above 10?
+#
+# - **a.** $-2$
+# - **b.** $3$
+# - **c.** $1$
+# - **d.** $5$
+
+# %% tags=["exercise"]
+answer = ...
+
+check("14-recall", answer)
 
 # %% [markdown] given="47,730"
 # We have a score to beat. In the second edition of his book, Géron reaches a test RMSE of \$47,730
@@ -334,6 +354,90 @@ print(f"the same margin, regions held out: {((y - far).abs() <= model.fit.margin
 answer = ...
 
 check("14-county", answer)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: what do comparable cars cost?
+#
+# A car has no place on a map, but it has neighbours all the same: cars of about its year, power
+# and fuel economy. Join this lesson's two ideas, and price a car from those around it, using a bump
+# to say how much each one counts. We take a sample, because we will compare every pair of cars.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+
+from helpers import check, fit_linear, load_cars, solved, split
+from helpers.workbook import plots
+
+plots.use_style()
+columns = ["year", "engine_hp", "city_mpg"]
+cars_train, cars_val, _ = split(load_cars().dropna(subset=columns), seed=2)
+cars_train, cars_val = cars_train[:1500], cars_val[:1000]
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: how alike are two cars?
+#
+# `X` and `X_new` are NumPy matrices with the same columns. Divide the columns of both by
+# their standard deviations in `X`. Then return a table with a row for each row of `X_new` and a
+# column for each row of `X`, holding the bump $\exp(-d^2 / (2s^2))$. Here $d$ is the distance
+# between the two rows, and $s$ is the `width`.
+
+
+# %% tags=["lab", "exercise"]
+def likeness(X, X_new, width):
+    return ...
+
+
+check("14-lab-likeness", likeness)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: the comparable price
+#
+# A car's *comparable price* is a weighted mean of the training targets `y`, in which
+# training car $i$ counts by its likeness $\phi_i$ to that car. An odd car may be like no other, so
+# we add one imaginary neighbour, whose target is the mean of all of `y`, written $\bar{y}$:
+#
+# $$
+# \text{comparable price} = \frac{\bar{y} + \sum_i \phi_i \, y_i}{1 + \sum_i \phi_i} .
+# $$
+#
+# Return two arrays: the comparable prices for the training cars `X`, and then those for `X_new`.
+# Mind the trap that we met on the street: which neighbour must a training car leave out of its sums?
+
+
+# %% tags=["lab", "exercise"]
+def comparable_price(X, y, X_new, width):
+    return ...
+
+
+check("14-lab-comparable", comparable_price)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: beat the straight line
+#
+# Return the predicted log price, `np.log1p` of `msrp`, for each car in the table `rows`,
+# learning only from the table `train`. The check uses the validation rows. Score a quarter below
+# least squares on the three columns, by any honest means; giving `fit_linear` the comparable price
+# as one more column is a good start.
+
+
+# %% tags=["lab", "exercise"]
+def predict_log_price(train, rows):
+    return ...
+
+
+check("14-lab-price", predict_log_price)
+
+# %% [markdown] tags=["lab"]
+# When that passes, the next cell draws your predictions. Look for the cars that you miss most. What
+# do they have that the three columns cannot see?
+
+# %% tags=["lab"]
+if solved("14-lab-price"):
+    guesses = np.expm1(predict_log_price(cars_train, cars_val.drop(columns="msrp")))
+    plots.against_truth(
+        cars_val["msrp"], guesses, "Your prices for new cars", "price ($)", log=True
+    )
 
 # %% [markdown]
 # ## Recap
