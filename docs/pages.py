@@ -76,7 +76,7 @@ def notebook_page(path: Path, name: str) -> nbformat.NotebookNode:
         for output in cell.outputs:
             if (text := output.get("data", {}).get("text/plain", "")).startswith(SLIDERS):
                 output.data = {"text/html": _remark(f"This is a still picture. {text}.")}
-        if "exercise" in cell.metadata.get("tags", []) and not name.startswith("homework/"):
+        if "exercise" in cell.metadata.get("tags", []):
             cells.append(new_markdown_cell(_remark(EXERCISE)))
     box = how_to_run("../" * (name.count("/") + 1), name, "just this notebook")
     notebook.cells = [cells[0], new_markdown_cell(box), *cells[1:]]

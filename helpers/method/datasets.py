@@ -143,11 +143,6 @@ def _load(name: str) -> pd.DataFrame:
     return pd.read_csv(path)
 
 
-def snake_case(text: pd.Series | pd.Index) -> pd.Series | pd.Index:
-    """Write text in lower case, with underscores for spaces."""
-    return text.str.lower().str.replace(" ", "_")
-
-
 def normalise(df: pd.DataFrame) -> pd.DataFrame:
     """Return a copy with its column names and all its text in snake case."""
     df = df.copy()
