@@ -16,7 +16,7 @@ from helpers.method.datasets import load_cars, load_housing, normalise
 from helpers.method.features.categories import Category, Words
 from helpers.method.features.encoder import Encoder
 from helpers.method.features.neighbours import Neighbours
-from helpers.method.features.numeric import Bumps, Number, Product, ratio
+from helpers.method.features.numeric import Bumps, HoldLatest, Number, Product, ratio
 from helpers.method.linear import LinearModel, fit_linear
 from helpers.method.metrics import mae, r2, rmse
 from helpers.method.notes import rounded
@@ -53,6 +53,7 @@ __all__ = [
     "Bumps",
     "Category",
     "Encoder",
+    "HoldLatest",
     "LinearModel",
     "Model",
     "Neighbours",

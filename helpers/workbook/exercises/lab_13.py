@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
-from helpers.recipes.model import conformal_margin
+from helpers.recipes.errors import conformal_margin
 from helpers.workbook.exercises import contest, exercise
 
 TARGET = "median_house_value"
@@ -170,7 +170,8 @@ def _assess_ranges(answer: Any) -> tuple[bool, str]:
         return False, f"Return `low, high`, each with a finite number for all {len(y):,} rows."
     low, high = ends
     coverage, width = np.mean((low <= y) & (y <= high)), np.mean(high - low)
-    goal = 0.92 * np.diff(_plain_range(train, rows), axis=0).mean()
+    plain, ours = (np.diff(f(train, rows), axis=0).mean() for f in (_plain_range, narrow_range))
+    goal = max(0.92 * plain, 1.03 * ours)  # Practice data leaves less to gain.
     score = f"Your ranges hold {coverage:.1%} of the values, and are ${width:,.0f} wide on average."
     if coverage < 0.88:
         return False, f"{score} That breaks the promise: at least 88% must be inside."
