@@ -168,9 +168,9 @@ classroom.rubric("h3-verdict")
 # %% [markdown]
 # ## 7. In words: why not the inverse? (2 points)
 #
-# A classmate answers question 5 by inverting $A^\top A$, with a column for every place. One run
-# stops with an error, and on other rows the weights come out absurd. What is wrong with $A$, what
-# does that mean for the weights, and how would you mend it?
+# A classmate answers question 5 by inverting the Gram matrix, with a column for every place. One
+# run stops with an error, and on other rows the weights come out absurd. What is wrong with the
+# columns, what does that mean for the weights, and how would you mend it?
 
 # %% [markdown] tags=["answer"]
 # *Write your answer here.*

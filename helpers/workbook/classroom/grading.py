@@ -14,7 +14,7 @@ from helpers.workbook.classroom.marking import RIGHT, mark
 from helpers.workbook.classroom.submissions import COPIED, GRADED, MISSING, Notice, collect
 from helpers.workbook.classroom.uploads import uploads
 
-CHANGED = "changed"
+CHANGED, UNSCORED = "changed", "unscored"
 
 
 def grade(folder: Path, places: Sequence[Path], source: Path | None = None) -> list[str]:
@@ -49,6 +49,8 @@ def grade(folder: Path, places: Sequence[Path], source: Path | None = None) -> l
                 right[name][student.folder] = homework.solve(name, tables)
             receipt = submission.receipts.get(name)
             marks[name] = mark(homework, name, receipt, tables, right[name].get(student.folder))
+            if trouble := marks[name].trouble:
+                notices.append(Notice(UNSCORED, student.folder, f"{name} got 0, after {trouble}"))
         grades[student.folder] = Grade(student, submission, marks, entered, typed)
         notices += _changes(grades[student.folder], sheet[student.code])
     notices += _same_answers(grades, right)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from helpers.workbook.checking import advice
-from helpers.workbook.checking.answers import plain
+from helpers.workbook.checking.answers import numbers_in, plain
 from helpers.workbook.checking.describing import preview, shape
 from helpers.workbook.checking.feedback import box, code_block, fold
 from helpers.workbook.checking.judging import failure
@@ -28,10 +29,11 @@ def fingerprint(text: str) -> str:
 
 def form(value: Any) -> str:
     """Describe a result's form, and nothing about its values."""
+    words = shape(plain(value))
     if isinstance(value, pd.DataFrame):
         columns = ", ".join(sorted(map(str, value.columns)))
-        return f"a DataFrame of {len(value)} rows, with the columns {columns}"
-    return shape(plain(value))
+        words = f"a DataFrame of {len(value)} rows, with the columns {columns}"
+    return words if np.isfinite(numbers_in(value)).all() else f"{words}, holding NaN or infinity"
 
 
 @dataclass
@@ -103,7 +105,7 @@ class Handout:
             except ValueError as error:
                 problem = str(error)
         if problem:
-            receipt = write_receipt(name, problem=problem)
+            receipt = write_receipt(name, problem=" ".join([problem, *evidence.splitlines()[-1:]]))
             _show(f"✗ Not recorded · {name}", problem, evidence, receipt)
         elif expected and form(attempt.value) != expected:
             problem = f"The result should be {expected}, but yours is {form(attempt.value)}."

@@ -27,6 +27,7 @@ class Mark:
         message: Anything else to tell the student.
         got: Their result, briefly.
         expected: The right result, briefly. It is given only with a wrong one.
+        trouble: For the teacher, the error with which their own scoring function stopped.
     """
 
     status: str
@@ -35,6 +36,7 @@ class Mark:
     message: str = ""
     got: str = ""
     expected: str = ""
+    trouble: str = ""
 
 
 def mark(
@@ -47,8 +49,11 @@ def mark(
     if receipt.problem:
         return Mark(WRONG, message=f"No result was recorded. {receipt.problem}")
     if name in homework.scored:
-        with blaming(homework.source):
-            score = homework.scored[name](receipt.value, tables)
+        try:
+            with blaming(homework.source):
+                score = homework.scored[name](receipt.value, tables)
+        except ValueError as error:  # One odd result must not stop the whole class's grading.
+            return Mark(WRONG, message=advice.UNSCORED, trouble=str(error))
         share = min(max(score.share, 0), 1)
         status = {0.0: WRONG, 1.0: RIGHT}.get(share, PARTLY)
         return Mark(status, round(share * question.points, 2), score.diagnoses, score.summary)

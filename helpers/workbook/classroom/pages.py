@@ -2,7 +2,6 @@
 
 import re
 import statistics
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,12 +22,12 @@ from helpers.workbook.commands.copies import lessons
 
 @dataclass(frozen=True)
 class Misconception:
-    """A known mistake, and who made it."""
+    """A known mistake, where it was made and by whom."""
 
-    question: str
     diagnosis: str
     lesson: str
-    students: list[str]
+    questions: set[str]
+    students: set[str]
 
 
 def _ticks(text: str) -> Markup:
@@ -38,16 +37,15 @@ def _ticks(text: str) -> Markup:
 
 def misconceptions(homework: Homework, grades: Mapping[str, Grade]) -> list[Misconception]:
     """Return the known mistakes that the class made, commonest first."""
-    made = defaultdict(list)
+    found: dict[str, Misconception] = {}
     for folder, grade in grades.items():
         for name, mark in grade.marks.items():
             for diagnosis in mark.diagnoses:
-                made[name, diagnosis].append(folder)
-    found = [
-        Misconception(name, diagnosis, lesson_for(homework.questions[name], diagnosis), students)
-        for (name, diagnosis), students in made.items()
-    ]
-    return sorted(found, key=lambda misconception: -len(misconception.students))
+                lesson = lesson_for(homework.questions[name], diagnosis)
+                entry = found.setdefault(diagnosis, Misconception(diagnosis, lesson, set(), set()))
+                entry.questions.add(name)
+                entry.students.add(folder)
+    return sorted(found.values(), key=lambda misconception: -len(misconception.students))
 
 
 def histogram(totals: Sequence[float], most: float) -> list[tuple[float, int]]:

@@ -37,15 +37,19 @@ def _slide(text: str, heading: str = "", figure: str = "") -> NotebookNode:
 
 
 def _formulas(text: str) -> Iterator[str]:
-    """Yield each displayed formula, with the sentence that leads to it and what follows of it."""
+    """Yield each displayed formula, with the paragraph before it and the rest of its sentence."""
     parts = re.split(r"(?s)(\$\$.*?\$\$)", text)
     for before, formula, after in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-        lead, rest = before.strip().split("\n\n")[-1], after.strip().split("\n\n")[0]
-        sentences = r"(?<=[.?])\s+(?=[A-Z*])"
-        shown = [re.split(sentences, lead)[-1].lstrip("#"), formula]
-        if rest[:1].islower():
-            shown.append(re.split(sentences, rest)[0])
-        yield "\n\n".join(shown)
+        lead = before.strip().split("\n\n")[-1]
+        rest = re.split(r"\n\n|(?<=[.?])\s+(?=[A-Z*(])", after.strip())[0]
+        shown = [lead, formula, rest] if rest[:1].islower() else [lead, formula]
+        yield "\n\n".join(part for part in shown if not part.startswith("#"))
+
+
+def _opening(text: str) -> str:
+    """Return a section's first paragraph, unless it only leads in to a formula, list or table."""
+    paragraph = text.strip().partition("\n\n")[0]
+    return paragraph if paragraph.endswith((".", "?")) else ""
 
 
 def deck(lesson: NotebookNode) -> list[NotebookNode]:
@@ -77,7 +81,7 @@ def deck(lesson: NotebookNode) -> list[NotebookNode]:
             slides.append(_slide(re.split(r"(?m)^Next\b", text)[0], heading))
         else:
             if first.startswith("## "):
-                slides.append(_slide(first))
+                slides.append(_slide(f"{first}\n\n{_opening(text)}"))
             slides += [_slide(formula, heading) for formula in _formulas(cell.source)]
     return slides
 

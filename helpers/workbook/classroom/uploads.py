@@ -32,8 +32,8 @@ class Upload:
 class _Allowance:
     """What is left of the limits. A zip's list of contents is charged before any of it is read."""
 
-    size: int = MAX_TOTAL
-    files: int = MAX_FILES
+    size: int
+    files: int
 
     def take(self, sizes: Sequence[int]) -> bool:
         size = sum(size for size in sizes if size <= MAX_FILE)  # Larger files are never read.
@@ -49,7 +49,7 @@ TOO_MUCH = f"is past the limit of {MAX_FILES:,} files and {MAX_TOTAL // MB:,} MB
 
 def uploads(places: Sequence[Path]) -> Iterator[Upload]:
     """Yield every file in these folders, zips or single files."""
-    allowance = _Allowance()
+    allowance = _Allowance(MAX_TOTAL, MAX_FILES)
     for place in places:
         if not place.exists():
             raise ValueError(f"There is no folder or zip at {place}.")
