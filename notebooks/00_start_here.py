@@ -203,7 +203,7 @@ plots.show("More powerful cars cost more", "Horsepower", "Price ($)")
 # | 13 | Make the car model far better | 12 |
 # | 14 | Make the house model far better | 11, 13 |
 # | 15 | Move to the scikit-learn library | 10, 12 |
-# | 16 | Model a table of your own | 12 |
+# | 16 | Model a table of your own | 11 to 14 |
 # | **Part III** | **The rest of the toolbox** | |
 # | 17 | Fit by gradient descent | 06, 09 |
 # | 18 | Choose a model's complexity, with learning curves | 07, 09 |
@@ -213,7 +213,8 @@ plots.show("More powerful cars cost more", "Horsepower", "Price ($)")
 # | 22 | Grow trees and forests | 11, 18 |
 #
 # After Part I, a path towards **machine learning** is 12, 17, 18, 19 and 22. A path towards
-# **statistics** is 12, 20, 21, 18 and 19. To get to **your own data** soonest, take 12 and 16.
+# **statistics** is 12, 20, 21, 18 and 19. If you came with **data of your own**, go on in order as
+# far as 16.
 #
 # From lesson 02, each lesson ends with a **lab**, in which you write a few functions from blank
 # cells and see your own results on real data. The labs are where the method becomes yours, and

@@ -289,8 +289,8 @@ blocks.head(3)
 # ### Exercise: report on every column
 #
 # Return a DataFrame with a row for each numeric column of `df`, in order, labelled by that
-# column's name. Give it five columns: `missing` (the number of gaps), `mean`, `median`, `largest`,
-# and `at_largest` (how many rows hold that largest value). You can start from an empty
+# column's name. Give it five unrounded columns: `missing` (the number of gaps), `mean`, `median`,
+# `largest`, and `at_largest` (how many rows hold that largest value). You can start from an empty
 # `pd.DataFrame()`, and add a Series to it with `report["mean"] = ...`.
 
 

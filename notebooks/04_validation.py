@@ -304,7 +304,8 @@ check("04-lab-guess", guess_by_level)
 #
 # Guessing by `ocean_proximity` is the model to beat. Return a guess for each row of `rows`, in
 # order, so that the average size of your misses is at least 15% lower. Any honest means will do,
-# such as making a better category and passing it to `guess_by_level`.
+# such as making a better category and passing it to `guess_by_level`. Add columns with `assign`,
+# which leaves the tables that were passed in as they were.
 #
 # The check passes you the real training rows, and the validation rows as `rows`. It also watches
 # for leaks: learn everything from `train`, and never use the house values in `rows`.

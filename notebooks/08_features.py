@@ -340,8 +340,8 @@ check("08-lab-fit", fit_predict)
 #
 # The model to beat is your last two functions, with a `minimum` of 50. Return a prediction for
 # each row of `rows`, in order, with an RMSE at least 3% lower, by any honest means. Ratios, logs
-# and new categories are all worth a try. A new numeric or text column, added to both tables, will
-# be picked up by `block_features`.
+# and new categories are all worth a try. A new numeric or text column, added to both tables with
+# `assign`, will be picked up by `block_features`.
 #
 # The check passes you the real training rows, and the validation rows as `rows`. It also watches
 # for leaks: learn everything from `train`, and never use the house values in `rows`.

@@ -352,7 +352,8 @@ check("11-lab-strata", stratified_split)
 # A row number changes when a file is sorted, but a place does not. Let a row's id be its
 # `longitude` and `latitude`, each with two decimals and with only a comma between them, as in
 # `-118.30,34.10`. It is a test row if the `crc32` of that id's bytes is below `share * 2**32`.
-# Return the training rows and then the test rows, each in the table's order.
+# Return the training rows and then the test rows, each in the table's order and with no added
+# columns.
 
 
 # %% tags=["lab", "exercise"]
@@ -382,7 +383,7 @@ check("11-lab-tame", tame)
 # ### Exercise: beat the lesson's model
 #
 # `labs.plain_model(train, rows)` is this lesson's model. Return a prediction of
-# `median_house_value` for each row of `rows`, in order, with an RMSE at least 8% lower, by any
+# `median_house_value` for each row of `rows`, in order, with an RMSE at least 7% lower, by any
 # honest means. You may use the helpers. Think of what we saw while exploring: the totals, the cap
 # and the map.
 #

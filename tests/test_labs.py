@@ -65,6 +65,13 @@ def test_an_unseeded_model_is_not_called_a_leak():
     assert verdict(noisy).message == contest.UNSTEADY
 
 
+def test_a_model_that_learns_only_a_mean_is_not_called_a_leak():
+    def in_proportion(train, rows):
+        return rows["median_income"] * train[VALUE].mean() / train["median_income"].mean()
+
+    assert "The goal is" in verdict(in_proportion).message
+
+
 def test_a_leak_does_not_pass_however_good_its_score():
     def scaled_by_own_mean(train, rows):
         guesses = lab_08.my_predictions(train, rows)

@@ -28,10 +28,14 @@ LEARNS_FROM_ROWS = (
     "That is a leak: a block group's prediction changes with the other rows that it is asked "
     "about with. Learn every fill, level, band and scale from `train` alone."
 )
+OUT_OF_ORDER = (
+    "When `rows` is reversed, your predictions do not simply reverse with it. Return them in the "
+    "order of `rows`, and look for a step that sorts or relabels the rows."
+)
 KNOWS_TOO_MUCH = (
-    "Your predictions stay good when the values in `train` are shuffled, which leaves nothing to "
-    "learn. So they come from somewhere else, such as a table outside the function. Learn "
-    "everything from `train`."
+    "Your predictions stay good when the values in `train` are made ten times too small. So they "
+    "come from somewhere else, such as a table outside the function or numbers that you typed. "
+    "Learn everything from `train`."
 )
 
 
@@ -87,13 +91,14 @@ def _leak(predict: Predict, guesses: Array) -> str:
 
     if not agree(val.assign(**{VALUE: val[VALUE].to_numpy()[::-1] / 2}), guesses):
         return READS_THE_ANSWER if agree(val, guesses) else UNSTEADY
-    # The smaller block groups have other medians and ranges. Every level keeps a row.
-    some = val["households"] < val["households"].median()
+    # These rows have other medians and ranges than the whole. Every level keeps a row.
+    numbers = val.select_dtypes("number")
+    inner = (numbers.gt(numbers.min()) & numbers.lt(numbers.max())).all(axis=1)
+    some = inner & (val["households"] < val["households"].median())
     some |= val.isna().any(axis=1) | ~val["ocean_proximity"].duplicated()
     if not agree(val[some], guesses[some]):
-        return LEARNS_FROM_ROWS
-    shuffled = train.assign(**{VALUE: np.random.RandomState(0).permutation(train[VALUE])})
-    misses = val[VALUE].to_numpy() - _as_numbers(predict(shuffled, val))
-    if np.sqrt(np.mean(misses**2)) < 0.9 * val[VALUE].std():
+        return LEARNS_FROM_ROWS if agree(val.iloc[::-1], guesses[::-1]) else OUT_OF_ORDER
+    misled = _as_numbers(predict(train.assign(**{VALUE: train[VALUE] / 10}), val))
+    if np.sqrt(np.mean((val[VALUE].to_numpy() - misled) ** 2)) < val[VALUE].std():
         return KNOWS_TOO_MUCH
     return ""

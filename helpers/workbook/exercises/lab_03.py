@@ -57,6 +57,11 @@ def _centred(values: pd.Series) -> pd.Series:
             "The mean cube is divided by the spread only once. Divide by the spread cubed.",
         ),
         (
+            lambda v: skewness(v.fillna(v.mean())),
+            "A gap is being counted as a value. Leave it out of every mean: `len` counts gaps, "
+            "and `.mean()` does not.",
+        ),
+        (
             lambda v: -skewness(v),
             "The sign is the wrong way round. A distance is the value minus the mean.",
         ),

@@ -166,7 +166,7 @@ def _by_ocean(train: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
 
 
 def _with_own_bands(df: pd.DataFrame) -> pd.DataFrame:
-    return df.assign(band=pd.qcut(df["median_income"], 10, labels=False))
+    return df.assign(band=pd.cut(df["median_income"], 10, labels=False))
 
 
 @exercise(
@@ -189,6 +189,7 @@ def _with_own_bands(df: pd.DataFrame) -> pd.DataFrame:
             contest.LEARNS_FROM_ROWS,
         ),
         (lambda train, rows: my_guesses(pd.concat(contest.parts()), rows), contest.KNOWS_TOO_MUCH),
+        (lambda train, rows: my_guesses(train, rows).sort_index(), contest.OUT_OF_ORDER),
         (lambda train, rows: my_guesses(train, train), "one prediction for each"),
         (lambda train, rows: _guesses(train, rows, "median_income", "mean"), "missing or infinite"),
     ],

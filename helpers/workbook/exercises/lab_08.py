@@ -161,7 +161,7 @@ def _with_value_per_room(df: pd.DataFrame) -> pd.DataFrame:
         '`(2 * part["latitude"]).round().astype(str)` names a strip half a degree wide. Join it '
         "to the same for longitude with `+`, and you have a square.",
     ],
-    why="The fit is the same as before. All of the gain came from the columns.",
+    why="A linear model is only as good as its columns, so that is where to look for gains.",
     mistakes=[
         (_plain, "The goal is"),
         (

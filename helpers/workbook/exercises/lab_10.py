@@ -152,7 +152,10 @@ _FEW = MORE_TRAIN[[*TRAIN.columns, "population"]]
 
 @exercise(
     "10-lab-tune",
-    cases=[(TRAIN, ROWS, [100, 0.1, 10]), (_FEW.iloc[:8], MORE_ROWS[_FEW.columns], _ALPHAS)],
+    cases=[
+        (TRAIN, ROWS, [100, 0.1, 10]),
+        *[(_FEW.iloc[:n], MORE_ROWS[_FEW.columns], _ALPHAS) for n in [8, 14]],
+    ],
     hints=[
         "For each alpha, predict for `val` with `value_blocks`, and add the RMSE to a list.",
         "`np.argmin` gives the position of the lowest error. Return the alpha at that position.",

@@ -203,7 +203,7 @@ def tame(X_train: pd.DataFrame, X_new: pd.DataFrame, tail: float) -> pd.DataFram
 
 @exercise(
     "11-lab-beat",
-    assess=contest.beat(plain_model, by=0.08),
+    assess=contest.beat(plain_model, by=0.07),
     hints=[
         "Use what the lesson found: the totals mostly measure size, the value is capped, and "
         "location matters but not in a straight line.",
@@ -212,7 +212,7 @@ def tame(X_train: pd.DataFrame, X_new: pd.DataFrame, tail: float) -> pd.DataFram
         "Give the commonest squares of the map a dummy each, as in the lab of lesson 08. "
         "`top_levels` and `one_hot` will do it.",
     ],
-    why="Each of these gains began as something that you saw while exploring.",
+    why="Exploring pays off here: the totals, the cap and the map each suggest a gain.",
     mistakes=[
         (plain_model, "The goal is"),
         (
