@@ -6,8 +6,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - babel
-  - beautifulsoup4
   - ipykernel
   - ipywidgets
   - jinja2
@@ -21,7 +19,6 @@ dependencies:
   - openpyxl
   - pandas
   - platformdirs
-  - python-calamine
   - requests
   - scikit-learn
   - scipy
@@ -29,6 +26,7 @@ dependencies:
   - statsmodels
   - tqdm
   # For the tests and for authors.
+  - beautifulsoup4
   - hatchling
   - hypothesis
   - jupytext
@@ -38,4 +36,5 @@ dependencies:
   - pytest
   - pip
   - pip:
+      - python-calamine # conda-forge's release can be too old.
       - -e .

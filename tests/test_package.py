@@ -33,7 +33,7 @@ def test_colab_needs_no_upgrade_and_its_cell_names_all_that_it_may_lack():
 
 
 def test_conda_lists_every_library():
-    listed = re.findall(r"(?m)^  - ([\w-]+?)(?:-base|-core)?$", text("environment.yml"))
+    listed = re.findall(r"- ([\w-]+?)(?:-base|-core)?\s", text("environment.yml"))
     assert NEEDED.keys() <= set(listed)
 
 
