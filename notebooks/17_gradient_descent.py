@@ -1,0 +1,474 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 17 · What if the table is too big to solve?
+#
+# The normal equation finds the best weights in one go, but it needs the Gram matrix, which has an
+# entry for every *pair* of columns. Give a column to each word in a million adverts, and that
+# matrix no longer fits in the computer. In lesson 06 you fitted a line another way: you nudged a
+# slider, saw whether the loss fell, and nudged again. Done systematically, that is **gradient
+# descent**, the method that trains nearly every large model, neural networks included.
+#
+# - **You will learn** to compute a gradient, to choose a learning rate, why columns must be scaled
+#   first, and what mini-batches and early stopping are for.
+# - **You need** the bowl of [lesson 06](06_normal_equation.ipynb), and standardising, from
+#   [lesson 09](09_regularization.ipynb). No calculus is assumed.
+# - **Time:** about 45 minutes, and 30 more for the lab.
+
+# %%
+from time import perf_counter
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from helpers import (
+    add_ones,
+    car_features,
+    car_levels,
+    check,
+    fit_linear,
+    gradient_descent,
+    load_cars,
+    normal_equation,
+    rmse,
+    split,
+)
+from helpers.workbook import plots, sliders
+
+plots.use_style()
+train, val, _ = split(load_cars(), seed=2)
+y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
+levels = car_levels(train)
+X_train, X_val = car_features(train, levels), car_features(val, levels)
+
+# %% [markdown]
+# ### Exercise: recall the bottom of the bowl
+#
+# From lesson 06, without looking back: what is true of the residuals when the weights are the
+# least-squares ones?
+#
+# - **a.** Every one of them is zero.
+# - **b.** They all have the same size, whatever their signs.
+# - **c.** Their dot product with each column is zero.
+# - **d.** Their dot product with the vector of targets is zero.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("17-recall", answer)
+
+# %% [markdown]
+# ## Which way is down?
+#
+# Here again are lesson 06's five cars, with horsepower in hundreds and the log price. This time the
+# loss is the **mean squared error**, or MSE: the sum of the squared residuals, divided by the
+# number of rows $n$. Its bowl has the same bottom as before, but does not get steeper when we add
+# rows. We start knowing nothing, with both weights at zero.
+
+# %%
+x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
+y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
+
+
+def mse(intercept, weight):
+    return np.mean((y - intercept - weight * x) ** 2)
+
+
+print(f"MSE at the start: {mse(0, 0):.1f}")
+
+# %% [markdown]
+# Imagine standing on the side of the bowl in thick fog. You cannot see the bottom, but you can feel
+# how the ground tilts. The **slope** in one direction is the change in the loss divided by the
+# length of a tiny step that way.
+
+# %%
+t = 0.000001
+print(f"slope along the intercept: {(mse(t, 0) - mse(0, 0)) / t:.2f}")
+print(f"slope along the weight:    {(mse(0, t) - mse(0, 0)) / t:.2f}")
+
+# %% [markdown]
+# Both slopes are negative, so raising either number lowers the loss, and raising the weight lowers
+# it faster. The list of slopes, one for each weight, is the **gradient**, $\mathbf{g}$.
+#
+# We need not feel for them one at a time. Lesson 06 showed that adding a tiny $t$ to the weight of
+# column $\mathbf{c}$ changes the sum of squares by about $-2t\,\mathbf{c} \cdot \mathbf{e}$, where
+# $\mathbf{e}$ holds the residuals. Divide by $n$ for the mean, and by $t$ for the slope:
+#
+# $$
+# \text{slope} = -\frac{2}{n}\,\mathbf{c} \cdot \mathbf{e} ,
+# \qquad \text{or for all the columns of } A \text{ at once,} \qquad
+# \mathbf{g} = -\frac{2}{n} A^\top \mathbf{e} .
+# $$
+
+# %%
+e = y - 0 - 0 * x  # With both weights at zero, the residuals are the targets.
+slopes = np.array([-2 / 5 * e.sum(), -2 / 5 * (x @ e)])
+print(slopes.round(2))
+
+# %% [markdown]
+# Two dot products give the same slopes. (The intercept's column is all ones, so its dot product is
+# a plain sum.) The normal equation asked where these slopes are zero. Gradient descent simply walks
+# there.
+#
+# ## Take a step
+#
+# A positive slope means that the loss rises with that weight, so we move each weight *against* its
+# slope. The arrow below means "is replaced by":
+#
+# $$
+# \mathbf{w} \leftarrow \mathbf{w} - \eta\,\mathbf{g} .
+# $$
+#
+# The number $\eta$, "eta", is the **learning rate**. It is a hyperparameter, and sets how long the
+# steps are.
+
+# %%
+intercept, weight = 0 - 0.1 * slopes[0], 0 - 0.1 * slopes[1]
+print(f"intercept {intercept:.3f}, weight {weight:.3f}, MSE {mse(intercept, weight):.1f}")
+
+# %% [markdown]
+# One step at a rate of 0.1 has cut the loss from 107.7 to 49.2. The ground tilts differently here,
+# so we must work out new residuals and a new gradient before the next step.
+#
+# `gradient_descent` repeats this, and returns the weights after every step, which we call the
+# **path**. We will not show its code, because you will write your own in the lab. Each of its steps
+# uses every row once, and one such pass through the rows is called an **epoch**.
+
+# %%
+path = gradient_descent(x, y, rate=0.1, epochs=300)
+steps = pd.DataFrame(path, columns=["intercept", "weight"]).rename_axis("step")
+steps["MSE"] = [mse(*w) for w in path]
+steps.loc[[0, 1, 2, 3, 10, 100, 300]].round(3)
+
+# %% [markdown]
+# Step 1 is the one that we took by hand. The weight swings to and fro, the intercept creeps up, and
+# by step 300 they have **converged**, or stopped changing, at 9.213 and 0.478. Those are lesson
+# 06's weights, found with no inverse and no Gram matrix. We never had to slow down, because the
+# slopes themselves shrink as the ground levels out.
+
+# %% [markdown]
+# ### Exercise: one step by hand
+#
+# A weight stands at 2, the slope of the loss along it is −6, and the learning rate is 0.1. Where
+# does the weight stand after one step? Answer with the number.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("17-step", answer)
+
+# %% [markdown]
+# ## How long a step?
+#
+# Three hundred steps is a lot for five cars. Why not take longer ones? Try rates of 0.01, 0.12 and
+# 0.13.
+
+# %% alt="A path zigzags across a narrow valley of the loss and then crawls along it. Beside it, the loss falls quickly and then slowly. A slider sets the learning rate."
+sliders.learning_rate(x, y, rate=0.1)
+
+# %% [markdown]
+# On the left, each ring joins weights with the same loss. The path always sets off at right angles
+# to its ring, which is the steepest way down but not the way to the bottom. It bounces between the
+# valley's walls, and then crawls along the floor. Here are four rates side by side.
+
+# %% alt="Loss against step for four learning rates. It falls slowly at 0.01, faster at 0.1, more slowly again at 0.122, and climbs off the chart at 0.13."
+for rate, style in [(0.01, ":"), (0.1, "-"), (0.122, "-."), (0.13, "--")]:
+    losses = [mse(*w) for w in gradient_descent(x, y, rate, epochs=200)]
+    plt.semilogy(losses, style, label=f"rate {rate}")
+plt.ylim(0.005, 100_000)
+plots.show("Too small a rate crawls, and too large a rate explodes", "Step", "MSE (log scale)")
+
+# %% [markdown]
+# At 0.01 the loss falls safely but slowly. At 0.122 each step leaps right across the valley, and
+# lands only a little lower. At 0.13 it lands *higher* up the far wall, where the slope is steeper,
+# so the next leap is longer still. The descent **diverges**: more steps only make it worse.
+#
+# In practice, try rates a factor of three or ten apart, plot the loss, and keep the one that brings
+# it down fastest.
+
+# %% [markdown]
+# ### Exercise: read the losses
+#
+# Over its first steps, a friend's MSE goes 4, 9, 31, 250, 2,900. Their gradient is correct. What
+# should they do?
+#
+# - **a.** Lower the learning rate.
+# - **b.** Raise the learning rate, to get there sooner.
+# - **c.** Keep going, since the loss must come down in the end.
+# - **d.** Start from other weights, to escape a false dip in the bowl.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("17-losses", answer)
+
+# %% [markdown]
+# ## Make the bowl round
+#
+# The trouble is the valley's shape. Its steep walls forbid a long step, and its gentle floor needs
+# one. But the shape comes from the columns, and we can change those. Standardise the horsepower, by
+# subtracting its mean and dividing by its standard deviation, and look again.
+
+# %% alt="With the feature standardised, the rings of the loss are circles, and the path runs straight to the bottom. A slider sets the learning rate."
+z = (x - x.mean()) / x.std()
+sliders.learning_rate(z, y, rate=0.1)
+
+# %% [markdown]
+# The rings are now circles, so the steepest way down points straight at the bottom. At a rate of
+# 0.5, a single step gets there. The bottom has moved, because the weight is now per standard
+# deviation of horsepower, but it stands for the same line and has the same loss.
+#
+# On real columns, scaling decides whether the method works at all. Take lesson 08's six numbers,
+# among them cylinders, which are counted in ones, and popularity, which runs into thousands.
+
+# %%
+six = X_train.iloc[:, :6]
+for rate, epochs in [(0.000001, 5), (0.0000001, 300)]:
+    w = gradient_descent(six, y_train, rate, epochs)[-1]
+    print(f"rate {rate:.7f}, {epochs:3} steps: RMSE {rmse(y_train, add_ones(six) @ w):,.1f}")
+
+# %% [markdown]
+# Even a rate of one millionth diverges. A tenth of that is safe for popularity's weight, but so
+# slow for the others that after 300 steps we are still far worse off than by guessing the mean. Now
+# we standardise, and use a rate a million times larger.
+
+# %%
+Z = (six - six.mean()) / six.std()
+w = gradient_descent(Z, y_train, rate=0.1, epochs=300)[-1]
+exact = normal_equation(Z, y_train)
+weights = {"descent": w, "normal equation": [exact.intercept, *exact.weights]}
+pd.DataFrame(weights, index=["intercept", *Z.columns]).round(3)
+
+# %% [markdown]
+# After the same 300 steps, the two methods agree. With several columns the bowl is not perfectly
+# round, since correlated columns still make a valley, but it is round enough.
+
+# %% [markdown]
+# ### Exercise: back to the original units
+#
+# A model was fitted on standardised columns, $z_j = (x_j - m_j) / s_j$. The array `w` holds its
+# intercept and then its weights, and `means` and `stds` hold each $m_j$ and $s_j$. Return the
+# array, intercept first, that makes the same predictions from the original columns. Put the formula
+# for $z_j$ into the model, and multiply out.
+
+
+# %% tags=["exercise"]
+def original_units(w, means, stds):
+    return ...
+
+
+check("17-units", original_units)
+
+# %% [markdown]
+# ## A few rows at a time
+#
+# Each step so far has read every row. But the gradient is an average over the rows, and as an
+# opinion poll shows, a random sample gives a fair idea of an average. So we can shuffle the rows,
+# cut them into small **mini-batches**, and take a step after each one. This is **stochastic
+# gradient descent**, where "stochastic" means random. Our rows were shuffled by `split`.
+
+# %% alt="Training RMSE against epochs. With batches of 25 it reaches the lowest possible value within one epoch and then jitters. With all the rows in each step it is still far above after five."
+A = add_ones(Z)
+for batch, style in [(len(Z), "o--"), (25, "-")]:
+    path = gradient_descent(Z, y_train, rate=0.05, epochs=5, batch=batch)
+    errors = [rmse(y_train, A @ w) for w in path]
+    plt.semilogy(np.linspace(0, 5, len(path)), errors, style, label=f"{batch:,} rows a step")
+plt.axhline(rmse(y_train, exact.predict(Z)), color="black", linewidth=0.8, label="lowest possible")
+plots.plain_ticks(plt.gca().yaxis)
+plots.show("Mini-batches get there within one epoch", "Epochs", "Training RMSE (log scale)")
+
+# %% [markdown]
+# For the same amount of reading, many rough steps beat a few exact ones. And only one batch need be
+# in memory at a time, so the table can be of any size.
+#
+# The price is that the path never settles, since each batch pulls its own way. Libraries calm the
+# jitter by reshuffling for each epoch and lowering the rate as they go. Here is scikit-learn's
+# `SGDRegressor`, which steps after every single row. Its `eta0` is the starting rate, `max_iter`
+# counts epochs, and the two `None` settings turn off a penalty and a rule for stopping sooner.
+
+# %%
+from sklearn.linear_model import SGDRegressor
+
+sgd = SGDRegressor(eta0=0.002, max_iter=50, penalty=None, tol=None, random_state=0).fit(Z, y_train)
+Z_val = (X_val[six.columns] - six.mean()) / six.std()
+print(f"SGDRegressor:    validation RMSE {rmse(y_val, sgd.predict(Z_val)):.3f}")
+print(f"normal equation: validation RMSE {rmse(y_val, exact.predict(Z_val)):.3f}")
+
+# %% [markdown]
+# Both reach lesson 08's score for these six columns.
+#
+# ## Which is quicker?
+#
+# With $n$ rows and $p$ columns, building the Gram matrix takes about $np^2$ multiplications, and
+# solving with it about $p^3$ more. An epoch of descent takes only about $2np$. So descent should
+# lose on narrow tables and win on wide ones. We time both on the cars, and on a table of random
+# numbers with 1,500 columns, whose target is the sum of its columns. (Your times will differ.)
+
+
+# %% alt="Bars of time taken. On the six columns of the cars the normal equation is quicker. On a table with 1,500 columns, descent is the quicker."
+def milliseconds(fit, *arguments):
+    start = perf_counter()
+    fit(*arguments)
+    return 1000 * (perf_counter() - start)
+
+
+wide = np.random.RandomState(0).normal(size=(4500, 1500))
+times = {
+    "cars: solving": milliseconds(fit_linear, Z, y_train),
+    "cars: 300 epochs": milliseconds(gradient_descent, Z, y_train, 0.1, 300),
+    "wide: solving": milliseconds(fit_linear, wide, wide.sum(axis=1)),
+    "wide: 30 epochs": milliseconds(gradient_descent, wide, wide.sum(axis=1), 0.35, 30),
+}
+plots.bars(pd.Series(times), "Descent pays only on a wide table", "Time (milliseconds)", "{:,.1f}")
+
+# %% [markdown]
+# On the cars, solving is quicker, and has no rate to tune. On the wide table descent gets a close
+# answer sooner, and its lead grows with the width. So solve when you can. Descend when the table is
+# too wide or too long for that, or when the loss is one that no formula solves.
+#
+# ## Stop before the bottom
+#
+# The bottom of the *training* bowl is not always where we want to be. Lesson 09 fitted some forty
+# columns to only 50 cars, and overfitted badly. Let us watch that happen, step by step.
+
+# %% alt="Training and validation RMSE against the step, on a log scale. Training error keeps falling. Validation error reaches a minimum early and then climbs."
+few, y_few = X_train.iloc[:50], y_train.iloc[:50]
+few = few.loc[:, few.std() > 0]
+Z_few, Z_new = (few - few.mean()) / few.std(), (X_val[few.columns] - few.mean()) / few.std()
+# With the mean taken off the target, the intercept is right from the start.
+path = gradient_descent(Z_few, y_few - y_few.mean(), rate=0.02, epochs=20_000)
+curve = pd.DataFrame(index=np.unique(np.geomspace(1, 20_000, 60).round().astype(int)))
+for name, rows, target in [("training", Z_few, y_few), ("validation", Z_new, y_val)]:
+    curve[name] = [rmse(target, y_few.mean() + add_ones(rows) @ path[i]) for i in curve.index]
+curve.plot(logx=True, style=["--", "-"])
+plots.plain_ticks(plt.gca().xaxis)
+plots.show(
+    "New cars are predicted best long before the end", "Step (log scale)", "RMSE (log price)"
+)
+
+# %%
+print(f"best step: {curve['validation'].idxmin()}, RMSE {curve['validation'].min():.2f}")
+print(f"last step: RMSE {curve['validation'].iloc[-1]:.2f}")
+ridge = min(rmse(y_val, fit_linear(Z_few, y_few, a).predict(Z_new)) for a in np.logspace(-3, 4, 29))
+print(f"lesson 09's best ridge: RMSE {ridge:.2f}")
+
+# %% [markdown]
+# The first steps learn the strong patterns, and the later ones chase the accidents of these 50
+# cars. Keeping the weights with the lowest validation error is called **early stopping**. The
+# weights start at zero and have had little time to grow, so it acts much like a ridge penalty, and
+# here it scores about the same. As with any tuning, the winning validation score is a little
+# flattering.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should carry out early stopping. It is given a path, and the two errors at each of
+# its steps. It always returns the weights of the last step. Fix it. (`np.argmin` gives the position
+# of the smallest value.)
+
+
+# %% tags=["exercise"]
+def stop_early(path, training_errors, validation_errors):
+    return path[np.argmin(training_errors)]
+
+
+check("17-stop", stop_early)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: write gradient descent
+#
+# In lesson 08, the textbook inverse blew up on the full set of car features, because some columns
+# are dependent. Descent inverts nothing, so it should not mind. Write it, and find out. The next
+# cell builds the design matrix `A`, standardised and with its column of ones.
+
+# %% tags=["lab"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from helpers import add_ones, car_features, car_levels, check, load_cars, rmse, solved, split
+from helpers.workbook import plots
+
+plots.use_style()
+train, val, _ = split(load_cars(), seed=2)
+X, X_val = car_features(train, car_levels(train)), car_features(val, car_levels(train))
+A, A_val = add_ones((X - X.mean()) / X.std()), add_ones((X_val - X.mean()) / X.std())
+y, y_val = np.log1p(train["msrp"].to_numpy()), np.log1p(val["msrp"].to_numpy())
+
+# %% [markdown] tags=["lab"]
+# **Step 1.** Return the gradient of the MSE at the weights `w`, as an array with a slope for each
+# column of `A`. All three arguments are NumPy arrays.
+
+
+# %% tags=["lab", "exercise"]
+def gradient(A, y, w):
+    return ...
+
+
+check("17-lab-gradient", gradient)
+
+# %% [markdown] tags=["lab"]
+# **Step 2.** Start with every weight at zero, take `steps` steps at the learning rate `rate`, and
+# return the final weights. Use your `gradient`.
+
+
+# %% tags=["lab", "exercise"]
+def descend(A, y, rate, steps):
+    return ...
+
+
+check("17-lab-descend", descend)
+
+# %% [markdown] tags=["lab"]
+# **Step 3.** Now use mini-batches. Start at zero again. In each of the `epochs`, go through the
+# rows in order, `size` at a time, and take one step with the gradient of each batch. If some rows
+# are left over, they make a last, smaller batch. Return the final weights.
+
+
+# %% tags=["lab", "exercise"]
+def descend_in_batches(A, y, rate, epochs, size):
+    return ...
+
+
+check("17-lab-batches", descend_in_batches)
+
+# %% [markdown] tags=["lab"]
+# When all three steps pass, this cell races your two functions on the cars.
+
+# %% alt="Validation RMSE against epochs for the learner's two functions. Mini-batches approach the score of least squares in far fewer epochs." tags=["lab"]
+if solved("17-lab-descend") and solved("17-lab-batches"):
+    epochs = [1, 3, 10, 30, 100, 300]
+    whole = [rmse(y_val, A_val @ descend(A, y, 0.1, k)) for k in epochs]
+    batched = [rmse(y_val, A_val @ descend_in_batches(A, y, 0.01, k, 100)) for k in epochs]
+    exact = rmse(y_val, A_val @ np.linalg.lstsq(A, y)[0])
+    print(f"all rows {whole[-1]:.3f}, mini-batches {batched[-1]:.3f}, lstsq {exact:.3f}")
+    plt.loglog(epochs, whole, "o--", label="all rows, rate 0.1")
+    plt.loglog(epochs, batched, "s-", label="100 rows, rate 0.01")
+    plots.plain_ticks(plt.gca().xaxis, plt.gca().yaxis)
+    plots.show("Your descent copes with dependent columns", "Epochs", "Validation RMSE")
+
+# %% [markdown] tags=["lab"]
+# Both should end close to `lstsq`. Dependent columns turn the bowl into a trough, and descent just
+# stops wherever it meets the level floor. How high can you raise each rate before it diverges?
+
+# %% [markdown]
+# ## Recap
+#
+# - The gradient lists the loss's slope along each weight. For the MSE it is
+#   $-\frac{2}{n} A^\top \mathbf{e}$, and descent steps against it.
+# - Too small a learning rate crawls, and too large a one diverges. Standardise first, and plot the
+#   loss.
+# - Descent finds the same fit as the normal equation. Mini-batches let it handle tables of any
+#   length.
+# - Stopping early is a kind of regularization.
+#
+# Next: [18 · How complex should a model be?](18_complexity.ipynb)
