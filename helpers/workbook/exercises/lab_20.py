@@ -1,0 +1,186 @@
+"""The recall question and the lab of lesson 20."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from helpers.method.inputs import Array
+from helpers.workbook.exercises import exercise
+
+_DRAWS = 1000
+
+
+def _table(sizes: Array) -> tuple[Array, Array, Array]:
+    """Return x, y and groups for a steep line whose rows are repeated so many times each."""
+    rng = np.random.RandomState(0)
+    x = rng.uniform(1, 5, len(sizes))
+    y = 3 + 2 * x + rng.normal(0, 0.5, len(sizes))
+    groups = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    return x[groups], y[groups], groups
+
+
+def _assess(answer: Callable, solution: Callable, *table: Array) -> tuple[bool, str]:
+    """Judge random draws by their spread, since any way of drawing them is as good as ours."""
+    got = np.asarray(answer(*table, _DRAWS, 0), dtype=float)
+    if got.shape != (_DRAWS,) or not np.isfinite(got).all():
+        return False, f"With draws = {_DRAWS}, return {_DRAWS} finite slopes, one for each sample."
+    right = np.array(solution(*table, 2 * _DRAWS, 0))
+    if got.std() < 1e-9:
+        return False, (
+            "Every slope is the same. A shuffle without replacement changes nothing, and a "
+            "generator that is made inside the loop repeats its first sample."
+        )
+    if abs(got.mean() - right.mean()) > right.std():
+        return False, (
+            f"Your slopes average {got.mean():.2f}, but the table's own slope is "
+            f"{slope(*table[:2]):.2f}. Does each x keep its own y?"
+        )
+    spread = f"Your slopes have a standard deviation of {got.std():.3f} on our table"
+    if not 0.88 < got.std() / right.std() < 1.12:
+        return False, (
+            f"{spread}, where about {right.std():.3f} is right. Check what each sample draws, "
+            "how many it draws, and that repeats are kept."
+        )
+    first, again, other = (np.asarray(answer(*table, 5, seed)) for seed in (1, 1, 2))
+    if first.shape != (5,):
+        return False, "The number of slopes should follow `draws`."
+    if not np.array_equal(first, again) or np.array_equal(first, other):
+        return False, "The same seed should give the same slopes, and another seed different ones."
+    return True, f"{spread}, as they should."
+
+
+@exercise(
+    "20-recall",
+    hints=[
+        "The bootstrap imitates collecting a new table of the same size.",
+        "It draws with replacement. What does that allow?",
+    ],
+    why="Some rows come up twice and others not at all, so each sample differs as a fresh one "
+    "might.",
+    mistakes=[
+        (lambda: "a", "The same rows in another order give exactly the same fit."),
+        (lambda: "b", "That is a validation split. A bootstrap sample is as large as the table."),
+        (lambda: "d", "The bootstrap invents no values. It only reuses the rows that we have."),
+    ],
+)
+def recall() -> str:
+    return "c"
+
+
+@exercise(
+    "20-lab-slope",
+    cases=[
+        (np.array([1.0, 2, 3]), np.array([5.0, 9, 9])),
+        (np.array([0.0, 1, 1, 6]), np.array([7.0, 2, 4, 1])),
+    ],
+    hints=[
+        "Begin with `centred = x - x.mean()`.",
+        "The two dot products are `centred @ y` and `centred @ centred`.",
+    ],
+    why="`centred / (centred @ centred)` is the weight's row of the lesson's matrix M.",
+    mistakes=[
+        (
+            lambda x, y: x @ y / (x @ x),
+            "That is the slope of a line through zero. Take the mean off `x` first.",
+        ),
+        (
+            lambda x, y: (x - x.mean()) @ y / (x @ x),
+            "The top is right, but this divides by the uncentred `x @ x`.",
+        ),
+        (lambda x, y: slope(y, x), "That is the slope for predicting `x` from `y`."),
+    ],
+)
+def slope(x: Array, y: Array) -> float:
+    centred = x - x.mean()
+    return centred @ y / (centred @ centred)
+
+
+def _unpaired(x: Array, y: Array, draws: int, seed: int) -> list[float]:
+    rng = np.random.RandomState(seed)
+    return [slope(rng.choice(x, len(x)), rng.choice(y, len(y))) for _ in range(draws)]
+
+
+@exercise(
+    "20-lab-rows",
+    assess=lambda answer: _assess(answer, bootstrap_slopes, *_table(np.ones(60, int))[:2]),
+    hints=[
+        "Make the generator before the loop. Inside it, draw one array of positions.",
+        "Use the same positions for both arrays: `slope(x[rows], y[rows])`.",
+    ],
+    why="That spread is the bootstrap's standard error.",
+    mistakes=[
+        (_unpaired, "Does each x keep its own y?"),
+        (lambda x, y, draws, seed: [slope(x, y)] * draws, "Every slope is the same."),
+        (lambda x, y, draws, seed: bootstrap_slopes(x, y, draws, 0), "another seed different ones"),
+    ],
+)
+def bootstrap_slopes(x: Array, y: Array, draws: int, seed: int) -> list[float]:
+    rng = np.random.RandomState(seed)
+    slopes = []
+    for _ in range(draws):
+        rows = rng.randint(len(x), size=len(x))
+        slopes.append(slope(x[rows], y[rows]))
+    return slopes
+
+
+@exercise(
+    "20-lab-middle",
+    cases=[(np.arange(11.0), 0.8), (np.array([9.0, 1, 4, 0, 25, 16, 49, 36, 64]), 0.5)],
+    hints=[
+        "The share left out is `1 - coverage`. Half of it lies in each tail.",
+        "With `tail` for that half, the ends are the quantiles at `tail` and `1 - tail`.",
+    ],
+    why="This is the percentile interval. It needs no bell curve, and need not be symmetric.",
+    mistakes=[
+        (
+            lambda v, c: np.quantile(v, [1 - c, c]),
+            "This leaves out the whole of `1 - coverage` at each end. Share it between them.",
+        ),
+        (
+            lambda v, c: np.percentile(v, [(1 - c) / 2, (1 + c) / 2]),
+            "Both ends are among the very lowest values. `np.percentile` counts to 100, and "
+            "`np.quantile` to 1.",
+        ),
+        (
+            lambda v, c: np.quantile(v, [0.025, 0.975]),
+            "That is the middle 95%, whatever `coverage` is.",
+        ),
+    ],
+)
+def middle(values: Array, coverage: float) -> tuple[float, float]:
+    tail = (1 - coverage) / 2
+    return np.quantile(values, tail), np.quantile(values, 1 - tail)
+
+
+def _repeats_lost(x: Array, y: Array, groups: Array, draws: int, seed: int) -> list[float]:
+    rng, n = np.random.RandomState(seed), groups.max() + 1
+    masks = (np.isin(groups, rng.randint(n, size=n)) for _ in range(draws))
+    return [slope(x[mask], y[mask]) for mask in masks]
+
+
+@exercise(
+    "20-lab-groups",
+    assess=lambda answer: _assess(answer, grouped_slopes, *_table(np.tile([3, 5], 20))),
+    hints=[
+        "Before the loop, list the positions of each group's rows: `np.flatnonzero(groups == g)` "
+        "for each `g`.",
+        "Draw group numbers as you drew positions in step 2, and join those groups' lists of rows.",
+    ],
+    why="Each group now counts as one piece of evidence, as with clustered standard errors.",
+    mistakes=[
+        (
+            lambda x, y, groups, draws, seed: bootstrap_slopes(x, y, draws, seed),
+            "Check what each sample draws",
+        ),
+        (_repeats_lost, "that repeats are kept"),
+    ],
+)
+def grouped_slopes(x: Array, y: Array, groups: Array, draws: int, seed: int) -> list[float]:
+    rng = np.random.RandomState(seed)
+    members = [np.flatnonzero(groups == group) for group in np.unique(groups)]
+    slopes = []
+    for _ in range(draws):
+        drawn = rng.randint(len(members), size=len(members))
+        rows = np.concatenate([members[group] for group in drawn])
+        slopes.append(slope(x[rows], y[rows]))
+    return slopes

@@ -1,0 +1,505 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 20 · How sure are we of a weight?
+#
+# Until now, a weight has been a means to a prediction. Often it is the answer itself: how much more
+# do buyers pay for a hundred horsepower? But lesson 12 showed that scores depend on which rows we
+# happened to draw, and so do weights. Saying how far a number from a sample can be trusted is
+# called **inference**, and it is what statisticians mostly use regression for.
+#
+# - **You will learn** to put a standard error and an interval on a weight, to read a statsmodels
+#   summary, what a p-value is not, and two ways in which a confident weight can mislead.
+# - **You need** least squares ([lesson 06](06_normal_equation.ipynb)), and twins and the bootstrap
+#   ([lesson 12](12_honest_scores.ipynb)).
+# - **Time:** about 60 minutes, and 30 more for the lab.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import stats
+
+from helpers import add_ones, check, fit_linear, load_cars, show_source, split, standard_errors
+from helpers.workbook import plots, sliders
+
+plots.use_style()
+train, _, _ = split(load_cars(), seed=2)
+
+# %% [markdown]
+# ### Exercise: recall the bootstrap
+#
+# From lesson 12, without looking back: how is one bootstrap sample made from a table of 100 rows?
+#
+# - **a.** Shuffle the 100 rows into a new order.
+# - **b.** Draw 80 different rows, and hold out the other 20.
+# - **c.** Draw 100 rows, allowing repeats.
+# - **d.** Add a little random noise to each of the 100 targets.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("20-recall", answer)
+
+# %% [markdown]
+# ## A story about the data
+#
+# To say how far a weight is from the truth, we must suppose that there is a truth. The usual story
+# is that each target is a true line plus some **noise**, $\varepsilon_i$ or "epsilon":
+#
+# $$
+# y_i = w_0 + w_1 x_i + \varepsilon_i .
+# $$
+#
+# The story makes four assumptions, and everything in this lesson leans on them.
+#
+# 1. The truth is a straight line, so the noise averages zero at every $x$.
+# 2. The rows are **independent**: one row's noise says nothing about another's.
+# 3. The noise has the same standard deviation, $\sigma$ or "sigma", in every row.
+# 4. The noise follows the **normal distribution**. This is the bell curve, whose height at $e$ is
+#    proportional to $\exp(-e^2 / (2\sigma^2))$. About 95% of its values lie within $2\sigma$ of the
+#    middle. (The name has nothing to do with the normal equation.)
+#
+# Here are lesson 06's five cars, with horsepower in hundreds and the log price. If a line is the
+# true one, its residuals are the noise. So we can ask how believable they are as noise, here with
+# $\sigma = 0.2$.
+
+# %% alt="A bell curve, with the five residuals of two lines marked under it. The least-squares line's residuals sit near the peak. Some of the other line's sit far out in the tails."
+x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
+y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
+bell, grid = stats.norm(0, 0.2).pdf, np.linspace(-0.7, 0.7, 141)
+plt.plot(grid, bell(grid), color=plots.GREY)
+for name, line, marker in [
+    ("least squares", 9.213 + 0.478 * x, "o"),
+    ("a flatter line", 9.7 + 0.25 * x, "s"),
+]:
+    print(
+        f"{name}: loss {np.sum((y - line) ** 2):.2f}, product of heights {bell(y - line).prod():.3f}"
+    )
+    plt.plot(y - line, bell(y - line), marker, label=name)
+plots.show("The best line needs the least surprising noise", "Residual", "Height of the bell curve")
+
+# %% [markdown]
+# The higher a dot, the more ordinary that residual would be. The chances of independent events
+# multiply, so we multiply the five heights. The product is the line's **likelihood**, and choosing
+# the weights that make it largest is the method of **maximum likelihood**. Multiplying exponentials
+# adds their exponents, so
+#
+# $$
+# \text{likelihood} = \text{a constant} \times \exp\left( -\frac{e_1^2 + \dots + e_n^2}{2\sigma^2} \right) .
+# $$
+#
+# Whatever $\sigma$ is, this is largest when the sum of squares is smallest. **Under normal noise,
+# least squares is maximum likelihood.** That is the deeper reason for squaring.
+#
+# ## The standard error
+#
+# Now let us play at knowing the truth. We take an intercept of 9.2, a weight of 0.5 and
+# $\sigma = 0.2$, give the same five cars fresh noise 2,000 times, and fit each sample.
+
+# %% alt="Histogram of 2,000 fitted weights: a bell shape centred on the true weight of 0.5, running from about 0.3 to 0.7."
+samples = 9.2 + 0.5 * x + np.random.RandomState(0).normal(0, 0.2, (2000, 5))
+slopes = np.array([fit_linear(x, sample).weights[0] for sample in samples])
+print(f"mean {slopes.mean():.2f}, standard deviation {slopes.std():.3f}")
+plt.hist(slopes, bins=40, edgecolor="white")
+plt.axvline(0.5, color="black", label="true weight")
+plots.show("The fitted weight is right on average, and off every time", "Fitted weight", "Samples")
+
+# %% [markdown]
+# This is the weight's **sampling distribution**, and its standard deviation is the weight's
+# **standard error**: the typical distance between the fitted weight and the true one.
+#
+# In life we get one sample, but algebra can stand in for the rest. The normal equation says that
+# $\mathbf{w} = M\mathbf{y}$, where $M = (A^\top A)^{-1} A^\top$ depends only on the features. NumPy
+# calls $M$ the **pseudo-inverse** of $A$.
+
+# %%
+M = np.linalg.pinv(add_ones(x))
+print("the weight's row of M:", M[1].round(2))
+print(f"its dot product with y: {M[1] @ y:.3f}")
+
+# %% [markdown]
+# So the weight is just a mix of the targets: it counts the powerful cars' prices positively, and
+# the weak cars' negatively. Each target's noise comes along, multiplied by its entry $m_i$.
+#
+# How large is a sum of independent noises? Square it and multiply out. A product of two *different*
+# noises is as often negative as positive, so it averages zero. Only the squares survive, and each
+# averages $m_i^2 \sigma^2$. Therefore
+#
+# $$
+# \text{standard error} = \sigma \sqrt{m_1^2 + \dots + m_n^2} ,
+# \qquad \text{which for one feature is} \qquad
+# \frac{\sigma}{\sqrt{\sum_i (x_i - \bar{x})^2}} .
+# $$
+
+# %%
+print(f"from M:          {0.2 * np.sqrt(np.sum(M[1] ** 2)):.3f}")
+print(f"for one feature: {0.2 / np.sqrt(np.sum((x - x.mean()) ** 2)):.3f}")
+
+# %% [markdown]
+# Both agree with the simulation. In the second form, $\bar{x}$ is the feature's mean, and you can
+# read off what pins a weight down: little noise, many rows, and widely spread values.
+#
+# One unknown is left. We estimate $\sigma$ from the residuals, and call the estimate $s$. They are
+# a little smaller than the real noise, because the fit has bent towards them: a line through two
+# points has no residuals at all. So we divide their sum of squares not by the number of rows, but
+# by the rows minus the fitted numbers. That count is the **degrees of freedom**, here $5 - 2 = 3$.
+
+# %%
+show_source(standard_errors)
+print("intercept and weight:", standard_errors(x, y).round(3))
+
+# %% [markdown]
+# From five cars alone, we can report a weight of 0.478 with a standard error of 0.064.
+
+# %% [markdown]
+# ### Exercise: how many more cars?
+#
+# With 50 cars, a weight has a standard error of 0.08. About how many cars of the same kind, in all,
+# would bring it down to 0.02? Answer with the number.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("20-rows", answer)
+
+# %% [markdown]
+# ## An interval
+#
+# A bell curve keeps 95% of its values within two standard deviations. So "the weight, give or take
+# two standard errors" should catch the true weight in 95% of samples. We can check.
+
+# %%
+errors = np.array([standard_errors(x, sample)[1] for sample in samples])
+multiple = stats.t.ppf(0.975, df=3)
+for k in [2, multiple]:
+    print(f"within {k:.2f} standard errors: {np.mean(np.abs(slopes - 0.5) <= k * errors):.0%}")
+
+# %% [markdown]
+# It fails. With so few cars, $s$ is itself a rough guess, and is sometimes far too small. The right
+# multiple comes from **Student's t distribution**, a bell with wider tails that allows for this.
+# `ppf(0.975)` is the value with 97.5% of the distribution below it, which leaves 2.5% in each tail.
+# It is 3.18 for three degrees of freedom, and close to 2 beyond thirty or so.
+#
+# The weight, give or take that many standard errors, is its 95% **confidence interval**. Each bar
+# below is the interval from one sample. Slide the number of cars, and leave the copies at 1 for
+# now.
+
+# %% alt="Sixty confidence intervals from sixty samples. Nearly all cross the line of the true weight, and a few miss. Sliders set the number of cars and the copies of each."
+sliders.intervals()
+
+# %% [markdown]
+# More cars make the intervals shorter, but about one in twenty still misses, and nothing about a
+# sample tells you that it is the one. The 95% describes the method, and not any single interval.
+#
+# Do not confuse this with lesson 13's range for one car's price. That range must cover the car's
+# own noise, so it stays wide however many rows we have. A weight's interval shrinks towards
+# nothing.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should return the two ends of a 95% interval for a weight, from a fit to `n` rows
+# with `p` features and an intercept. On small samples its intervals hold the truth too seldom. It
+# has two faults.
+
+
+# %% tags=["exercise"]
+def interval(weight, standard_error, n, p):
+    multiple = stats.t.ppf(0.95, df=n)
+    return weight - multiple * standard_error, weight + multiple * standard_error
+
+
+check("20-interval", interval)
+
+# %% [markdown]
+# ## Read a summary
+#
+# For real work, use **statsmodels**. We take the cars from 2001 onwards, since older ones are
+# priced on another footing. To keep the rows nearly independent, we use just one car from each of
+# 100 car models. The formula `"y ~ a + b"` means "fit y from a and b, with an intercept", and `ols`
+# stands for ordinary least squares.
+
+# %%
+cars = train.dropna(subset=["engine_hp", "engine_cylinders"])
+cars = cars.assign(
+    log_price=np.log1p(cars["msrp"]), power=cars["engine_hp"] / 100, age=2017 - cars["year"]
+)
+recent = cars[cars["year"] > 2000]
+hundred = recent.drop_duplicates(["make", "model"]).head(100)
+fit = smf.ols("log_price ~ power + age + engine_cylinders", hundred).fit()
+print(fit.summary(slim=True))
+
+# %% [markdown]
+# Start with the row for `power`.
+#
+# - `coef` is the weight. Of two cars with the same age and cylinders, the one with a hundred more
+#   horsepower has a log price higher by about 0.38, on average.
+# - `std err` is its standard error, and the last two columns are the ends of its 95% interval.
+# - `t` is the weight divided by its standard error: how many standard errors it lies from zero.
+# - `P>|t|` is the **p-value**. *If* the true weight were zero, this is the chance of getting a `t`
+#   at least so far from zero. It is below 0.05 exactly when the 95% interval leaves out zero, and
+#   the weight is then called **statistically significant**. A printed 0.000 only means "very
+#   small".
+#
+# Above the table, `R-squared` is $R^2$, the share of the target's variance that the fit accounts
+# for on its own rows. Even a useless column nudges it up, so the adjusted version charges for each.
+# The `F-statistic` and its `Prob` test all the features together, against a model with none.
+# `nonrobust`, and the note at the foot, remind us that the standard errors trust our story.
+#
+# We can check them in two ways: against our own function, and by the bootstrap, which refits to
+# redrawn rows and needs neither equal spread nor a bell curve.
+
+# %%
+columns = ["power", "age", "engine_cylinders"]
+redrawn = [hundred.sample(frac=1, replace=True, random_state=seed) for seed in range(500)]
+refits = [fit_linear(rows[columns], rows["log_price"]).weights for rows in redrawn]
+ours = standard_errors(hundred[columns], hundred["log_price"])[1:]
+table = pd.DataFrame({"statsmodels": fit.bse[columns], "ours": ours})
+table.assign(bootstrap=np.std(refits, axis=0), HC3=fit.HC3_se[columns]).round(3)
+
+# %% [markdown]
+# Our formula is the one that statsmodels uses. The bootstrap agrees about age, but finds the other
+# two weights much less certain. It is the one to believe: the few supercars scatter more widely
+# than ordinary cars, which breaks the third assumption. The last column, `HC3`, is a formula that
+# lets each row have its own spread, and it sides with the bootstrap. Ask for it with
+# `.fit(cov_type="HC3")`. By either, the weight of cylinders is no longer two standard errors from
+# zero.
+#
+# ## What a p-value is not
+#
+# Let us test a column that we know to be useless. We add random numbers to the model, note their
+# p-value, and repeat.
+
+# %% alt="Histogram of the p-values of 400 useless columns. It is roughly flat from 0 to 1, and the first bar, below 0.05, is highlighted."
+A, target = add_ones(hundred[columns]), hundred["log_price"].to_numpy()
+useless = np.random.RandomState(0).normal(size=(400, len(A)))
+p_values = np.array(
+    [sm.OLS(target, np.column_stack([A, junk])).fit().pvalues[-1] for junk in useless]
+)
+print(f"significant: {np.sum(p_values < 0.05)} of 400")
+plt.hist(p_values, bins=np.linspace(0, 1, 21), edgecolor="white")[2][0].set_facecolor(plots.RED)
+plots.show("About one useless column in twenty is significant", "p-value", "Useless columns")
+
+# %% [markdown]
+# (`sm.OLS` is the same fit, given arrays instead of a formula.) When the true weight is zero, every
+# p-value is as likely as any other. So keep four things in mind.
+#
+# - **It is not the chance that the weight is zero.** Every column in the red bar has a true weight
+#   of zero, for certain.
+# - **It does not survive a search.** Try twenty useless columns, and you can expect one to be
+#   significant by luck. The same goes for columns that the lasso chose from the same rows.
+# - **A large one does not show that there is no effect.** The interval may hold zero and important
+#   values too.
+# - **A small one does not show that the effect matters.** With enough rows, a trivial weight is
+#   significant.
+#
+# The interval says more than the p-value does, and says it in the target's units. Report the
+# interval.
+
+# %% [markdown]
+# ### Exercise: read a p-value
+#
+# A study of twelve shops finds that music raises daily takings by \$90, with a 95% interval from
+# −\$40 to \$220 and a p-value of 0.15. Which statement is right?
+#
+# - **a.** Both no effect and a large one fit the data.
+# - **b.** There is a 15% chance that music has no effect.
+# - **c.** The study shows that music has no effect on takings.
+# - **d.** In 95% of shops, the effect is between −\$40 and \$220.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("20-pvalue", answer)
+
+# %% [markdown]
+# ## Twins make the formula too sure
+#
+# Go back to the slider, and raise the copies. Copying a row adds no knowledge, but the formula
+# counts it as fresh evidence. With four copies the intervals are less than half as long, and only
+# about three in five hold the truth.
+#
+# Our cars are like that. Each car model appears many times, in versions that share most of their
+# noise. The cure is to treat each model as one piece of evidence. **Clustered standard errors** do
+# that, allowing any dependence within a group, so long as there are many groups and they are
+# independent of each other.
+
+
+# %%
+def clustered(formula, rows):
+    groups = rows.groupby(["make", "model"]).ngroup()  # A number for each car model.
+    return smf.ols(formula, rows).fit(cov_type="cluster", cov_kwds={"groups": groups})
+
+
+formula = "log_price ~ power + age + engine_cylinders"
+print(f"{len(recent):,} cars of {recent.groupby(['make', 'model']).ngroups} models")
+usual, honest = smf.ols(formula, recent).fit(), clustered(formula, recent)
+pd.DataFrame({"weight": usual.params, "usual": usual.bse, "clustered": honest.bse}).round(4)
+
+# %% [markdown]
+# The weights are the same either way, but the usual standard errors are about a quarter of the
+# clustered ones. Nothing in the usual summary would have warned us. Pupils in one school, visits by
+# one patient and days in one week cause the same trouble. Of the four assumptions, the bell curve
+# is the only one that more rows make up for, because a mix of many noises is bell-shaped even when
+# each one is not.
+#
+# ## A weight depends on its company
+#
+# Here are six invented cars: three small ones and three powerful ones. Within each kind, the
+# thriftier car costs more.
+
+# %% alt="Six cars in two groups, by fuel economy and log price. Within each group the line rises. The single line through all six falls."
+six = pd.DataFrame({"mpg": [16, 18, 20, 30, 32, 34], "powerful": [1, 1, 1, 0, 0, 0]})
+log_price = np.array([10.9, 11.0, 11.1, 9.9, 10.0, 10.1])
+alone, together = fit_linear(six["mpg"], log_price), fit_linear(six, log_price)
+print(f"weight of mpg: {alone.weights[0]:.3f} alone, {together.weights[0]:.3f} beside powerful")
+plt.plot(six["mpg"][:3], log_price[:3], "o-", label="powerful cars")
+plt.plot(six["mpg"][3:], log_price[3:], "s-", label="small cars")
+plt.plot(six["mpg"], alone.predict(six["mpg"]), "k--", label="one line for all six")
+plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon", "Log price")
+
+# %% [markdown]
+# Alone, economy gets a negative weight, because it stands in for being small. Power affects both
+# economy and price, and is called a **confounder**. Once it is in the model, the weight compares
+# cars of the *same* power, and changes sign. The real cars do the same.
+
+# %% alt="The weight of cylinders with its interval in three models. It is clearly positive alone, clearly negative beside power, and slightly positive beside power and age."
+company = {"alone": "", "with power": " + power", "with power and age": " + power + age"}
+for name, others in company.items():
+    result = clustered("log_price ~ engine_cylinders" + others, cars)
+    weight, (low, high) = (
+        result.params["engine_cylinders"],
+        result.conf_int().loc["engine_cylinders"],
+    )
+    print(f"{name:18} {weight:5.2f}, from {low:5.2f} to {high:5.2f}")
+    plt.errorbar(weight, name, xerr=high - weight, fmt="o", color=plots.BLUE, capsize=4)
+plt.axvline(0, color="black", linewidth=1)
+plt.margins(y=0.3)
+plt.gca().invert_yaxis()
+plots.show("One column, three confident answers", "Weight of a cylinder, with its 95% interval", "")
+
+# %% [markdown]
+# These fits use cars of every year. Cars with more cylinders cost more. Among cars of equal power
+# they cost *less*, because an engine that needs many cylinders to make that power is usually an old
+# one. Among cars of equal power and age, they cost a little more again.
+#
+# None of the three is a mistake. Each answers a different question, and each interval covers only
+# the luck of the sample, not the columns that we left out. So a weight does not tell you what would
+# happen if you *changed* a feature. For that you need an experiment that sets the feature at
+# random, or a good argument that no confounder is missing.
+#
+# ## Lab: write a bootstrap interval
+#
+# How much does a hundred horsepower add to a recent car's log price? Build the interval with no
+# formula for the standard error, first trusting every row, and then allowing for the twins. In the
+# next cell, `groups` numbers each car's model, from 0 upwards with no gaps.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+from helpers import check, load_cars, solved, split
+from helpers.workbook import plots
+
+plots.use_style()
+train, _, _ = split(load_cars(), seed=2)
+recent = train[train["year"] > 2000].dropna(subset="engine_hp")
+x, y = recent["engine_hp"].to_numpy() / 100, np.log1p(recent["msrp"].to_numpy())
+groups = recent.groupby(["make", "model"]).ngroup().to_numpy()
+
+# %% [markdown]
+# **Step 1.** Return the weight of the least-squares line through the arrays `x` and `y`. For one
+# feature there is a quick way: take the mean off `x`, and divide its dot product with `y` by its
+# dot product with itself.
+
+
+# %% tags=["exercise"]
+def slope(x, y):
+    return ...
+
+
+check("20-lab-slope", slope)
+
+# %% [markdown]
+# **Step 2.** Return the slopes of `draws` bootstrap samples of the rows, as a list or array. Make
+# one generator, `rng = np.random.RandomState(seed)`. Then `rng.randint(n, size=n)` draws `n`
+# positions below `n`, with replacement.
+
+
+# %% tags=["exercise"]
+def bootstrap_slopes(x, y, draws, seed):
+    return ...
+
+
+check("20-lab-rows", bootstrap_slopes)
+
+# %% [markdown]
+# **Step 3.** Return the two ends of the interval that holds the middle share `coverage` of some
+# values, leaving out as many below as above. A coverage of 0.95 means 95%.
+# `np.quantile(values, 0.25)` is the value with a quarter of them below it.
+
+
+# %% tags=["exercise"]
+def middle(values, coverage):
+    return ...  # low, high
+
+
+check("20-lab-middle", middle)
+
+# %% [markdown]
+# **Step 4.** Repeat step 2, but draw whole groups. Each sample draws as many groups as there are,
+# with replacement, and takes every row of each. A group that is drawn twice gives its rows twice.
+# `np.flatnonzero` turns a mask into positions, and `np.concatenate` joins a list of arrays.
+
+
+# %% tags=["exercise"]
+def grouped_slopes(x, y, groups, draws, seed):
+    return ...
+
+
+check("20-lab-groups", grouped_slopes)
+
+# %% [markdown]
+# When all four steps pass, this cell compares your two intervals.
+
+# %% alt="Two histograms of the learner's bootstrap slopes. Drawing rows gives a narrow peak, and drawing car models gives a much wider one."
+if solved("20-lab-rows") and solved("20-lab-middle") and solved("20-lab-groups"):
+    found = {
+        "rows": bootstrap_slopes(x, y, 1000, 0),
+        "car models": grouped_slopes(x, y, groups, 1000, 0),
+    }
+    for name, values in found.items():
+        low, high = middle(values, 0.95)
+        print(f"drawing {name}: from {low:.3f} to {high:.3f}")
+        plt.hist(
+            values, bins=np.linspace(*middle(found["car models"], 1), 60), alpha=0.7, label=name
+        )
+    plots.show("Twins hide much of the uncertainty", "Weight of 100 horsepower", "Bootstrap draws")
+
+# %% [markdown]
+# The wider interval is the one to report. Cars of one make resemble each other too: group by
+# `"make"` alone, and see what happens to it.
+
+# %% [markdown]
+# ## Recap
+#
+# - With normal noise, least squares is maximum likelihood.
+# - A standard error is a weight's spread across samples. It shrinks with the square root of the
+#   number of independent rows.
+# - A 95% interval is the weight, give or take about two standard errors. A p-value is the chance of
+#   so extreme a result if the weight were zero, and nothing more.
+# - Rows that come in groups need clustered errors. And no interval protects you from a confounder.
+#
+# Next: [21 · Can one row ruin a model?](21_outliers.ipynb)
