@@ -1,0 +1,492 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] given="354"
+# # 21 · Can one row ruin a model?
+#
+# Lesson 02 found a petrol car that claims 354 miles to the gallon. It is one row among thousands,
+# and it has been in our training set all along. Surely the others outvote it? Least squares is not
+# a democracy: some rows get far more votes than others. We will find out which, and then meet two
+# losses that share the votes differently.
+#
+# - **You will learn** to measure a row's leverage and influence, to read a Q-Q plot, to fit with
+#   Huber's loss, and to predict a range with quantile regression.
+# - **You need** residuals and MAE ([lesson 07](07_measuring_error.ipynb)), and the noise story and
+#   statsmodels ([lesson 20](20_uncertainty.ipynb)).
+# - **Time:** about 60 minutes, and 30 more for the lab.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import stats
+
+from helpers import add_ones, check, fit_linear, load_cars, split
+from helpers.workbook import plots, sliders
+
+plots.use_style()
+train, _, _ = split(load_cars(), seed=2)
+
+# %% [markdown]
+# ### Exercise: recall the two averages
+#
+# From lesson 07, without looking back: one of twenty similar residuals becomes ten times larger.
+# What happens to RMSE and MAE?
+#
+# - **a.** Both rise, by the same factor.
+# - **b.** MAE rises, and RMSE stays as it was.
+# - **c.** Both rise, and MAE rises by the larger factor.
+# - **d.** Both rise, and RMSE rises more.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("21-recall", answer)
+
+# %% [markdown]
+# ## One row against six thousand
+#
+# We fit the log price to highway economy, for fuel-burning cars from 2001 onwards, with and without
+# that one row.
+
+# %% alt="Log price against highway economy. One car lies far to the right of all the others, and the line fitted with it is clearly flatter than the line fitted without it."
+cars = train[(train["year"] > 2000) & (train["engine_fuel_type"] != "electric")]
+cars = cars.assign(log_price=np.log1p(cars["msrp"]))
+typo = cars["highway_mpg"].idxmax()
+plt.plot(cars["highway_mpg"], cars["log_price"], ".", alpha=0.2)
+plt.plot(*cars.loc[typo, ["highway_mpg", "log_price"]], "D", color=plots.RED)
+for name, rows, style in [("with it", cars, "k-"), ("without it", cars.drop(typo), "k--")]:
+    line = fit_linear(rows["highway_mpg"], rows["log_price"])
+    print(f"{name}: {len(rows):,} cars, slope {line.weights[0]:.3f}")
+    plt.plot([10, 110], line.predict([10, 110]), style, label=name)
+plots.show("One car tilts the line of thousands", "Highway miles per gallon", "Log price")
+
+# %% [markdown] given="2.4"
+# A single slip of the keyboard (the red diamond) takes the slope from −0.042 to −0.029, and so
+# removes nearly a third of it. To see how, go back to lesson 06's five cars, and add a sixth that
+# you control. First put it in the middle, at a horsepower of 2.4, and move it up and down. Then do
+# the same far out on the right.
+
+# %% alt="Five cars near a rising line, and a sixth far to the right and low down. The line fitted with it is almost flat. Sliders move the sixth car."
+x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
+y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
+sliders.drag_point(x, y)
+
+# %% [markdown]
+# In the middle, the car can lift the line a little, but cannot tilt it. Far out, it has the line on
+# the end of a long lever.
+#
+# ## Leverage
+#
+# A row's **leverage**, $h_i$, is how far its own prediction rises when its target rises by 1. We
+# can measure that directly, with the sixth car where the slider began.
+
+# %%
+x6, y6 = np.append(x, 10), np.append(y, 10)
+fitted = fit_linear(x6, y6).predict(x6)
+raised = fit_linear(x6, y6 + [0, 0, 0, 0, 0, 1]).predict(x6)
+print(f"the sixth prediction rises by {raised[5] - fitted[5]:.2f}")
+
+# %% [markdown]
+# The line follows this car almost all the way. We can get every row's leverage without refitting.
+# In lesson 20 the weights were $M\mathbf{y}$, with $M$ the pseudo-inverse of $A$. So the
+# predictions are $AM\mathbf{y}$. The matrix $AM$ is called the **hat matrix**, because it turns
+# $\mathbf{y}$ into $\hat{\mathbf{y}}$. Its diagonal says how much each target counts in its own
+# prediction.
+
+# %%
+A = add_ones(x6)
+leverage = np.diag(A @ np.linalg.pinv(A))
+print(f"the leverages add up to {leverage.sum():.2f}")
+pd.DataFrame({"x": x6, "leverage": leverage, "residual": y6 - fitted}).round(2)
+
+# %% [markdown]
+# Leverage lies between 0 and 1, and depends only on the features: it is high for a row that is far
+# from the others. The leverages add up to the number of fitted weights, $k$, counting the
+# intercept. So the average is $k/n$, and a row with several times that deserves a look.
+#
+# Now read the last column. The car that wrecked the fit does *not* have the largest residual. It
+# has pulled the line towards itself, and left an innocent car looking worse. **You cannot find the
+# harmful rows by their residuals alone.**
+#
+# ## Influence
+#
+# Leverage is only the power to do harm. A far-off car that lies on the others' line changes
+# nothing. A row's **influence** is what it actually does, and **Cook's distance** measures it:
+# leave the row out, refit, and add up the squared changes in all the predictions. To remove the
+# units, divide by $k s^2$, where $s^2$ is lesson 20's estimate of the noise's variance. Some
+# algebra, which we skip, gives the same number with no refitting:
+#
+# $$
+# D_i = \frac{e_i^2}{k s^2} \times \frac{h_i}{(1 - h_i)^2} .
+# $$
+
+# %%
+e = y6 - fitted
+scale = 2 * np.sum(e**2) / (6 - 2)  # k times s squared.
+without = [fit_linear(np.delete(x6, i), np.delete(y6, i)).predict(x6) for i in range(6)]
+cook = pd.DataFrame({"by refitting": np.sum((without - fitted) ** 2, axis=1) / scale})
+cook["by formula"] = e**2 / scale * leverage / (1 - leverage) ** 2
+cook["statsmodels"] = sm.OLS(y6, A).fit().get_influence().cooks_distance[0]
+cook.round(2)
+
+# %% [markdown]
+# All three agree, and now the culprit is plain. The formula shows that influence takes both a
+# residual and leverage. A distance above 1 is commonly called large, but any that stands far above
+# the rest is worth a look. Here are the real cars.
+
+# %% alt="Residual against leverage for every car, with leverage on a log scale. One car lies alone at the top right, with over a hundred times the leverage of any other."
+fit = smf.ols("log_price ~ highway_mpg", cars).fit()
+influence = fit.get_influence()
+report = cars[["make", "model", "highway_mpg"]].assign(
+    leverage=influence.hat_matrix_diag, cook=influence.cooks_distance[0]
+)
+plt.semilogx(report["leverage"], fit.resid, ".", alpha=0.4)
+plt.plot(report.loc[typo, "leverage"], fit.resid[typo], "D", color=plots.RED)
+plots.show(
+    "One car has both great leverage and a large residual", "Leverage (log scale)", "Residual"
+)
+print(report.nlargest(3, "cook").round(3).to_string(index=False))
+
+# %% [markdown]
+# The red diamond is the typo again, and Cook's distance finds it without being told what to look
+# for. That matters more with forty columns, where no scatter plot can show which row is far from
+# the rest.
+#
+# Finding a row is not a licence to delete it. If it is an error, as here, correct it or leave it
+# out, and say so. If it is real, as the runners-up are, it may be the most informative row that you
+# have. Report the fit with it and without it. And never drop validation or test rows for being
+# badly predicted.
+
+# %% [markdown]
+# ### Exercise: which row does the harm?
+#
+# A line predicts rent from floor area, for 200 flats of 30 to 120 square metres. Which one extra
+# row would change its slope most?
+#
+# - **a.** A flat of average area, at three times the usual rent
+# - **b.** A flat of 900 square metres, whose rent is exactly on the line
+# - **c.** A flat of 900 square metres, at an average rent
+# - **d.** A flat of 30 square metres, at a little under the usual rent
+
+# %% tags=["exercise"]
+answer = ...
+
+check("21-harm", answer)
+
+# %% [markdown]
+# ### Exercise: leave one out, for free
+#
+# If row $i$ is left out of the fit, the new line misses it by exactly $e_i / (1 - h_i)$. Use that
+# to return the **leave-one-out** residual of every row, with no loop. `A` is a design matrix, which
+# already has its column of ones.
+
+
+# %% tags=["exercise"]
+def left_out_residuals(A, y):
+    return ...
+
+
+check("21-loo", left_out_residuals)
+
+# %% [markdown]
+# ## Is the noise a bell curve?
+#
+# Lesson 20 assumed normal noise, in which a miss of four standard deviations turns up once in many
+# thousands of rows. A histogram is a poor way to check, because its tails are too low to see. A
+# **Q-Q plot** does better. The Q stands for **quantile**: the 0.9 quantile is the value with 90% of
+# the others below it, and the 0.5 quantile is the median.
+#
+# Sort the residuals, in units of their standard deviation. Plot each against the value that a bell
+# curve would put at the same rank. If the noise is normal, the dots follow the diagonal.
+
+# %% alt="Two Q-Q plots. Simulated normal noise follows the diagonal. The cars' residuals bend far above it at the upper end."
+residuals = smf.ols("log_price ~ highway_mpg", cars.drop(typo)).fit().resid
+n = len(residuals)
+expected = stats.norm.ppf((np.arange(n) + 0.5) / n)  # The bell curve's quantiles.
+noise = np.random.RandomState(0).normal(size=n)
+figure, axes = plt.subplots(1, 2, sharey=True)
+for ax, name, values in zip(axes, ["Normal noise", "The cars"], [noise, residuals], strict=True):
+    ax.plot(expected, np.sort(values / values.std()), ".", expected, expected, "k--")
+    plots.label(ax, name, "Expected under a bell curve", "Residual (standard deviations)")
+figure.suptitle("Even without the typo, the cars have a heavy upper tail")
+plt.show()
+
+# %% [markdown]
+# On the left is what real normal noise looks like: straight, with a little wobble at the ends. The
+# cars bend away at the top, where some cost far more than a bell curve would ever allow. This is a
+# **heavy tail**. (At the bottom they bend the other way: no car is as cheap as a bell curve
+# expects.) The supercars are not errors, so we cannot clean them away. Better columns would explain
+# some of them. For the rest, we need a loss that is less impressed by a large miss.
+#
+# ## Huber's loss
+#
+# Under squared loss, a row pulls on the line in proportion to its residual: ten times the miss, ten
+# times the pull. Under absolute loss, every row pulls equally, which resists outliers but wastes
+# information when the noise is well behaved. **Huber's loss** is a square for residuals up to a
+# cutoff $c$, and carries on in a straight line beyond it:
+#
+# $$
+# \text{loss}(e) = \begin{cases} \tfrac{1}{2} e^2 & \text{if } |e| \le c , \\ c\,|e| - \tfrac{1}{2} c^2 & \text{otherwise.} \end{cases}
+# $$
+#
+# Take the simplest model of all, a single number, and five values of which one is wild.
+
+
+# %% alt="On the left, squared loss and Huber's loss, which agree near zero before Huber's turns into straight lines. On the right, the total loss of each guess: the squared loss is lowest at 8 and Huber's near 3."
+def huber(e, c=1.5):
+    return np.where(np.abs(e) <= c, e**2 / 2, c * np.abs(e) - c**2 / 2)
+
+
+values, guesses, misses = (
+    np.array([1, 2, 3, 4, 30]),
+    np.linspace(0, 12, 121),
+    np.linspace(-5, 5, 101),
+)
+figure, (left, right) = plt.subplots(1, 2)
+for name, loss, style in [("squared", lambda e: e**2 / 2, "--"), ("Huber", huber, "-")]:
+    totals = np.array([loss(values - guess).sum() for guess in guesses])
+    print(f"{name}: best guess {guesses[totals.argmin()]:.1f}")
+    left.plot(misses, loss(misses), style, label=name)
+    right.plot(guesses, totals - totals.min(), style)
+left.legend()
+plots.label(left, "Large misses cost less…", "Residual", "Loss")
+plots.show("…so the 30 drags the guess less", "Guess", "Total loss above its lowest")
+
+# %% [markdown]
+# Squared loss gives the mean, 8.0, which is far from every value. Huber's gives 3.0, and would give
+# the same if the 30 were a million, since beyond the cutoff a row's pull stops growing. A method
+# that resists outliers is called **robust**.
+#
+# There is another way to see it. A row beyond the cutoff pulls with strength $c$ instead of $|e|$,
+# so it is as if least squares counted only the fraction $c / |e|$ of that row. We will call this
+# the row's **trust**. (Books say "weight", but that word is taken.) The trusts depend on the fit
+# and the fit on the trusts, so libraries work out each in turn until they settle. That is
+# **iteratively reweighted least squares**, which you will write in the lab.
+#
+# The classic test is Brownlee's stack-loss data, which comes with statsmodels: 21 days at a
+# chemical plant, with the ammonia lost up the chimney as the target. `rlm` means robust linear
+# model. It sets the cutoff from the size of the typical residual.
+
+# %%
+plant = sm.datasets.stackloss.load_pandas().data
+formula = "STACKLOSS ~ AIRFLOW + WATERTEMP + ACIDCONC"
+plain, robust = smf.ols(formula, plant).fit(), smf.rlm(formula, plant).fit()
+pd.DataFrame({"least squares": plain.params, "Huber": robust.params}).round(3)
+
+# %% [markdown]
+# The weight of the water temperature falls from 1.295 to 0.926, and that of the air flow rises. The
+# trusts show which days made the difference.
+
+# %% alt="A bar of trust for each of 21 days. All are 1 except for days 3, 4 and 21."
+plt.bar(plant.index + 1, robust.weights, color=np.where(robust.weights < 1, plots.RED, plots.BLUE))
+plt.xticks(plant.index + 1)
+plots.show("Huber's fit discounts three days, and deletes none", "Day", "Trust")
+
+# %% [markdown]
+# Days 3, 4 and 21 count for less than the rest, and nobody had to pick them out. Now try it on our
+# six cars, twice: with the sixth car's *target* mistyped, and with its *feature* mistyped.
+
+# %%
+for name, across, up in [
+    ("wild target", 3.5, 16),
+    ("wild feature", 35, 10.9),
+]:  # It should be 3.5, 10.9.
+    A, target = add_ones(np.append(x, across)), np.append(y, up)
+    ordinary, resistant = sm.OLS(target, A).fit().params[1], sm.RLM(target, A).fit().params[1]
+    print(f"{name:12}: least squares {ordinary:.2f}, Huber {resistant:.2f}")
+print(f"five cars alone: {fit_linear(x, y).weights[0]:.2f}")
+
+# %% [markdown]
+# Huber's loss shrugs off the wild target, and is helpless against the wild feature. That car has so
+# much leverage that the line goes to meet it, its residual is small, and it is trusted in full. A
+# robust loss does not excuse you from looking at leverage.
+#
+# ## Predict a quantile
+#
+# Lesson 20 also assumed that the noise has the same spread everywhere. Often it fans out, which is
+# called **heteroscedasticity**. One margin for all rows is then too wide for some and too narrow
+# for others. It would be better to fit one line for the low end of the range, and another for the
+# high end.
+#
+# The trick is a lopsided loss. To aim at the 0.9 quantile, charge 0.9 for each unit by which the
+# target is *above* the prediction, and only 0.1 for each unit below. For the quantile $q$, this
+# **pinball loss** is
+#
+# $$
+# \text{loss}(e) = \begin{cases} q\,|e| & \text{if } e > 0 , \\ (1 - q)\,|e| & \text{otherwise.} \end{cases}
+# $$
+#
+# Why does it work? Raise the prediction a little. You save $q$ for each row above it, and pay
+# $1 - q$ for each row below. The two balance when the share of rows below is $q$. Try it on the
+# numbers 1 to 9, with the last one made wild.
+
+# %%
+values = np.array([1, 2, 3, 4, 5, 6, 7, 8, 90])
+for q in [0.25, 0.5, 0.75]:
+    totals = [
+        q * np.sum(values[values > g] - g) + (1 - q) * np.sum(g - values[values < g])
+        for g in values
+    ]
+    print(
+        f"q = {q:.2f}: best guess {values[np.argmin(totals)]}, np.quantile {np.quantile(values, q):.0f}"
+    )
+
+# %% [markdown] given="235 1857"
+# The best guesses are the quantiles, and the 90 has no more say than a 9 would. At $q = 0.5$ the
+# loss is half the absolute error, so minimising MAE gives the median.
+#
+# Fitting a line with this loss is **quantile regression**. Its classic data also comes with
+# statsmodels: the incomes and food bills of 235 Belgian households, which Ernst Engel published in
+# 1857.
+
+# %% alt="Food spending against income, with lines for the 0.1, 0.5 and 0.9 quantiles. The lines fan out as income rises, as the points do."
+homes = sm.datasets.engel.load_pandas().data.sort_values("income")
+lines = {q: smf.quantreg("foodexp ~ income", homes).fit(q) for q in [0.9, 0.5, 0.1]}
+plt.plot(homes["income"], homes["foodexp"], ".", color=plots.GREY)
+for (q, line), style in zip(lines.items(), ["--", "-", ":"], strict=True):
+    print(f"q = {q}: {line.params['Intercept']:.2f} + {line.params['income']:.4f} × income")
+    plt.plot(homes["income"], line.fittedvalues, style, label=f"quantile {q}")
+plots.show("Richer households differ more in what they spend", "Income (francs)", "Food (francs)")
+
+# %% [markdown]
+# The median household spends 81.48 francs, plus 0.5602 of each franc that it earns. The outer lines
+# fan apart, and should hold 80% of households between them. Compare a band of constant width around
+# the least-squares line, made to hold 80% too.
+
+# %%
+misses = smf.ols("foodexp ~ income", homes).fit().resid.abs()
+low, high = (
+    lines[0.1].fittedvalues - 0.01,
+    lines[0.9].fittedvalues + 0.01,
+)  # On a line counts as in.
+inside = pd.DataFrame(
+    {
+        "constant width": misses <= misses.quantile(0.8),
+        "quantile lines": homes["foodexp"].between(low, high),
+    }
+)
+third = pd.qcut(homes["income"], 3, labels=["poorest", "middle", "richest"])
+inside.groupby(third, observed=True).mean().round(2)
+
+# %% [markdown]
+# The constant band is right overall, but it holds nearly all of the poorest third and little more
+# than half of the richest. The quantile lines are much more even. These shares are for the training
+# rows, so check them on held-out rows before you promise them to anyone. In scikit-learn, this
+# lesson's two methods are `HuberRegressor` and `QuantileRegressor`.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should return the mean pinball loss. A baker tuned a model with it at `q = 0.9`, to
+# have enough bread on nine days in ten, and ran out on nine days in ten. Fix it.
+
+
+# %% tags=["exercise"]
+def pinball(y, y_pred, q):
+    e = y_pred - y
+    return np.mean(np.where(e > 0, q, 1 - q) * np.abs(e))
+
+
+check("21-pinball", pinball)
+
+# %% [markdown] tags=["lab"]
+# ## Lab: write reweighted least squares
+#
+# Reproduce statsmodels' robust fit to the chemical plant, with nothing but NumPy.
+
+# %% tags=["lab"]
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+
+from helpers import add_ones, check, solved
+
+plant = sm.datasets.stackloss.load_pandas().data
+A, y = add_ones(plant[["AIRFLOW", "WATERTEMP", "ACIDCONC"]]), plant["STACKLOSS"].to_numpy()
+
+# %% [markdown] given="0.6745 1.345" tags=["lab"]
+# **Step 1.** The cutoff must follow the size of the noise, but a standard deviation would be
+# swollen by the very outliers that we want to resist. So take the median of the absolute residuals,
+# and divide it by 0.6745, which for normal noise gives the standard deviation. Return 1.345 times
+# that. (This customary multiple costs little precision when the noise is normal after all.)
+
+
+# %% tags=["lab", "exercise"]
+def cutoff(residuals):
+    return ...
+
+
+check("21-lab-cutoff", cutoff)
+
+# %% [markdown] tags=["lab"]
+# **Step 2.** Return an array with each row's trust: 1 if its residual is within `c` of zero, and
+# $c / |e|$ otherwise.
+
+
+# %% tags=["lab", "exercise"]
+def trusts(residuals, c):
+    return ...
+
+
+check("21-lab-trust", trusts)
+
+# %% [markdown] tags=["lab"]
+# **Step 3.** Return the weights that minimise $\sum_i t_i e_i^2$, where $t_i$ is a row's trust.
+# Since $t e^2 = (\sqrt{t}\,e)^2$, this is ordinary least squares after each row of `A`, and its
+# target, is multiplied by the square root of its trust. `values.reshape(-1, 1)` stands an array on
+# end, so that it multiplies a matrix row by row.
+
+
+# %% tags=["lab", "exercise"]
+def weighted_fit(A, y, trust):
+    return ...
+
+
+check("21-lab-weighted", weighted_fit)
+
+# %% [markdown] tags=["lab"]
+# **Step 4.** Start from the ordinary least-squares weights. Then, `rounds` times over, find the
+# residuals, their cutoff and their trusts, and refit. Return the final weights.
+
+
+# %% tags=["lab", "exercise"]
+def huber_fit(A, y, rounds):
+    return ...
+
+
+check("21-lab-huber", huber_fit)
+
+# %% [markdown] tags=["lab"]
+# When all four steps pass, this cell shows your weights settling, beside the library's.
+
+# %% tags=["lab"]
+if solved("21-lab-huber"):
+    found = {f"round {rounds}": huber_fit(A, y, rounds) for rounds in [0, 1, 3, 30]}
+    found["statsmodels"] = sm.RLM(y, A).fit().params
+    print(pd.DataFrame(found, ["intercept", "air flow", "temperature", "acid"]).round(3))
+
+# %% [markdown] tags=["lab"]
+# Round 0 is least squares, and by round 30 you should match statsmodels. Now spoil one day, with
+# `y = np.append(y[:-1], 1500)`. How far does each of those two fits move?
+
+# %% [markdown]
+# ## Recap
+#
+# - Leverage comes from unusual features. With a residual as well it becomes influence, which Cook's
+#   distance measures. Investigate such rows before you drop them.
+# - A Q-Q plot shows whether the residuals have heavier tails than a bell curve.
+# - Huber's loss limits the pull of a wild target, but not that of a wild feature.
+# - The pinball loss fits a quantile, and two quantiles make a range that widens where it should.
+#
+# Next: [22 · When is a linear model not enough?](22_trees.ipynb)
