@@ -13,7 +13,7 @@ from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.textbook import add_ones
 from helpers.method.toolbox import coordinate_descent, gradient_descent
-from helpers.workbook.plots import BLUE, GREY, ORANGE, RED, label, plain_ticks
+from helpers.workbook.plots import BLUE, GREY, ORANGE, RED, label
 from helpers.workbook.sliders.live import interact, log_slider, slider
 
 
@@ -70,6 +70,7 @@ def degree(
         right.plot(errors[:, 1], ".-", label="new points")
         right.axvline(degree, color=RED, linewidth=1)
         right.set_ylim(0, 1.4 * errors[:, 1].max())
+        right.set_xticks(range(0, len(x), 2))
         right.legend(loc="upper center")
         label(right, f"…by an RMSE of {errors[int(degree), 1]:.2f}", "Degree", "RMSE")
 
@@ -93,7 +94,7 @@ def lasso_penalty(Z: pd.DataFrame, y: ArrayLike) -> None:
             kept = np.count_nonzero(model.weights)
             label(ax, f"{name} keeps {kept} of {Z.shape[1]} columns", "Weight", "")
 
-    interact(draw, log_slider("Penalty α", 10**0.5, -1, 1.75), panels=2)
+    interact(draw, log_slider("Penalty α", 10**0.75, -1, 1.75), panels=2)
 
 
 def intervals() -> None:
@@ -159,13 +160,12 @@ def tree_depth(x: ArrayLike, y: ArrayLike, x_val: ArrayLike, y_val: ArrayLike) -
 
     def draw(ax: Axes, depth: float) -> None:
         tree = DecisionTreeRegressor(max_depth=int(depth), random_state=0).fit(x[:, None], y)
-        ax.plot(x, y, ".", alpha=0.5)
-        ax.plot(grid, tree.predict(grid[:, None]), color=RED, linewidth=1.3)
+        ax.plot(x, y / 1000, ".", alpha=0.5)
+        ax.plot(grid, tree.predict(grid[:, None]) / 1000, color=RED, linewidth=1.3)
         own, new = rmse(y, tree.predict(x[:, None])), rmse(y_val, tree.predict(x_val[:, None]))
         title = (
             f"{tree.get_n_leaves()} leaves: RMSE ${own:,.0f} in training, ${new:,.0f} in validation"
         )
-        label(ax, title, "Median income (tens of thousands of $)", "Median house value ($)")
-        plain_ticks(ax.yaxis)
+        label(ax, title, "Median income (tens of thousands of $)", "House value (thousands of $)")
 
     interact(draw, slider("Depth", 2, 1, 14, 1))
