@@ -17,11 +17,11 @@
 # feed it. A model has to be linear in its *weights*; its columns can be anything that we can
 # compute.
 #
-# - **You will learn** to give a linear model curves, steps and interactions, to put a range around
-#   a prediction, and to explain one.
+# - **You will learn** to give a linear model curves, steps and interactions, to check it on next
+#   year's cars, to put a range around a prediction, and to explain one.
 # - **You need** ridge ([lesson 09](09_regularization.ipynb)) and cross-validation
 #   ([lesson 12](12_honest_scores.ipynb)).
-# - **Time:** about 50 minutes, and 35 more for the lab.
+# - **Time:** about 55 minutes, and 35 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -69,7 +69,7 @@ answer = ...
 check("13-recall", answer)
 
 # %% [markdown]
-# We keep the same test rows that lesson 10 used, and we explored the whole table before
+# We keep the test rows that lesson 10 has already used, and we explored the whole table before
 # that. They are no longer perfectly fresh. We will make every choice by cross-validation on the
 # other rows, and score them again only at the end, but a purist would want new data.
 
@@ -227,12 +227,58 @@ print(f"scatter among identical cars: {scatter:.3f}")
 # extras a car has.
 
 # %% [markdown]
+# ## Next year's cars
+#
+# The ladder has a blind spot. In both kinds of fold, every held-out car comes from a year that the
+# model has seen. Yet a price model is mostly used on cars newer than any in its table. So let us
+# pretend that it is 2016: we fit on the earlier years, and price the cars of 2017.
+
+# %%
+past, coming = full[full["year"] < 2017], full[full["year"] == 2017]
+encoder = Encoder([f for idea in car_ideas().values() for f in idea], [add_era])
+so_far = fit_linear(encoder.fit_transform(past), np.log1p(past["msrp"]), 0.03)
+
+
+def price(rows):
+    return np.expm1(so_far.predict(encoder.transform(rows)))
+
+
+print(f"predicted ÷ listed, for the median car: {np.median(price(coming) / coming['msrp']):.2f}")
+
+# %% [markdown]
+# Our best model overprices next year's cars by almost half. To see why, take one car and change
+# nothing but its year.
+
+# %% alt="One car's predicted price for each year. It creeps up to 2016 and then leaps, unless later years are priced as 2016."
+years = np.arange(2005, 2020)
+one_car = coming.iloc[[0] * len(years)]
+plt.plot(years, price(one_car.assign(year=years)), "o--", color=plots.RED, label="as it stands")
+plt.plot(years, price(one_car.assign(year=np.minimum(years, 2016))), "o-", label="held at 2016")
+plt.axvspan(2016.5, 2019.5, color=plots.GREY, alpha=0.15, label="years never seen")
+plots.show("The price leaps as soon as the years run out", "Model year", "Predicted price ($)")
+
+# %% [markdown]
+# The year enters twice: as a slope, and as a dummy for each year. The slope is steep, because it
+# also spans the step in 2001. Recent prices have hardly risen, so each recent year's dummy has a
+# negative weight that takes most of the slope back. But 2017 has no dummy. It gets the slope and
+# no correction. Nothing in the table says what 2017 is worth, and the safest guess is that it will
+# be like the latest year that we know.
+
+# %%
+for name, rows in {"as it stands": coming, "held at 2016": coming.assign(year=2016)}.items():
+    print(f"{name}: RMSE {rmse(np.log1p(coming['msrp']), np.log1p(price(rows))):.2f}")
+
+# %% [markdown]
+# That cures it. No error was raised and no random fold could have warned us, so if a model will be
+# asked about the future, test it on the future.
+
+# %% [markdown]
 # ## The finished model
 #
 # `fit_cars` uses all these features. It chooses its penalty by **leave-one-out** cross-validation,
 # in which every row is its own fold; for ridge, a formula gives that without refitting. Unseen car
 # models are priced better with a stronger penalty, so it keeps a second set of weights for them.
-# It never predicts below the price floor.
+# It prices any later year as the latest that it knows, and never predicts below the price floor.
 #
 # For comparison we fit **gradient boosting**, which adds up hundreds of small decision trees, each
 # a chain of yes-or-no questions about the features. It is the usual first choice for tables. We
@@ -465,6 +511,7 @@ if solved("13-lab-narrow"):
 # - Logs, hinges, categories and interactions let a linear model take almost any shape, and ridge
 #   keeps the many columns in check.
 # - Better features cut the error to a fifth, not far above the scatter among identical cars.
+# - A score describes only the kind of row that was held out. Check new groups and later dates too.
 # - Held-out errors give a range with a known overall coverage.
 #
 # Next: [14 · What is a location worth?](14_location.ipynb)
