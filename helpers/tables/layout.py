@@ -14,7 +14,8 @@ from helpers.method.notes import count
 from helpers.tables.columns import Cells, Hints
 from helpers.tables.parsing import NO_VALUE, as_text, is_value, read_number
 
-TOTAL = r"(sub)?tota(l[es]?|al|ux)|sum|\w*summe|s[ou]mm?[ae]|\w*gesamt\w*|итого|合[计計]"
+TOTAL = "total|totals|subtotal|totaal|totale|totales|totaux|sum|summe|summa|suma|somme|soma|итого"
+TOTAL += "|zwischensumme|gesamt|gesamtsumme|gesamtergebnis|insgesamt|合计|合計"
 STATISTICS: dict[str, Any] = {
     rf"{TOTAL}|all\w?|tous|todos|overall": np.sum,
     r"average|avg|mean|mittel\w*|durchschnitt|moyenne|m[eé]dia|promedio|gemiddeld\w*|ø": np.mean,
@@ -209,9 +210,9 @@ def _summaries(body: pd.DataFrame, filled: Array, rows: Array, typed: Array) -> 
                 agree.append(min(misses) <= slack)
         return sum(agree) > len(agree) / 2
 
-    totals, found, pattern = set[int](), set[int](), rf"(?i)^({TOTAL})\b|\b({TOTAL})\W*$"
+    totals, found, labelled = set[int](), set[int](), re.compile(rf"(.* )?({TOTAL})\b")
     for j in [j for j in body.columns[:3] if body[j].dtype == object and (j == 0 or not typed[j])]:
-        if named := list(filter(re.compile(pattern).search, map(str, body[j].unique()))):
+        if named := [text for text in body[j].unique() if labelled.match(str(text).lower())]:
             totals.update(np.intersect1d(np.flatnonzero(body[j].isin(named)), rows)[-500:])
     for i in sorted(totals):
         above = rows[(rows < i) & ~np.isin(rows, list(found))]

@@ -83,14 +83,17 @@ class Reading(NamedTuple):
 def as_text(cell: Any) -> str:
     """Write a cell as trimmed text, with whole numbers as a spreadsheet shows them."""
     text = cell if isinstance(cell, str) else str(cell).removesuffix(".0")
-    return unicodedata.normalize("NFC", text).strip(" \t\r\n\xa0\u200b\ufeff").strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).strip(" \t\r\n\xa0\u200b\ufeff")
+    return text.strip()
 
 
 def read_number(cell: Any, letters: bool = False) -> Reading:
     """Read sign, currency, digits, scale word and unit. With ``letters``, ``B`` is a billion."""
     if not isinstance(cell, str) and isinstance(cell, Number):
         return Reading(float(cell), float(cell))  # type: ignore[arg-type]
-    text = as_text(cell).translate(KEYBOARD)
+    if not (text := as_text(cell)).isascii():
+        text = text.translate(KEYBOARD)
     if "-" in text:  # 21.300,- and 500/- have no cents, and $ - is an accountant's zero.
         text = re.sub(r"(?<=\d[.,])--?(?!\d)|(?<=^[$£€]) *-$|^-(?= *€$)", "00", text)
         text = re.sub(r"(?<=\d)[:/]-$", "", text)
@@ -160,6 +163,7 @@ def _read_day(text: str) -> tuple[float, float]:
     return starts[0], starts[1]
 
 
+@lru_cache(maxsize=10_000)
 def read_duration(cell: Any) -> Reading:
     """Read ``26:05:00``, ``26h 5m`` or a time of day."""
     text = as_text(cell).lower().replace("\u202f", " ").replace(".m.", "m")

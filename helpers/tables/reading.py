@@ -107,7 +107,7 @@ def _convert(name: str, written: pd.Series, hints: Hints, remarks: list[str]) ->
             for text, value in zip(
                 cells.texts[read := pd.notna(values)], values[read], strict=True
             ):
-                shown = f"{value:.15g}" if column.kind != "date" else str(value)[:10]
+                shown = str(value)[:10] if column.kind == "date" else f"{value:.12g}"
                 if not text.startswith(shown) or re.search(r"[^-\d.: T]", text):
                     unit = " hours" if column.kind == "duration" else ""
                     remarks.append(f"{name!r}: read as {column.kind}s, {text!r} as {shown}{unit}.")
@@ -169,7 +169,7 @@ def _find_table(
         if (short := np.flatnonzero(keep & (widths[: len(keep)] <= used[-1]))).size:
             remarks.append(
                 f"Found {count(short.size, 'row')} with fewer cells than the header, first row "
-                f"{short[0] + start + 1}. Their last columns are missing: check that nothing shifted."
+                f"{short[0] + start + 1}. Check that their cells have not shifted."
             )
     if len(used) < len(header):
         remarks.append(
