@@ -30,7 +30,7 @@ BODY = FIRST + "".join(REST)
 TABLE = pd.DataFrame(
     {
         "town": ["Köln", "Lyon", "Oslo"],
-        "sold": pd.to_datetime(["2024-01-15", "2024-02-03", "2024-03-09"]),
+        "sold": pd.to_datetime(["2024-01-15", "2024-02-03", "2024-03-09"]).as_unit("us"),
         "area": [81.5, 64.25, 70],
         "price": [1200, 950, 3100],
     }

@@ -18,6 +18,7 @@ from helpers.tables.parsing import FAMILIAR, Reading, as_text, read_date, read_d
 
 STYLES = {"number": (".", ","), "date": ("day", "month"), "duration": ("h:mm", "m:ss")}
 LOCAL_CLOCK = "read by the local clock, since the training dates had no time zone"
+FOOTNOTE = r"(?<![mM])[¹²³⁰-⁹*†‡]$|\[\w+\]$"
 STAND_IN = "taken for a stand-in for missing values"
 
 
@@ -50,21 +51,27 @@ class Hints:
     def habits(self) -> Counter[str]:
         """How many of the sample's cells prove each style."""
         texts = {text for text in self.sample if isinstance(text, str)}
-        amounts = [a for a in map(read_number, texts) if FAMILIAR.fullmatch(a.unit)]
-        return _proofs("number", amounts) + _proofs("date", map(read_date, texts))
+        amounts = (a for a in map(read_number, texts) if FAMILIAR.fullmatch(a.unit))
+        return _proofs("number", _gather(amounts)) + _proofs("date", _gather(map(read_date, texts)))
 
 
-def _proofs(kind: str, readings: Iterable[Any]) -> Counter[str]:
+def _gather(readings: Iterable[Reading]) -> Reading:
+    """Turn readings into one `Reading` of arrays."""
+    table = np.fromiter(readings, "f8,f8,O,f8,?")
+    return Reading(*(table[name] for name in table.dtype.names or ()))
+
+
+def _proofs(kind: str, readings: Reading) -> Counter[str]:
     """Count the readings that have a value, other than zero, in one style only."""
-    fits = ((abs(reading[0]) > 0, abs(reading[1]) > 0) for reading in readings)
-    return Counter(STYLES[kind][int(second)] for first, second in fits if first != second)
+    (one, two), (first, second) = STYLES[kind], np.abs(readings[:2]) > 0
+    return Counter({one: np.sum(first & ~second), two: np.sum(second & ~first)})
 
 
 class Cells:
     """A column as its distinct cells, so that each is parsed once however often it occurs."""
 
     def __init__(self, name: str, column: Any, hints: Hints) -> None:
-        cells = np.array(column, dtype=object)
+        cells = np.asarray(column, dtype=object).copy()
         if pd.api.types.infer_dtype(cells, skipna=False) != "string":
             if any(map(pd.api.types.is_list_like, cells)):
                 raise ValueError(f"{name!r} holds lists. Give each item a column, or leave it out.")
@@ -81,18 +88,17 @@ class Cells:
         """The cells as floats, if all are bare numbers that mean the same in any country."""
         dotted = [c for c in self.distinct if isinstance(c, str) and "." in c]
         doubtful = dotted and all(re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3} *", c) for c in dotted)
-        if not doubtful and not "".join(self.texts).strip(".-+eE0123456789"):
+        if not doubtful and not re.search(r"[^-+.eE\d ]|[eE]\+?\d{3}", " ".join(self.texts)):
             with suppress(ValueError):
                 return np.where(self.texts == "", np.nan, self.texts).astype(float)
         return None
 
     def read(self, kind: str, letters: bool = False) -> Reading:
-        """Read the distinct cells as one kind, giving a `Reading` of arrays."""
+        """Read the distinct cells as one kind."""
         if kind not in self.readings:
             number = partial(read_number, letters=letters)
             read: Any = {"number": number, "date": read_date, "duration": read_duration}[kind]
-            fields = zip(*map(read, self.distinct), strict=True)
-            self.readings[kind] = Reading(*map(np.array, fields))
+            self.readings[kind] = _gather(map(read, self.distinct))
         return self.readings[kind]
 
     def remark(self, marked: Array, fate: str) -> list[Remark]:
@@ -124,9 +130,8 @@ class Column:
             gaps &= ~np.isin(cells.texts, self.levels)
             said = cells.remark(gaps & (cells.texts != ""), "taken as missing")
             return np.where(gaps, np.nan, cells.texts), said
-        plain = self.kind != "date" and self.style != "," and cells.plain is not None
-        if plain or not cells.texts.size:
-            return np.where(np.isinf(cells.plain), np.nan, cells.plain), []
+        if self.kind != "date" and self.style != "," and cells.plain is not None:
+            return cells.plain, []
         first, second, _, offset, _ = readings = cells.read(self.kind, self.letters)
         style = self.style or _choose_style(self.kind, cells, readings)[0]
         if style == STYLES[self.kind][1]:
@@ -176,7 +181,9 @@ def learn_column(cells: Cells, text: bool = False) -> Column:
     if column.kind != "text":
         read = column.fits(cells, readings := cells.read(column.kind))
         # A few strays become gaps, but many are levels, as in 1, 2, 3+.
-        good, bad = cells.sizes[read].sum(), cells.sizes[strays := cells.given & ~read].sum()
+        strays = cells.given & ~read
+        strays[strays] = [not re.search(FOOTNOTE, text) for text in cells.texts[strays]]
+        good, bad = cells.sizes[read].sum(), cells.sizes[strays].sum()
         varied = read.sum() > 10 and (bad <= good / 9 or (strays.sum() <= 3 and not column.mixed))
         if good > bad and (bad <= max(1, good / 100) or varied):
             return _learn_style(column, cells, readings)
@@ -249,7 +256,7 @@ def _choose_style(kind: str, cells: Cells, readings: Reading) -> tuple[str, bool
     if kind == "duration":  # Beside 1:02:10, 59:30 is minutes and seconds.
         mixed = any(text.count(":") == 2 for text in cells.texts) and sure.max(initial=0) < 10
         return two if mixed and doubtful.any() else one, False
-    proofs = _proofs(kind, zip(first.tolist(), second.tolist(), strict=True))
+    proofs = _proofs(kind, readings)
     best, other = sorted((one, two), key=lambda style: -proofs[style])
     if proofs[best] > 9 * proofs[other] and 20 * proofs[best] >= doubtful.sum():
         return best, False

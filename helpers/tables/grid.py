@@ -21,7 +21,7 @@ from helpers.tables.parsing import is_value
 MAX_BYTES = 200_000_000
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 2_000
-HEAD, SAMPLE = 200, 130_000  # the rows, and at most the characters, that show a file's layout
+HEAD = 200  # rows that are looked at to work out a file's layout
 
 OTHER_FORMATS = {
     r"%PDF": "a PDF document",
@@ -69,7 +69,9 @@ def require_file(path: str | os.PathLike[str]) -> Path:
     return file
 
 
-def open_file(path: Path, sep: str | None, encoding: str | None, sheet: str | None) -> Grid:
+def open_file(
+    path: Path, sep: str | None, encoding: str | None, sheet: str | None, height: int
+) -> Grid:
     """Decode a text file and find its separator, or read a sheet of a workbook."""
     _check_size(path.stat().st_size)
     raw = path.read_bytes()
@@ -86,10 +88,9 @@ def open_file(path: Path, sep: str | None, encoding: str | None, sheet: str | No
             text = bare
             remarks.append(f"Ignored the {padded[1] or padded[2]!r} that pads the rows' ends.")
     sep = sep or _separator(text)
-    rows = [[cell.strip() for cell in row] for row in islice(csv_rows(text[:SAMPLE], sep), HEAD)]
-    if len(text) > MAX_CELLS:
-        check_shape(text.count("\n"), len(rows[len(rows) // 2]))
-    return Grid(rows[: -1 if len(text) > SAMPLE else None], remarks, text, sep)
+    rows = [[cell.strip() for cell in row] for row in islice(csv_rows(text, sep), height)]
+    _check_shape(text.count("\n") + 1, max(map(len, rows), default=0))
+    return Grid(rows, remarks, text, sep)
 
 
 def _check_size(size: int) -> None:
@@ -100,7 +101,7 @@ def _check_size(size: int) -> None:
         )
 
 
-def check_shape(height: int, width: int) -> None:
+def _check_shape(height: int, width: int) -> None:
     if width > MAX_COLUMNS:
         raise ValueError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
     if height * width > MAX_CELLS:
@@ -136,13 +137,12 @@ def csv_rows(text: str, sep: str) -> Iterator[list[str]]:
 
 def _separator(text: str) -> str:
     """Choose the separator that splits the most rows into the same number of cells."""
-    head = {s: list(filter(any, islice(csv_rows(text[:SAMPLE], s), HEAD))) for s in "\t;|, "}
+    head = {s: list(filter(any, islice(csv_rows(text[:100_000], s), HEAD))) for s in "\t;|, "}
 
     def agreement(sep: str) -> int:
         return max(Counter(len(row) for row in head[sep] if len(row) > 1).values(), default=0)
 
     best = max("\t;|,", key=agreement)
-    check_shape(1, max(map(len, head[best]), default=0))
     spaced = [cell for row in head[" "][1:] for cell in row]
     if agreement(best) <= len(head[best]) / 2 and agreement(" ") >= max(2, len(head[" "]) - 1):
         best = " " if sum(map(is_value, spaced)) > len(spaced) / 2 else best
@@ -166,14 +166,14 @@ def _open_sheet(raw: bytes, name: str | None) -> Grid:
         name = max(sizes, key=sizes.__getitem__)
         # One far-off cell makes a sheet that fills memory, so it is measured before it is opened.
         if places := re.findall(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>', xml.get(name, b"")):
-            check_shape(int(places[-1][1]), max(map(_column_number, dict(places))))
+            _check_shape(int(places[-1][1]), max(map(_column_number, dict(places))))
         sheet = load(name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, SyntaxError):
         raise ValueError(
             "this is not a workbook that can be opened. It may be a zip archive to unpack, "
             "another kind of document, damaged, or protected by a password."
         ) from None
-    check_shape(sheet.total_height + 1, sheet.total_width + 1)
+    _check_shape(sheet.total_height + 1, sheet.total_width + 1)
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True) if sheet.height else []
     rows = [[c.strip() if isinstance(c, str) else getattr(c, "value", c) for c in r] for r in cells]
     if others := [other for other, size in sizes.items() if size and other != name]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from functools import cache, partial
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -58,9 +57,12 @@ class Head:
         mostly = self.values[1:].sum(axis=0) >= self.words[1:].sum(axis=0) / 2
         self.typed = self.values.any(axis=0) & mostly
         # Names are words above values, or several years or dates above values of another shape.
-        unlike = (shapes[:, None] != shapes[(len(shapes) + 1) // 2 :]).all(axis=1)
+        unlike = (shapes[:, None] != shapes[(len(shapes) + 1) // 2 :]).sum(axis=1) > len(
+            shapes
+        ) // 5
         unlike &= np.isin(shapes, ["year", "date"]) & self.typed
-        self.names = (self.words & self.typed) | (unlike & (unlike.sum(axis=1) > 1)[:, None])
+        unlike &= ((unlike.sum(axis=1) > 1) & (shapes != "value").all(axis=1))[:, None]
+        self.names = (self.words & self.typed) | unlike
         self.naming = 2 * self.names.sum(axis=1) > ((self.values | self.names) & self.typed).sum(1)
 
     def likeliest(self) -> int:
@@ -75,7 +77,7 @@ class Head:
             followed, apart = self.at[i] + 1 in self.at, i > 0 and self.at[i] - 1 not in self.at
             return fresh, names, not self.filled[i, width:].any(), followed, apart, -i
 
-        found = np.flatnonzero(self.naming & wide & (np.cumsum(wide & ~self.naming) <= 3))
+        found = np.flatnonzero(self.naming & wide & (np.cumsum(wide & ~self.naming) <= 3)).tolist()
         return int(max(found, key=merit, default=wide.argmax()))
 
     def one_short(self, i: int) -> bool:
@@ -95,7 +97,12 @@ class Head:
         title = upper.sum() == 1 and upper.argmax() <= lower.argmax()
         spanned = ~upper[1:] | (self.cells[i, 1:] == self.cells[i, :-1])
         spanned &= np.maximum.accumulate(upper[:-1]) & lower[1:] & lower[:-1]
-        return bool(self.naming[i + 1] and spanned.any() and not title)
+        # Under a name that needs no second part there is a gap, which no row of data has.
+        gap = self.values[i + 1].any() and not lower[0] and self.filled[i + 2 :, 0].all()
+        repeats = len(set(self.cells[i + 1, lower])) <= lower.sum() / 2
+        if self.naming[i + 1]:
+            return bool((spanned.any() or gap) and not title)
+        return bool(spanned.any() and gap and repeats and not title)
 
     def holds_units(self, i: int) -> bool:
         """Say whether a row holds only units, or a rule of dashes."""
@@ -138,7 +145,7 @@ def find_header(
     elif not enough and head.spans(top - 1):
         top -= 1
     if top < end:
-        spread = accumulate(texts[top], lambda left, name: name or left)
+        spread = [next(filter(None, texts[top][j::-1]), "") for j in range(len(texts[top]))]
         parts = zip(spread, texts[end], texts[top], strict=True)
         header = [f"{a} {b}".strip() if b not in ("", a) else own for a, b, own in parts]
         remarks.append(f"Joined two rows of names, as in {header[-1]!r}.")
@@ -152,7 +159,7 @@ def find_header(
 
 def find_data(body: pd.DataFrame, filled: Array, above: list[Any], remarks: list[str]) -> Array:
     """Mark the rows of data in ``body``, which follows the rows ``above``."""
-    keep, sizes = filled.any(axis=1), filled.sum(axis=1)
+    keep = (sizes := filled.sum(axis=1)) > 0
     typed = Head(list(body.iloc[np.flatnonzero(keep)[:50]].to_numpy(object, na_value=""))).typed
 
     def skip(rows: Any, reason: str) -> None:
@@ -170,7 +177,7 @@ def find_data(body: pd.DataFrame, filled: Array, above: list[Any], remarks: list
         repeats.update(rows)
     skip(repeats, "repeating the header")
     notes, last = set[int](), np.flatnonzero(keep & (sizes > 1)).max(initial=len(keep))
-    for i in np.flatnonzero(keep & (sizes <= filled.any(axis=0).sum() / 2)):
+    for i in np.flatnonzero(keep & (sizes <= filled.any(axis=0).sum() / 2)).tolist():
         j = filled[i].argmax()
         if {i + 1, i + 2} & repeats and not keep[i + 1]:
             notes.add(i)
@@ -200,26 +207,28 @@ def _summaries(body: pd.DataFrame, filled: Array, rows: Array, typed: Array) -> 
         cells = Cells("", body[j], Hints())
         return np.array(cells.read("number")[:2], dtype=float)[:, cells.codes]
 
-    def describes(i: int, above: Array, statistics: Any) -> bool:
+    def describes(i: int, above: Array, statistics: Any, exactly: bool = False) -> bool:
         agree = []
         for j in np.flatnonzero(typed & filled[i]) if statistics else []:
             styles = [(style[i], style[above][~np.isnan(style[above])]) for style in numbers(j)]
-            if styles := [(own, rest) for own, rest in styles if abs(own) > 0 and rest.size > 1]:
+            styles = [(own, rest) for own, rest in styles if abs(own) > 0 and rest.size > 1]
+            if styles and (styles[0][1] != styles[0][0]).any():
                 slack = 0.51 / 10 ** len(f"{styles[0][0]:.12g}".partition(".")[2])
+                slack = min(slack, np.ptp(styles[0][1]) / 1000) if exactly else slack
                 misses = [abs(f(rest) - own) for own, rest in styles for f in statistics]
                 agree.append(min(misses) <= slack)
-        return sum(agree) > len(agree) / 2
+        return sum(agree) >= max(2, len(agree)) if exactly else sum(agree) > len(agree) / 2
 
-    totals, found, labelled = set[int](), set[int](), re.compile(rf"(.* )?({TOTAL})\b")
+    totals, found, labelled = set[int](), set[int](), re.compile(rf" ({TOTAL})\b")
     for j in [j for j in body.columns[:3] if body[j].dtype == object and (j == 0 or not typed[j])]:
-        if named := [text for text in body[j].unique() if labelled.match(str(text).lower())]:
+        if named := [text for text in body[j].unique() if labelled.search(f" {text}".lower())]:
             totals.update(np.intersect1d(np.flatnonzero(body[j].isin(named)), rows)[-500:])
     for i in sorted(totals):
         above = rows[(rows < i) & ~np.isin(rows, list(found))]
         if any(describes(i, above[above > last], [np.sum]) for last in {-1, max(found | {-1})}):
             found.add(i)
 
-    # At the foot, the first summary needs its statistic's name, or numbers that stand out as sums.
+    # At the foot, the first summary needs its statistic's name, or numbers that speak for it.
     tail = body.iloc[rows[-40:]].to_numpy(object, na_value="")
     sizes = np.abs([[np.fmax(*read_number(cell)[:2]) for cell in row] for row in tail[:, typed]])
     for k in range(max(1, len(tail) - 10), len(tail)):
@@ -232,11 +241,14 @@ def _summaries(body: pd.DataFrame, filled: Array, rows: Array, typed: Array) -> 
         label = " ".join(map(str, fresh[0])).lower()
         statistics = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
         if sum(shape(cell) == "word" for cell in tail[k]) > 1:
-            statistics = []
-        if len(above) * typed.sum() > 4 and (sizes[k] > np.fmax.reduce(sizes[:k])).any():
+            statistics = [f for f in statistics if f is np.sum]
+        large = sizes[k] > np.fmax.reduce(sizes[:k]) * (1 + len(above) // 1000)
+        if len(above) * typed.sum() > 4 and large.any():
             statistics.append(np.sum)
         stale = blank[0] and re.fullmatch(rf"(grand )?({TOTAL})\W*", label)
         starts = stale or describes(first, above, statistics)
+        if 4 < len(above) < 2000:  # A mean in any language is too close to be chance.
+            starts = starts or describes(first, above, [np.mean], exactly=True)
         if starts and all(describes(i, above, STATISTICS.values()) for i in rest):
             found.update([first, *rest])
             break

@@ -58,6 +58,7 @@ CLOCK = re.compile(
 )
 SPANS = {86400: "d day tag tage j jour día", 3600: "h hr hour std stunde stunden heure hora uur"}
 SPANS |= {60: "m mn min minute minuten minuto", 1: "s sec second sek sekunden seconde segundo"}
+SPANS |= {604800: "week wk woche wochen semaine semana"}
 SECONDS = {w + s: size for size, words in SPANS.items() for w in words.split() for s in ("", "s")}
 SPAN = re.compile(r"(\d+(?:\.\d+|,\d\d?)?) ?(?!ms)([^\W\d]+)\.?,? ?(?:and |und |et |y )?")
 

@@ -69,7 +69,7 @@ class Schema:
         hints.asked = {swaps.get(style, style) for style in styles}
         for name, column in self.columns.items():
             cells, said = given[name], list[Remark]()
-            if rows is frame and (name in origin or "sep" not in frame.attrs):
+            if isinstance(rows, pd.DataFrame) and (name in origin or "sep" not in frame.attrs):
                 cells, said = _undo_guesses(name, column, cells, origin.get(name))
             column = replace(column, style=swaps[column.style]) if column.style in swaps else column
             values, unread = _typed(name, column, cells, hints)
@@ -128,7 +128,7 @@ def _typed(name: str, column: Column, cells: pd.Series, hints: Hints) -> tuple[A
         return np.where(np.isinf(numbers), np.nan, numbers), said
     if column.kind == "duration" and cells.dtype.kind == "m":
         return pd.TimedeltaIndex(cells).to_numpy() / np.timedelta64(1, "h"), []
-    if column.kind == "date" and (cells.dtype.kind == "M" or cells.empty):
+    if column.kind == "date" and cells.dtype.kind == "M":
         dates, said = pd.DatetimeIndex(cells).as_unit("us"), []
         if dates.tz and column.zone:
             dates = dates.tz_convert(column.zone)
