@@ -11,6 +11,8 @@ Plots load matplotlib, so they are only imported when asked for:
 ``from helpers.workbook import plots, sliders``.
 """
 
+from typing import TYPE_CHECKING, Any
+
 from helpers.method.cross_validation import cv_ridge
 from helpers.method.datasets import load_cars, load_housing, normalise
 from helpers.method.features.categories import Category, Words
@@ -20,7 +22,7 @@ from helpers.method.features.numeric import Bumps, HoldLatest, Number, Product, 
 from helpers.method.linear import LinearModel, fit_linear
 from helpers.method.metrics import mae, r2, rmse
 from helpers.method.notes import rounded
-from helpers.method.practice import rentals_file
+from helpers.method.practice import new_rentals_file, rentals_file
 from helpers.method.splits import make_folds, shuffle_and_cut, split
 from helpers.method.textbook import (
     add_ones,
@@ -40,14 +42,20 @@ from helpers.method.toolbox import (
     standard_errors,
 )
 from helpers.recipes.cars import add_era, car_ideas, fit_cars
+from helpers.recipes.comparing import compare
 from helpers.recipes.errors import conformal_margin
 from helpers.recipes.fitting import cross_predict, fit_model, separate_target
 from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
 from helpers.recipes.model import Model
+from helpers.recipes.saving import load_model
+from helpers.recipes.splitting import split_table
 from helpers.recipes.table import fit_table
 from helpers.tables.reading import read_table
 from helpers.workbook.checking.feedback import check, hint, solution, solved
 from helpers.workbook.source import show_source
+
+if TYPE_CHECKING:
+    from helpers.recipes.estimator import TableRegressor
 
 __all__ = [
     "Bumps",
@@ -59,6 +67,7 @@ __all__ = [
     "Neighbours",
     "Number",
     "Product",
+    "TableRegressor",
     "Words",
     "add_era",
     "add_ones",
@@ -67,6 +76,7 @@ __all__ = [
     "car_ideas",
     "car_levels",
     "check",
+    "compare",
     "conformal_margin",
     "coordinate_descent",
     "cross_predict",
@@ -83,9 +93,11 @@ __all__ = [
     "housing_steps",
     "load_cars",
     "load_housing",
+    "load_model",
     "log_target",
     "mae",
     "make_folds",
+    "new_rentals_file",
     "normal_equation",
     "normalise",
     "one_hot",
@@ -102,7 +114,17 @@ __all__ = [
     "solution",
     "solved",
     "split",
+    "split_table",
     "standard_errors",
     "textbook_ridge",
     "top_levels",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Import `TableRegressor` only when it is asked for, since it loads scikit-learn."""
+    if name == "TableRegressor":
+        from helpers.recipes.estimator import TableRegressor
+
+        return TableRegressor
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,6 +4,7 @@ Every row is invented. The makes and places are labels only.
 """
 
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -98,9 +99,9 @@ def housing(n: int = 8000) -> pd.DataFrame:
     )
 
 
-def rentals_file(n: int = 600) -> Path:
-    """Write a file of invented flats to let, as untidy as a real export, and return its path."""
-    rng = np.random.RandomState(0)
+def _flats(n: int, seed: int) -> pd.DataFrame:
+    """Simulate flats to let, with each cell written as a person would."""
+    rng = np.random.RandomState(seed)
     district = rng.choice(5, n, p=[0.3, 0.25, 0.2, 0.15, 0.1])
     area = rng.lognormal(4.1, 0.4, n).round()
     floor, lift = rng.randint(7, size=n), rng.rand(n) < 0.5
@@ -109,7 +110,7 @@ def rentals_file(n: int = 600) -> Path:
     log_rent += floor * np.where(lift, 0.03, -0.04) + rng.normal(0, 0.07, n)
     rent = 5 * np.round(np.exp(log_rent) / 5)
     districts = np.array(["Millfield", "Eastgate", "Riverside", "Café Quarter", "Old Town"])
-    flats = pd.DataFrame(
+    return pd.DataFrame(
         {
             "Listing ID": 4000 + rng.permutation(n),
             "Listed": (pd.Timestamp("2022-01-01") + pd.to_timedelta(day, "D")).strftime("%d/%m/%Y"),
@@ -122,9 +123,31 @@ def rentals_file(n: int = 600) -> Path:
             "Rent": np.where(rng.rand(n) < 0.01, "ask", [f"£{pounds:,.0f}" for pounds in rent]),
         }
     )
-    path = Path(tempfile.mkdtemp(prefix="workbook-")) / "rentals.csv"
-    text = "Flats to let (invented data)\n\n" + flats.to_csv(
-        index=False, sep=";", lineterminator="\n"
-    )
-    path.write_text(text, encoding="windows-1252")
+
+
+@cache
+def _folder() -> tempfile.TemporaryDirectory:
+    """Return one folder for the example files, which is removed when Python exits."""
+    return tempfile.TemporaryDirectory(prefix="workbook-")
+
+
+def _export(flats: pd.DataFrame, name: str) -> Path:
+    path = Path(_folder().name) / name
+    text = flats.to_csv(index=False, sep=";", lineterminator="\n")
+    path.write_text(f"Flats to let (invented data)\n\n{text}", encoding="windows-1252")
     return path
+
+
+def rentals_file(n: int = 600) -> Path:
+    """Write a file of invented flats to let, as untidy as a real export, and return its path."""
+    return _export(_flats(n, seed=0), "rentals.csv" if n == 600 else f"rentals_{n}.csv")
+
+
+def new_rentals_file() -> Path:
+    """Write a file of flats that need a rent, two of them odd, and return its path."""
+    flats = _flats(8, seed=3).drop(columns=["Deposit", "Rent"])
+    flats["Listing ID"] = 4600 + np.arange(len(flats))
+    flats["Listed"] = [f"{day:02}/11/2023" for day in range(1, len(flats) + 1)]
+    flats.loc[2, "District"] = "Docklands"
+    flats.loc[5, "Area"] = "6500 m²"
+    return _export(flats, "new_flats.csv")

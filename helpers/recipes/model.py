@@ -1,7 +1,8 @@
 """The one kind of model that every recipe returns: a schema, an encoder, ridge, then a range."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,12 @@ from helpers.method.features.encoder import Encoder
 from helpers.method.inputs import Array, Rows
 from helpers.method.linear import LinearModel
 from helpers.method.notes import count, note, rounded
+from helpers.recipes import explaining, predicting
 from helpers.recipes.errors import Fit, Scale
 from helpers.recipes.folds import BOTH, FAMILIAR, LATER, NEW_GROUP, Novelty
 from helpers.recipes.remarks import Caution, cautions, misspelt_keys
 from helpers.tables.schema import Schema, spell
 
-AVERAGE = "(average row)"
 BATCH = 2048  # Rows to encode at a time, so that X is never held whole.
 
 
@@ -223,25 +224,65 @@ class Model:
         """Return what each feature adds to the average prediction, on the model's scale."""
         typed = self.read(rows)
         parts = self._parts(self.encoder.prepare(typed), self.novelty.kinds(typed))
-        names = [AVERAGE, *(feature.name for feature in self.encoder.features)]
+        names = [explaining.AVERAGE, *(feature.name for feature in self.encoder.features)]
         table = pd.DataFrame(parts, index=names, columns=typed.index)
         return table.groupby(level=0, sort=False).sum().T
 
     def explain(self, row: Rows) -> pd.DataFrame:
-        """Break one prediction into its features' contributions, largest first.
+        """Break one prediction down by the table's own columns, largest first.
+
+        A column's own effect is how far the prediction lies from those that the row would get with
+        the training rows' values in that column. What columns do only together is shared among
+        them in proportion, changing none by more than half, so every sign is kept. Anything left
+        over has a last line, "(columns together)".
 
         Returns:
-            A line for the average training row, then one for each feature. ``contribution`` is on
-            the model's scale and sums to the prediction there. ``running total`` is in the
-            target's units and ends at the prediction.
+            A line for the average training row, then one for each column. ``effect`` is in the
+            target's units and sums to the prediction, as ``running total`` shows.
+            ``contribution`` is the same on the model's scale, which may be a log.
         """
-        table = self.contributions(row)
-        if len(table) != 1:
-            raise ValueError(f"explain takes one row, not {len(table):,}. Try rows.iloc[0].")
-        parts = table.iloc[0]
-        parts = pd.concat([parts.iloc[:1], parts.iloc[1:].sort_values(key=np.abs, ascending=False)])
-        held = self.scale.forward(self.predict(row))[0] - parts.sum()
-        if abs(held) > 1e-9 * parts.abs().sum():
-            parts["(held at the target's limit)"] = held
-        total = replace(self.scale, low=-np.inf, high=np.inf).back(parts.cumsum())
-        return pd.DataFrame({"contribution": parts, "running total": total})
+        return explaining.explain(self, row)
+
+    def importance(self) -> pd.Series:
+        """Return how much each of the table's columns matters, largest first.
+
+        That is how far a prediction moves on average, in the target's units, when the row is given
+        another training row's value in that column.
+        """
+        return explaining.importance(self)
+
+    def effect(self, column: str) -> pd.Series:
+        """Return the mean prediction when training rows are all given each value of one column.
+
+        The values span the middle 96% of a number or date, or are the ten commonest levels.
+        """
+        return explaining.effect(self, column)
+
+    def predict_file(
+        self,
+        path: str | os.PathLike[str],
+        out: str | os.PathLike[str] | None = None,
+        *,
+        coverage: float = 0.9,
+        **reading: Any,
+    ) -> pd.DataFrame:
+        """Predict every row of a file, reading its columns as they were read in training.
+
+        Args:
+            path: A CSV, TSV or Excel file with the model's columns, and any others.
+            out: A .csv, .tsv or .xlsx file to write the result to. It cannot be ``path``.
+            coverage: The share of true values that the ranges should hold.
+            reading: Any of ``sheet``, ``sep``, ``encoding``, ``header_row`` and ``names``, as for
+                `read_table`.
+
+        Returns:
+            The file's own columns as written, then ``low``, ``prediction``, ``high`` and
+            ``remark``, which is empty unless something about that row calls for care.
+        """
+        return predicting.predict_file(self, path, out, coverage, reading)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file for `load_model`. The file includes ``sample``."""
+        from helpers.recipes.saving import save  # Here, since that module imports every recipe.
+
+        save(self, path)

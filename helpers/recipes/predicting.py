@@ -1,0 +1,75 @@
+"""Predict the rows of one file, and write them into another."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.method.notes import count, note
+from helpers.tables.writing import is_excel, write_table
+
+if TYPE_CHECKING:
+    from helpers.recipes.model import Model
+
+ADDED = ["low", "prediction", "high", "remark"]
+PLAIN_NUMBER = re.compile(r"(?=.{1,15}\Z)(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.([0-9]*[1-9]|0))")
+MAY_BE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(\.[0-9]{3})?")
+
+
+def predict_file(
+    model: "Model",
+    path: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None,
+    coverage: float,
+    reading: dict[str, Any],
+) -> pd.DataFrame:
+    """See `Model.predict_file`."""
+    path = Path(path).expanduser()
+    out = None if out is None else Path(out).expanduser()
+    excel = out is not None and is_excel(out)
+    if out is not None and out.exists() and path.exists() and out.samefile(path):
+        raise ValueError(f"That would overwrite {path.name}. Give the results a name of their own.")
+    cells = model.schema.read(path, **reading)
+    added = model.predict_range(cells, coverage=coverage, quiet=True)
+    added["remark"] = model.row_remarks(cells)
+    if remarked := int((added["remark"] != "").sum()):
+        note(f"{path.name}: see the remark on {count(remarked, 'row')} of {len(cells):,}.")
+
+    cells = _make_room(cells)
+    table = pd.concat([cells.apply(_numbers_if_plain), added], axis="columns")
+    if out is not None:
+        write_table(table if excel else pd.concat([cells, added], axis="columns"), out)
+    return table
+
+
+def _make_room(cells: pd.DataFrame) -> pd.DataFrame:
+    """Rename any of the file's columns that has the name of one that is added."""
+    for name in cells.columns.intersection(ADDED):
+        renamed = name
+        while renamed in cells.columns:
+            renamed += " (in file)"
+        note(f"The file has its own column {name!r}, which is now called {renamed!r}.")
+        cells = cells.rename(columns={name: renamed})
+    return cells
+
+
+def _numbers_if_plain(cells: pd.Series) -> pd.Series:
+    """Return a column as numbers if that loses nothing: not for 007, 1.10, $5 or a long id."""
+    codes, distinct = pd.factorize(cells.to_numpy())
+    texts = [cell for cell in distinct if isinstance(cell, str) and cell]
+    if not texts:
+        return cells.mask(cells == "").infer_objects() if any(distinct) else cells
+    if not all(isinstance(cell, str) for cell in distinct):
+        return cells
+    if not all(map(PLAIN_NUMBER.fullmatch, texts)):
+        return cells
+    pointed = [text for text in texts if "." in text]
+    if pointed and all(map(MAY_BE_THOUSANDS.fullmatch, pointed)):
+        return cells
+    numbers = np.array([float(cell or "nan") for cell in distinct])[codes]
+    if not pointed and len(texts) == len(distinct):
+        numbers = numbers.astype(np.int64)
+    return pd.Series(numbers, index=cells.index)
