@@ -292,7 +292,9 @@ print("same predictions:", np.array_equal(reloaded.predict(test), final.predict(
 # | `HuberRegressor`, `QuantileRegressor` | The loss resists outliers | [21](21_outliers.ipynb) |
 # | `HistGradientBoostingRegressor` | Trees find steps and interactions by themselves | [22](22_trees.ipynb) |
 #
-# Whichever you choose, the split, the baseline and the look at the residuals stay the same.
+# For the uncertainty of a weight, the usual library is statsmodels, which you will meet in
+# [lesson 20](20_uncertainty.ipynb). Whichever you choose, the split, the baseline and the look at
+# the residuals stay the same.
 
 # %% [markdown] tags=["lab"]
 # ## Lab: a pipeline for house values

@@ -12,28 +12,61 @@
 # %% [markdown]
 # # 16 · Will it work on your own data?
 #
-# This last lesson is a template. Give it a file and the name of a column, and it walks through the
-# whole course on your table: read, suspect, split, set a baseline, fit, check and predict. The
-# routine choices are made for you and reported. The judgement is still yours.
+# So far the tables were ours, and the work ended with a score. A real job starts with somebody's
+# spreadsheet, and ends when you hand back predictions that they can use and an account that they
+# can follow. This lesson does that whole job on any file: read, split, compare, fit, explain, save,
+# and predict a second file. The routine choices are made for you. The judgement is still yours.
 #
-# - **You will learn** to take a real file to a sound model, and to review and override each
-#   automatic choice.
+# - **You will learn** to take a real file to a sound model, to see whether another method would do
+#   better, to explain what the model does, and to put it to work.
 # - **You need** Part I, and lessons [12](12_honest_scores.ipynb) to [14](14_location.ipynb). A
 #   table of your own is optional.
-# - **Time:** about 40 minutes.
+# - **Time:** about 55 minutes, and 30 more for the lab.
 
 # %%
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from helpers import check, fit_table, mae, read_table, rmse, split
-from helpers.method.notes import rounded
-from helpers.method.practice import rentals_file
-from helpers.recipes.fitting import separate_target
-from helpers.workbook import plots
+from helpers import (
+    check,
+    compare,
+    fit_table,
+    load_model,
+    mae,
+    new_rentals_file,
+    r2,
+    read_table,
+    rentals_file,
+    rmse,
+    rounded,
+    split_table,
+)
+from helpers.workbook import forgetting, plots, reports
 
 plots.use_style()
+pd.set_option("display.max_rows", 600, "display.max_colwidth", 200)
+# New settings wipe the old results, so that one file's score cannot pass for another's.
+forgetting.forget_on_change("PATH", "table train test scores model ranges errors final results")
+
+# %% [markdown]
+# ### Exercise: recall
+#
+# From lesson 12. A table has a row for each visit to a clinic, and most patients come many times.
+# The model will estimate the cost of visits by patients who are new to the clinic. Which rows make
+# a fair test set?
+#
+# - **a.** A fifth of the visits, drawn at random from the whole table
+# - **b.** The most recent visit of every patient
+# - **c.** All the visits of a fifth of the patients
+# - **d.** The fifth of the visits that cost the most
+
+# %% tags=["exercise"]
+answer = ...
+
+check("16-recall", answer)
 
 # %% [markdown]
 # ## The one cell to edit
@@ -41,20 +74,25 @@ plots.use_style()
 # As it stands, the lesson uses an invented file of flats to let, saved as untidily as a real
 # spreadsheet. Run it that way first. Then drag your own CSV, TSV or Excel file into JupyterLab's
 # file list, set `PATH = "my_file.csv"` and `TARGET` to the header of the column to predict, and
-# choose **Run → Run All Cells**. If the score matters, stop the first time at "How wrong is it?",
-# so that you settle your choices before you see it. Your table needs one example in each row, a
-# numeric target, and at least a few dozen rows.
+# choose **Run → Run All Cells**. A Windows path needs an `r` before its quotes, as in
+# `r"C:\Users\me\sales.csv"`.
 #
-# Sentences that begin "In the example" describe the flats. The rest apply to any table.
+# Your table needs one example in each row, a numeric target, and at least a few dozen rows. If the
+# score matters, stop the first time at "How wrong is it?", so that you settle your choices before
+# you see it. Sentences that begin "In the example" describe the flats. The rest apply to any table.
 
 # %%
 PATH = rentals_file()
 TARGET = "Rent"
+NEW_PATH = None  # A second file, whose rows you want predicted, such as "next_month.csv".
 
 READING = {}  # Only if a message asks for it, such as {"decimal": ","} or {"sheet": "Sales"}.
 GROUPS = None  # A column whose rows must stay together, such as "Customer" (lesson 12).
 LATEST = None  # To test on the latest rows instead of random ones, name the date column.
 CHOICES = {}  # To override the model's choices, such as {"drop": ["Deposit"], "log": True}.
+
+NAME = Path(PATH).name
+SAVED = Path("results", f"{Path(PATH).stem}.model")
 
 # %% [markdown]
 # ## What was read?
@@ -66,7 +104,7 @@ CHOICES = {}  # To override the model's choices, such as {"drop": ["Deposit"], "
 
 # %%
 table = read_table(PATH, **READING)
-print(f"{len(table):,} rows and {table.shape[1]} columns")
+print(f"{NAME}: {len(table):,} rows and {table.shape[1]} columns")
 table.head()
 
 # %% [markdown]
@@ -92,35 +130,33 @@ check("16-prices", to_price)
 # %% [markdown]
 # ## Split first
 #
-# We put the test rows away before looking any further (lesson 04). Rows with no target can neither
-# teach nor test, so they are left out and counted; a target is never filled in. There is no
-# separate validation set, since the model will cross-validate within the training rows.
+# We put a fifth of the rows away before looking any further (lesson 04). Which fifth depends on
+# how the model will be used, because the test should be a rehearsal of that use.
+#
+# | The model will be asked about | Set | The test rows are then |
+# |---|---|---|
+# | More rows like these | nothing | drawn at random |
+# | New people, shops or buildings, each with several rows | `GROUPS` | whole groups |
+# | The future | `LATEST` | the latest |
+# | New groups, in the future | both | the latest, of groups kept out of training |
+#
+# Rows with no target can neither teach nor test, so they are left out and counted. There is no
+# separate validation set, since we will cross-validate within the training rows.
 
 # %%
-rows, y = separate_target(table, TARGET)
-rows[TARGET] = y
-train, _, test = split(rows, seed=1, val=0, groups=GROUPS)
-if LATEST:
-    rows = rows.sort_values(LATEST, na_position="first")
-    train, test = rows.iloc[: -len(test)], rows.iloc[-len(test) :]
-print(f"{len(train):,} training rows and {len(test):,} test rows")
-
-# %% [markdown]
-# Stop here and ask lesson 12's question. If several rows belong to the same person, shop or
-# building, and the model is meant for new ones, set `GROUPS`. If it is meant to predict the
-# future, set `LATEST`. In both cases, trust the test score over the model's own leave-one-out
-# figures, which treat the rows as unrelated. Its ranges may then be too narrow, so check their
-# coverage below.
+train, test = split_table(table, TARGET, groups=GROUPS, time=LATEST)
+print(f"{NAME}: {len(train):,} training rows and {len(test):,} test rows")
 
 # %% [markdown]
 # ## What looks suspicious?
 
 # %%
-kinds = {"f": "number", "i": "number", "M": "date"}
+kinds = {"f": "number", "i": "number", "M": "date", "m": "duration"}
 summary = train.dtypes.map(lambda dtype: kinds.get(dtype.kind, "text")).to_frame("type")
 summary = summary.assign(distinct=train.nunique(), gaps=train.isna().sum())
-extremes = train.select_dtypes("number").agg(["min", "median", "max"]).T.map(rounded, digits=6)
-print("repeated rows:", train.duplicated().sum())
+numbers = train.loc[:, summary["type"] == "number"]
+extremes = numbers.agg(["min", "median", "max"]).T.map(rounded, digits=8)
+print(f"repeated rows in {NAME}:", train.duplicated().sum())
 summary.join(extremes).fillna("")
 
 # %% [markdown] given="999"
@@ -129,8 +165,9 @@ summary.join(extremes).fillna("")
 # value in every row, like an id? In the example, `Listing ID` does.
 
 # %% alt="Histogram of the target in the training rows. In the example it has a tail to the right."
-sns.histplot(train[TARGET].to_numpy(), bins=30)
-plots.show(f"How {TARGET} is distributed", TARGET, "Training rows")
+ax = sns.histplot(train[TARGET].to_numpy(), bins=30)
+plots.plain_ticks(ax.xaxis)
+plots.show(f"{NAME} · How the target is distributed", TARGET, "Training rows")
 
 # %% [markdown]
 # Look for a long tail, which suggests a log (lesson 03), and for a spike at either end, which
@@ -156,69 +193,94 @@ answer = ...
 check("16-leak", answer)
 
 # %% [markdown]
-# ## Fit, and read the choices
+# ## Would another method do better?
 #
-# `fit_table` starts with a straight line for each number and a column for each common level. It
-# then climbs a ladder like those of lessons 13 and 14, keeping an idea only if it lowers the
-# leave-one-out error. It does so both with and without a log of the target. Only the training rows
-# are used.
+# A score means little until it has rivals. `compare` cross-validates five methods on the same
+# folds of the training rows, and each of them answers a question.
+#
+# | Method | What it is | What it tells you |
+# |---|---|---|
+# | mean | Lesson 07's baseline | How large the errors are with no columns at all |
+# | least squares | A straight line for each number, and a weight for each level | How far Part I gets you |
+# | `fit_table` | Ridge, with the logs, bends and bumps of lessons 13 and 14 | What better features add |
+# | gradient boosting | Many small decision trees ([lesson 22](22_trees.ipynb)) | Whether a quite different method finds more |
+# | blend | The average of the last two predictions | Whether those two make different mistakes |
+#
+# This is the slowest cell, since it fits everything five times.
 
 # %%
-model = fit_table(train, TARGET, **CHOICES)
-model
+scores = compare(train, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
+scores.drop(columns="seconds").map(rounded).rename_axis(NAME)
 
 # %% [markdown]
-# Most lines name the lesson behind them. In the example, the deposit was left out because it is
-# always a fixed multiple of the rent. If you disagree with a line, override it in `CHOICES` and
-# run again.
+# The best method is on top. The last two columns are lesson 12's paired interval for how far each
+# method's RMSE lies above the best. Where that interval includes zero, the order could be luck, so
+# take the method that is easier to explain.
+#
+# In the example, `fit_table` is clearly ahead of least squares, so its curves are worth having.
+# Boosting is behind, as it often is with a few hundred rows and smooth effects. If it or the blend
+# is clearly ahead on your table, the columns hold more than our features have found, and lesson 22
+# is your next stop. If nothing beats the mean by much, the columns may simply not hold the answer.
+# That is a finding too.
+
+# %% [markdown]
+# ## Fit, and check the choices
+#
+# `fit_table` climbs a ladder of ideas like those of lessons 13 and 14, and keeps an idea only if
+# the training rows clearly support it. It lists what it decided, so that you can disagree.
+
+# %%
+model = fit_table(train, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
+print(f"{NAME}: {model}")
+
+# %% [markdown]
+# Spend your attention on which columns were left out, and which were not. A wrong bend costs a
+# little accuracy, but a wrong column can make the whole model useless. In the example, the deposit
+# went because it is always a fixed multiple of the rent. Had some landlords asked a little more or
+# less, it would have stayed, every score would have been superb, and the model could not have priced
+# one new flat.
 #
 # | To do this | Put this in `CHOICES` |
 # |---|---|
 # | Leave columns out | `"drop": ["Fee"]` |
 # | Use a column that was taken for an id or a copy | `"keep": ["Serial"]` |
 # | Treat numbers as labels | `"categories": ["Zone"]` |
-# | Not try an idea: logs, words, bends, codes (numbers as labels), products (interactions) or bumps | `"skip": ["bumps"]` |
 # | Decide on the log of the target | `"log": False` |
-# | Fix the penalty | `"alpha": 10` |
 #
-# Settle these *before* you look at the next cell. Each change made afterwards uses up a little of
-# the test set (lesson 10).
+# `help(fit_table)` has the rest. Settle these *before* you look at the next cell. Each change made
+# afterwards uses up a little of the test set (lesson 10).
 
 # %% [markdown]
 # ## How wrong is it?
 #
-# Our baseline here is lesson 07's model with no features, which always predicts the training mean.
-# Both errors are in the target's own units.
+# Now we open the test rows, once. Both errors are in the target's own units, and the baseline
+# always predicts the training mean.
 
 # %%
 ranges, y_test = model.predict_range(test), test[TARGET]
 guesses = {"baseline": np.full(len(test), train[TARGET].mean()), "model": ranges["prediction"]}
+print(f"{TARGET} in {NAME}")
 for name, guess in guesses.items():
-    print(f"{name:<9} RMSE {rounded(rmse(y_test, guess)):<8} MAE {rounded(mae(y_test, guess))}")
+    sizes = f"RMSE {rounded(rmse(y_test, guess)):<8} MAE {rounded(mae(y_test, guess)):<8}"
+    print(f"{name:<9} {sizes} R² {r2(y_test, guess):z.2f}")
 inside = y_test.between(ranges["low"], ranges["high"])
 print(f"inside the 90% range: {inside.sum():,} of {len(test):,} test rows")
 
 # %% [markdown]
-# If the model barely beats the baseline, the columns may simply not hold the answer, and that is a
-# finding too. If it is nearly perfect, suspect a leak. With a small test set, expect these figures
-# to move a good deal from one seed to another.
+# This is the score to quote. It should be near the cross-validated one, though with a small test
+# set it moves a good deal by luck. If it is nearly perfect, suspect a leak.
 
 # %% alt="Actual against predicted target for the test rows. In the example the dots lie close to the diagonal."
-plots.against_truth(y_test, ranges["prediction"], "Good predictions lie near the line", TARGET)
+plots.against_truth(test[TARGET], ranges["prediction"], f"{NAME} · Near the line is good", TARGET)
 
 # %% [markdown]
 # The closer the dots are to the line, the better. The residuals show the same misses from another
 # angle.
 
 # %% alt="Residuals against predictions for the test rows. In the example they scatter around zero, more widely for larger predictions."
-errors = y_test - ranges["prediction"]
-plots.residuals(
-    ranges["prediction"],
-    errors,
-    "Look for curves, bands and fans",
-    f"Predicted {TARGET}",
-    TARGET,
-)
+errors = test[TARGET] - ranges["prediction"]
+title = f"{NAME} · Look for curves, bands and fans"
+plots.residuals(ranges["prediction"], errors, title, f"Predicted {TARGET}", TARGET)
 
 # %% [markdown]
 # A curve or separate bands mean that a feature is missing. A fan that widens to the right means
@@ -227,11 +289,11 @@ plots.residuals(
 
 # %%
 worst = errors.abs().nlargest(3).index
-test.loc[worst].assign(predicted=ranges["prediction"].map(rounded))
+pd.concat([test.loc[worst], reports.round_ranges(ranges.loc[worst])], axis=1).T.rename_axis(NAME)
 
 # %% [markdown]
-# In the example all three have no area, so the model had to assume an ordinary one. Finding those
-# missing figures would do more good than any further modelling.
+# In the example, look at the areas. Where one is missing, the model had to assume an ordinary
+# flat. Finding those figures would do more good than any further modelling.
 
 # %% [markdown]
 # ### Exercise: measure coverage
@@ -249,32 +311,223 @@ def coverage(y, low, high):
 check("16-coverage", coverage)
 
 # %% [markdown]
-# ## Predict a new row
+# ## What drives the predictions?
 #
-# A new example is a dictionary with the table's column names. We borrow one from the test rows;
-# change its values to ask about a case of your own. The model remarks on any level that it has not
-# seen, and on any number far outside its experience.
+# Whoever asked for the model will want to know what it goes by. Its weights will not tell them:
+# one column may be spread over a line, several bends and many bumps. So leave the model closed, and
+# experiment on it. **Change one column, keep the others as they are, and watch the prediction.**
+#
+# Here is that experiment on a rule simple enough to follow by hand. Rent is 10 for each square
+# metre, and each floor adds 50 if there is a lift, but takes 50 off if there is none.
 
-# %% alt="Bar chart of the largest contributions to one prediction."
-row = test.iloc[0].drop(TARGET).to_dict()
-print(model.predict_range(row).iloc[0].map(rounded).to_dict())
-parts = model.explain(row)["contribution"].iloc[1:9]
-unit = f"log of {TARGET}" if model.scale.log else TARGET
-plots.bars(parts, "What moves this row away from the average", f"Contribution ({unit})")
+# %%
+flats = pd.DataFrame({"area": [40, 60, 80], "floor": [0, 2, 4], "lift": [1, 1, 0]})
+
+
+def rent(flats):
+    return 10 * flats["area"] + flats["floor"] * np.where(flats["lift"], 50, -50)
+
+
+pd.DataFrame({f"all on floor {floor}": rent(flats.assign(floor=floor)) for floor in [0, 2, 4]})
+
+# %% [markdown] given="600 633 667"
+# Two flats gain as we carry them upstairs, and the one with no lift loses. The three columns have
+# means of 600, 633 and 667. Those means trace the **effect** of the floor: what it does to the
+# prediction, on average, when nothing else changes.
+#
+# To rank the columns we want one number for each. Give each row the value from another row, chosen
+# at random, and measure how far the prediction moves on average. That is the column's
+# **importance**, in the target's units. `model.importance()` returns these numbers.
+
+# %% alt="Bar chart of each column's importance. In the example the area comes first, and the district second."
+reports.importance(model, source=NAME)
 
 # %% [markdown]
-# Bars to the right raise the prediction, and bars to the left lower it. Give the range whenever
-# you give the number. Before you put the model to work, refit it on all your rows with
-# `fit_table(rows, TARGET, **CHOICES)`, and keep quoting the test score that you measured here.
+# In the example, giving a flat another's area moves its rent most, and the district comes next.
+# Importance says how much a column matters, and not in which direction. For that, draw the effects.
+# The panels share one vertical scale, so a flat panel is a column that does little on average.
+
+# %% alt="The mean prediction against each of the six most important columns. In the example it rises steeply with area and steps up by district, and is nearly flat across floors."
+reports.effects(model, source=NAME)
+
+# %% [markdown]
+# In the example, rent climbs steeply with area, and creeps up with the date. The floor looks
+# harmless, yet it has some importance. That is our three flats again: height helps with a lift and
+# hurts without one, and the average hides both.
+#
+# These pictures describe the *model*. They do not show what would happen if you changed the real
+# thing, since a column may only be standing in for a cause that is not in the table. And where two
+# columns rise together, changing one alone makes rows unlike any real one, so read them as a pair.
+
+# %% [markdown]
+# ## Why this prediction?
+#
+# A single new example is a dictionary with the table's column names. We borrow one from the test
+# rows; change its values to ask about a case of your own. The same experiment explains it: compare
+# its prediction with those that it would get with other rows' values in one column.
+
+# %% alt="Bar chart of how far each column moves one prediction from the average, in the target's units."
+row = test.iloc[0].drop(TARGET).to_dict()
+print(reports.round_ranges(model.predict_range(row)).iloc[0].to_dict())
+reports.explanation(model, row, source=NAME)
+
+# %% [markdown]
+# A bar to the right means that this row's value raises its prediction, compared with the column's
+# usual values. The bars add up to the whole distance from the average row, because whatever two
+# columns do only together is shared among them. `model.explain(row)` gives the same as a table.
+
+# %% [markdown]
+# ## Refit and save
+#
+# The test rows have done their job, and can now teach. We refit on every row, with the same
+# choices, and keep quoting the score measured above. Then we save the model, so that using it
+# tomorrow needs neither the training file nor another fit.
+
+# %%
+final = fit_table(table, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
+SAVED.parent.mkdir(exist_ok=True)
+final.save(SAVED)
+print(f"saved the model of {TARGET} in {NAME} as {SAVED.as_posix()}")
+
+# %% [markdown] given="1,000"
+# Unlike lesson 15's pickle, this file holds only data, so loading it runs no code. It remembers how
+# each column was read, and so reads the next file in the same way. It also holds up to 1,000 of
+# your rows, for its explanations: share it only with people who may see the table.
+
+# %% [markdown]
+# ## Predict a second file
+#
+# Set `NEW_PATH` to a file with the same columns. It needs no target. Until you do, we predict eight
+# new flats in the example, or rehearse on your first file.
+#
+# This part uses only the saved file. To prove it, restart the kernel, run the lesson's first code
+# cell and the settings, and come straight here.
+
+# %%
+stand_in = new_rentals_file() if rentals_file() == PATH else PATH
+source = Path(NEW_PATH or stand_in)
+out = Path("results", f"{source.stem}_predicted.csv")  # Or .xlsx, for Excel.
+results = load_model(SAVED).predict_file(source, out)
+print(f"{SAVED.name} predicted {len(results):,} rows of {source.name} into {out.as_posix()}")
+reports.round_ranges(results.head(8))
+
+# %% [markdown]
+# The new file is in the `results` folder, beside this notebook. It has a row for each row that went
+# in, with its own columns as they were written, then the range, and a remark where the model was out
+# of its depth. Read every remark before you send it on. In the example, one flat is in a district
+# that the model has never seen, and another has an area that must be a typing slip.
+#
+# Hand over three things together: this file, the test score beside its baseline, and the picture of
+# what drives the predictions. When the true values come in, score the model again. The world drifts,
+# and a model does not notice.
+
+# %% [markdown] tags=["lab"]
+# ## Lab: audit a colleague's model
+#
+# A colleague has a model of house values with an astonishing score, and wants to use it on new
+# block groups. You will write the two tools that look inside any model, and then deliver honest
+# predictions. The next cell sets the scene, by adding an invented column to the housing table: a
+# property tax, which is assessed only once the value is known.
+
+# %% tags=["lab"]
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from helpers import check, fit_table, load_housing, rmse, solved, split
+from helpers.workbook import plots
+
+plots.use_style()
+blocks, later_blocks, _ = split(load_housing(), seed=2)
+history = blocks.head(300).copy()
+history["tax"] = np.random.RandomState(0).uniform(0.011, 0.013, 300) * history["median_house_value"]
+new = later_blocks.head(400).drop(columns="median_house_value").assign(tax=np.nan)
+
+theirs = fit_table(history.head(200), "median_house_value")
+held = history.tail(100)
+print(
+    f"their RMSE: ${round(rmse(held['median_house_value'], theirs.predict(held, quiet=True)), -3):,.0f}"
+)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: what does it rely on?
+#
+# If a model relies on a column, scrambling that column will spoil its score. Write `reliance`.
+# `predict` is a function from a DataFrame to predictions, `y` holds the true targets of `rows`, and
+# `order` is a shuffled array of the positions 0, 1, 2 and so on.
+#
+# For each column in turn, put that column's values in the given `order`, leave the other columns
+# alone, and find how much the RMSE rises. With an `order` of `[1, 2, 0]`, the values 30, 50, 100
+# become 50, 100, 30. Return a Series of the rises, labelled by column and in the columns' order.
+
+
+# %% tags=["lab", "exercise"]
+def reliance(predict, rows, y, order):
+    return ...
+
+
+check("16-lab-reliance", reliance)
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: trace an effect
+#
+# Write `effect_curve`, which does for any model what we did for the three flats. For each of the
+# `values`, give every row that value in the column `name`, and take the mean of the predictions.
+# Return those means as a list. Leave `rows` itself unchanged.
+
+
+# %% tags=["lab", "exercise"]
+def effect_curve(predict, rows, name, values):
+    return ...
+
+
+check("16-lab-curve", effect_curve)
+
+# %% [markdown] tags=["lab"]
+# Once both pass, this cell turns them on your colleague's model. Income was the best predictor in
+# lesson 11. What has become of it?
+
+# %% tags=["lab"]
+if solved("16-lab-reliance") and solved("16-lab-curve"):
+    columns, values = held.drop(columns="median_house_value"), held["median_house_value"]
+    order = np.random.RandomState(0).permutation(len(held))
+    ask = partial(theirs.predict, quiet=True)
+    rises = pd.Series(reliance(ask, columns, values.to_numpy(), order), index=columns.columns)
+    plots.bars(rises.sort_values(ascending=False), "What their model relies on", "Rise in RMSE ($)")
+    curve = effect_curve(ask, columns, "median_income", [2, 4, 8])
+    print("mean prediction at incomes of 2, 4 and 8:", np.round(curve, -3))
+
+# %% [markdown] tags=["lab"]
+# ### Exercise: deliver
+#
+# The rows of `new` have no tax yet, so that model is of no use for them. Write `deliver`. Find the
+# columns that are empty in every row of `new`, and fit a model of `median_house_value` to `history`
+# without them. Return a DataFrame of `low`, `prediction` and `high` for the rows of `new`, with a
+# range that should hold **half** of the true values: `predict_range` takes a `coverage`. The check
+# knows those values, and will tell you your score.
+
+
+# %% tags=["lab", "exercise"]
+def deliver(history, new):
+    return ...
+
+
+check("16-lab-deliver", deliver)
 
 # %% [markdown]
 # ## Recap
 #
-# - Check what was read, split, and only then explore.
-# - Automation can try features and penalties. It cannot know what will be available at prediction
+# - Check what was read, split as the model will be used, and only then explore.
+# - Automation can try features and methods. It cannot know what will be available at prediction
 #   time, or which split imitates real use.
-# - Report the error in the target's units, beside a baseline, with a range.
+# - To explain any model, change one column and watch the prediction.
+# - Refit on every row, save, and deliver each prediction with a range, and the score with a baseline.
 #
-# That is the end of the course. You can derive a linear model, build one, tell when its score is
-# flattering it, and say how far to trust its answer. For further reading, see the end of
-# [lesson 15](15_scikit_learn.ipynb), or go back to the map in [lesson 00](00_start_here.ipynb).
+# That is the end of Part II. You can derive a linear model, build one, tell when its score is
+# flattering it, and put it to work. Part III takes up what we have stepped around: how to fit a
+# model that has no formula, how complex a model should be, how sure we can be of a weight, and what
+# to do about outliers. It ends with the trees that we raced against here. The map in
+# [lesson 00](00_start_here.ipynb) says what each lesson needs, so you can choose your path.
+#
+# Next: [17 · What if the table is too big to solve?](17_gradient_descent.ipynb)

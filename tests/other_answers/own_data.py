@@ -8,6 +8,8 @@ from sklearn.model_selection import cross_validate
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, SplineTransformer, StandardScaler
 
+from helpers import fit_table
+
 
 def build(numbers, labels, alpha):
     columns = make_column_transformer(
@@ -39,14 +41,42 @@ def predict_values(train, new):
     return model.predict(columns(new)).clip(0, 500_001).tolist()
 
 
+def reliance(predict, rows, y, order):
+    def error(table):
+        return np.sqrt(np.mean((predict(table) - y) ** 2))
+
+    mixed = rows.iloc[order].set_axis(rows.index)
+    return {name: error(rows.assign(**{name: mixed[name]})) - error(rows) for name in rows}
+
+
+def effect_curve(predict, rows, name, values):
+    return np.array([predict(rows.assign(**{name: value})) for value in values]).mean(axis=1)
+
+
+def deliver(history, new):
+    known = [*new.dropna(axis=1, how="all"), "median_house_value"]
+    return new.join(fit_table(history[known], known[-1], log=True).predict_range(new, 0.5))
+
+
 ANSWERS = {
     "15-recall": "D",
     "15-lab-build": build,
     "15-lab-tune": tune,
     "15-lab-beat": predict_values,
+    "16-recall": "(c)",
+    "16-lab-reliance": reliance,
+    "16-lab-curve": effect_curve,
+    "16-lab-deliver": deliver,
 }
 SEARCH = (
     "search = GridSearchCV(build(numbers, labels, alpha=%d), {'ridge__alpha': alphas}, cv=%s, "
     "scoring='neg_root_mean_squared_error')"
 )
-STILL_RIGHT = {"15-lab-tune": [SEARCH % (2, "KFold(3)"), SEARCH % (1, "3")]}
+STILL_RIGHT = {
+    "15-lab-tune": [SEARCH % (2, "KFold(3)"), SEARCH % (1, "3")],
+    "16-lab-reliance": [
+        "before = rmse(predict(rows), y)",
+        "rises[name] = rmse(predict(shuffled), y) - before",
+        "return rises",
+    ],
+}
