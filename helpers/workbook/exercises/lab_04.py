@@ -84,7 +84,7 @@ def _filled(rows: pd.DataFrame, fill: pd.Series | float) -> tuple:
         "`train[features].median()` is a Series with a fill for each column, and `fillna` accepts "
         "it as it is.",
     ],
-    why="One function that takes `train` beside `rows` treats every part alike, and cannot leak.",
+    why="Taking `train` beside `rows` lets one function treat every part alike, with no leak.",
     mistakes=[
         (
             lambda train, rows: prepare(rows, rows),

@@ -183,8 +183,8 @@ def _kept(train: pd.DataFrame, columns: list[str], first: int) -> list[str]:
         ),
         (
             lambda train, c: c,
-            "Every column was kept. The matrix has one column more than the list has names, so "
-            "compare its rank with `A.shape[1]`.",
+            "Every column was kept. Leave a name out when the rank falls short of `A.shape[1]`, "
+            "which counts the ones too.",
         ),
     ],
 )

@@ -164,8 +164,8 @@ _FEW = MORE_TRAIN[[*TRAIN.columns, "population"]]
     mistakes=[
         (
             lambda train, val, alphas: min(alphas),
-            "This is always the smallest alpha, which is the one that training rows prefer. Fit "
-            "on `train`, and score on `val`.",
+            "In every case this is the smallest alpha. Scoring on the rows that were fitted gives "
+            "that, and so can a wrong formula for the error. Check both.",
         ),
         (
             lambda train, val, alphas: np.argmin(_errors(train, val, alphas)),
