@@ -389,7 +389,7 @@ check("17-stop", stop_early)
 #
 # In lesson 08, the textbook inverse blew up on the full set of car features, because some columns
 # are dependent. Descent inverts nothing, so it should not mind. Write it, and find out. The next
-# cell builds the design matrix `A`, standardised and with its column of ones.
+# cell builds the design matrix, standardised and with its column of ones.
 
 # %% tags=["lab"]
 import matplotlib.pyplot as plt
@@ -400,9 +400,9 @@ from helpers.workbook import plots
 
 plots.use_style()
 train, val, _ = split(load_cars(), seed=2)
-X, X_val = car_features(train, car_levels(train)), car_features(val, car_levels(train))
-A, A_val = add_ones((X - X.mean()) / X.std()), add_ones((X_val - X.mean()) / X.std())
-y, y_val = np.log1p(train["msrp"].to_numpy()), np.log1p(val["msrp"].to_numpy())
+X, X_held = car_features(train, car_levels(train)), car_features(val, car_levels(train))
+A_fit, A_held = add_ones((X - X.mean()) / X.std()), add_ones((X_held - X.mean()) / X.std())
+y_fit, y_held = np.log1p(train["msrp"].to_numpy()), np.log1p(val["msrp"].to_numpy())
 
 # %% [markdown] tags=["lab"]
 # **Step 1.** Return the gradient of the MSE at the weights `w`, as an array with a slope for each
@@ -447,10 +447,12 @@ check("17-lab-batches", descend_in_batches)
 # %% alt="Validation RMSE against epochs for the learner's two functions. Mini-batches approach the score of least squares in far fewer epochs." tags=["lab"]
 if solved("17-lab-descend") and solved("17-lab-batches"):
     epochs = [1, 3, 10, 30, 100, 300]
-    whole = [rmse(y_val, A_val @ descend(A, y, 0.1, k)) for k in epochs]
-    batched = [rmse(y_val, A_val @ descend_in_batches(A, y, 0.01, k, 100)) for k in epochs]
-    exact = rmse(y_val, A_val @ np.linalg.lstsq(A, y)[0])
-    print(f"all rows {whole[-1]:.3f}, mini-batches {batched[-1]:.3f}, lstsq {exact:.3f}")
+    whole = [rmse(y_held, A_held @ descend(A_fit, y_fit, 0.1, k)) for k in epochs]
+    batched = [
+        rmse(y_held, A_held @ descend_in_batches(A_fit, y_fit, 0.01, k, 100)) for k in epochs
+    ]
+    by_lstsq = rmse(y_held, A_held @ np.linalg.lstsq(A_fit, y_fit)[0])
+    print(f"all rows {whole[-1]:.3f}, mini-batches {batched[-1]:.3f}, lstsq {by_lstsq:.3f}")
     plt.loglog(epochs, whole, "o--", label="all rows, rate 0.1")
     plt.loglog(epochs, batched, "s-", label="100 rows, rate 0.01")
     plots.plain_ticks(plt.gca().xaxis, plt.gca().yaxis)

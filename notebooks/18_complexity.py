@@ -359,14 +359,19 @@ from helpers import check, fit_linear, load_housing, rmse, solved, split
 from helpers.workbook import plots
 
 plots.use_style()
-train, val, _ = split(load_housing(), seed=42)
-y, y_val = train["median_house_value"].to_numpy(), val["median_house_value"].to_numpy()
-features = train[["median_income", "longitude", "latitude"]]
+surveyed, held_out, _ = split(load_housing(), seed=42)
+values, values_held = (
+    surveyed["median_house_value"].to_numpy(),
+    held_out["median_house_value"].to_numpy(),
+)
+features = surveyed[["median_income", "longitude", "latitude"]]
 middle, reach = features.median(), (features.max() - features.min()) / 2
 designs = {}
 for degree in [1, 6]:
     expand = PolynomialFeatures(degree, include_bias=False).fit_transform
-    designs[degree] = [expand((rows[features.columns] - middle) / reach) for rows in (train, val)]
+    designs[degree] = [
+        expand((rows[features.columns] - middle) / reach) for rows in (surveyed, held_out)
+    ]
 
 # %% [markdown] tags=["lab"]
 # **Step 1.** Fit `fit_linear`, with the penalty `alpha`, to the first `size` rows of the arrays `X`
@@ -411,16 +416,16 @@ check("18-lab-enough", rows_needed)
 
 # %% alt="The learner's learning curves for degrees one and six. Degree one levels off early. Degree six starts worse and ends better." tags=["lab"]
 if solved("18-lab-curve") and solved("18-lab-enough"):
-    sizes = np.geomspace(50, len(y), 14).round().astype(int).tolist()
-    for (degree, (X, X_val)), colour in zip(
+    budgets = np.geomspace(50, len(values), 14).round().astype(int).tolist()
+    for (degree, (X, X_held)), colour in zip(
         designs.items(), [plots.BLUE, plots.ORANGE], strict=True
     ):
-        own, new = errors_by_size(X, y, X_val, y_val, 0.001, sizes)
+        own, new = errors_by_size(X, values, X_held, values_held, 0.001, budgets)
         print(
-            f"degree {degree}: ${new[-1]:,.0f}, and {rows_needed(sizes, new, 0.03):,} rows will do"
+            f"degree {degree}: ${new[-1]:,.0f}, and {rows_needed(budgets, new, 0.03):,} rows will do"
         )
-        plt.semilogx(sizes, own, "--", color=colour, label=f"degree {degree}, training")
-        plt.semilogx(sizes, new, "o-", color=colour, label=f"degree {degree}, validation")
+        plt.semilogx(budgets, own, "--", color=colour, label=f"degree {degree}, training")
+        plt.semilogx(budgets, new, "o-", color=colour, label=f"degree {degree}, validation")
     plt.ylim(0, 150_000)
     plots.plain_ticks(plt.gca().xaxis, plt.gca().yaxis)
     plots.show("Which model is better depends on the budget", "Districts (log scale)", "RMSE ($)")

@@ -386,8 +386,8 @@ check("19-leak", predict_fold)
 #
 # In lesson 09, ridge rescued a model of only 50 cars. Most of its columns were rare makes and
 # styles, of which 50 cars can say little. Would it be better to drop them? The next cell
-# standardises the columns as `Z`, and takes the mean off the target `y`. All three steps may assume
-# arrays prepared like these.
+# standardises the columns, and takes the mean off the target. All three steps may assume that `Z`
+# and `y` are arrays prepared like these.
 
 # %% tags=["lab"]
 import numpy as np
@@ -410,10 +410,10 @@ plots.use_style()
 train, val, _ = split(load_cars(), seed=2)
 few, X_val = car_features(train.iloc[:50], car_levels(train)), car_features(val, car_levels(train))
 few = few.loc[:, few.std() > 0]
-Z = ((few - few.mean()) / few.std(ddof=0)).to_numpy()
+Z_few = ((few - few.mean()) / few.std(ddof=0)).to_numpy()
 Z_val = ((X_val[few.columns] - few.mean()) / few.std(ddof=0)).to_numpy()
 prices = np.log1p(train["msrp"].to_numpy()[:50])
-y, y_val = prices - prices.mean(), np.log1p(val["msrp"].to_numpy()) - prices.mean()
+y_few, y_val = prices - prices.mean(), np.log1p(val["msrp"].to_numpy()) - prices.mean()
 
 # %% [markdown] tags=["lab"]
 # **Step 1.** Return the best value for weight number `j`, with the other entries of `w` held still.
@@ -460,13 +460,15 @@ check("19-lab-path", weight_path)
 
 # %% alt="Bars for the few weights that the learner's lasso keeps, led by age, cylinders and horsepower." tags=["lab"]
 if solved("19-lab-path"):
-    path = np.array(weight_path(Z, y, np.geomspace(1, 0.01, 21), 30))
+    path = np.array(weight_path(Z_few, y_few, np.geomspace(1, 0.01, 21), 30))
     w = min(path, key=lambda w: rmse(y_val, Z_val @ w))
-    ridge = min(rmse(y_val, fit_linear(Z, y, a).predict(Z_val)) for a in np.logspace(-3, 4, 29))
+    by_ridge = min(
+        rmse(y_val, fit_linear(Z_few, y_few, a).predict(Z_val)) for a in np.logspace(-3, 4, 29)
+    )
     print(
         f"your lasso: {rmse(y_val, Z_val @ w):.2f}, with {np.count_nonzero(w)} of {len(w)} columns"
     )
-    print(f"the best ridge: {ridge:.2f}")
+    print(f"the best by_ridge: {by_ridge:.2f}")
     plots.bars(
         pd.Series(w, few.columns)[w != 0], "The columns that your lasso keeps", "Weight", "{:.2f}"
     )

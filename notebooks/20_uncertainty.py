@@ -399,14 +399,15 @@ plots.show("One column, three confident answers", "Weight of a cylinder, with it
 # the luck of the sample, not the columns that we left out. So a weight does not tell you what would
 # happen if you *changed* a feature. For that you need an experiment that sets the feature at
 # random, or a good argument that no confounder is missing.
-#
+
+# %% [markdown] tags=["lab"]
 # ## Lab: write a bootstrap interval
 #
 # How much does a hundred horsepower add to a recent car's log price? Build the interval with no
 # formula for the standard error, first trusting every row, and then allowing for the twins. In the
 # next cell, `groups` numbers each car's model, from 0 upwards with no gaps.
 
-# %%
+# %% tags=["lab"]
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -415,70 +416,70 @@ from helpers.workbook import plots
 
 plots.use_style()
 train, _, _ = split(load_cars(), seed=2)
-recent = train[train["year"] > 2000].dropna(subset="engine_hp")
-x, y = recent["engine_hp"].to_numpy() / 100, np.log1p(recent["msrp"].to_numpy())
-groups = recent.groupby(["make", "model"]).ngroup().to_numpy()
+newer = train[train["year"] > 2000].dropna(subset="engine_hp")
+horsepower, log_prices = newer["engine_hp"].to_numpy() / 100, np.log1p(newer["msrp"].to_numpy())
+groups = newer.groupby(["make", "model"]).ngroup().to_numpy()
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # **Step 1.** Return the weight of the least-squares line through the arrays `x` and `y`. For one
 # feature there is a quick way: take the mean off `x`, and divide its dot product with `y` by its
 # dot product with itself.
 
 
-# %% tags=["exercise"]
+# %% tags=["lab", "exercise"]
 def slope(x, y):
     return ...
 
 
 check("20-lab-slope", slope)
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # **Step 2.** Return the slopes of `draws` bootstrap samples of the rows, as a list or array. Make
 # one generator, `rng = np.random.RandomState(seed)`. Then `rng.randint(n, size=n)` draws `n`
 # positions below `n`, with replacement.
 
 
-# %% tags=["exercise"]
+# %% tags=["lab", "exercise"]
 def bootstrap_slopes(x, y, draws, seed):
     return ...
 
 
 check("20-lab-rows", bootstrap_slopes)
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # **Step 3.** Return the two ends of the interval that holds the middle share `coverage` of some
 # values, leaving out as many below as above. A coverage of 0.95 means 95%.
 # `np.quantile(values, 0.25)` is the value with a quarter of them below it.
 
 
-# %% tags=["exercise"]
+# %% tags=["lab", "exercise"]
 def middle(values, coverage):
     return ...  # low, high
 
 
 check("20-lab-middle", middle)
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # **Step 4.** Repeat step 2, but draw whole groups. Each sample draws as many groups as there are,
 # with replacement, and takes every row of each. A group that is drawn twice gives its rows twice.
 # `np.flatnonzero` turns a mask into positions, and `np.concatenate` joins a list of arrays.
 
 
-# %% tags=["exercise"]
+# %% tags=["lab", "exercise"]
 def grouped_slopes(x, y, groups, draws, seed):
     return ...
 
 
 check("20-lab-groups", grouped_slopes)
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # When all four steps pass, this cell compares your two intervals.
 
-# %% alt="Two histograms of the learner's bootstrap slopes. Drawing rows gives a narrow peak, and drawing car models gives a much wider one."
+# %% alt="Two histograms of the learner's bootstrap slopes. Drawing rows gives a narrow peak, and drawing car models gives a much wider one." tags=["lab"]
 if solved("20-lab-rows") and solved("20-lab-middle") and solved("20-lab-groups"):
     found = {
-        "rows": bootstrap_slopes(x, y, 1000, 0),
-        "car models": grouped_slopes(x, y, groups, 1000, 0),
+        "rows": bootstrap_slopes(horsepower, log_prices, 1000, 0),
+        "car models": grouped_slopes(horsepower, log_prices, groups, 1000, 0),
     }
     for name, values in found.items():
         low, high = middle(values, 0.95)
@@ -488,7 +489,7 @@ if solved("20-lab-rows") and solved("20-lab-middle") and solved("20-lab-groups")
         )
     plots.show("Twins hide much of the uncertainty", "Weight of 100 horsepower", "Bootstrap draws")
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # The wider interval is the one to report. Cars of one make resemble each other too: group by
 # `"make"` alone, and see what happens to it.
 

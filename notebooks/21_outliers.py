@@ -294,16 +294,14 @@ plt.xticks(plant.index + 1)
 plots.show("Huber's fit discounts three days, and deletes none", "Day", "Trust")
 
 # %% [markdown]
-# Days 3, 4 and 21 count for less than the rest, and nobody had to pick them out. Now try it on our
-# six cars, twice: with the sixth car's *target* mistyped, and with its *feature* mistyped.
+# Days 3, 4 and 21 count for less than the rest, and nobody had to pick them out. Now give our five
+# cars a sixth, with a horsepower of 3.5 and a log price of 10.9. We mistype first its *target*, and
+# then its *feature*, and print the slopes.
 
 # %%
-for name, across, up in [
-    ("wild target", 3.5, 16),
-    ("wild feature", 35, 10.9),
-]:  # It should be 3.5, 10.9.
-    A, target = add_ones(np.append(x, across)), np.append(y, up)
-    ordinary, resistant = sm.OLS(target, A).fit().params[1], sm.RLM(target, A).fit().params[1]
+for name, across, up in [("wild target", 3.5, 16), ("wild feature", 35, 10.9)]:
+    problem = np.append(y, up), add_ones(np.append(x, across))  # statsmodels takes y first.
+    ordinary, resistant = sm.OLS(*problem).fit().params[1], sm.RLM(*problem).fit().params[1]
     print(f"{name:12}: least squares {ordinary:.2f}, Huber {resistant:.2f}")
 print(f"five cars alone: {fit_linear(x, y).weights[0]:.2f}")
 
@@ -366,16 +364,10 @@ plots.show("Richer households differ more in what they spend", "Income (francs)"
 
 # %%
 misses = smf.ols("foodexp ~ income", homes).fit().resid.abs()
-low, high = (
-    lines[0.1].fittedvalues - 0.01,
-    lines[0.9].fittedvalues + 0.01,
-)  # On a line counts as in.
-inside = pd.DataFrame(
-    {
-        "constant width": misses <= misses.quantile(0.8),
-        "quantile lines": homes["foodexp"].between(low, high),
-    }
-)
+# Each line passes through a few households. The 0.01 counts those as inside.
+low, high = lines[0.1].fittedvalues - 0.01, lines[0.9].fittedvalues + 0.01
+inside = pd.DataFrame({"constant width": misses <= misses.quantile(0.8)})
+inside["quantile lines"] = homes["foodexp"].between(low, high)
 third = pd.qcut(homes["income"], 3, labels=["poorest", "middle", "richest"])
 inside.groupby(third, observed=True).mean().round(2)
 
@@ -413,7 +405,10 @@ import statsmodels.api as sm
 from helpers import add_ones, check, solved
 
 plant = sm.datasets.stackloss.load_pandas().data
-A, y = add_ones(plant[["AIRFLOW", "WATERTEMP", "ACIDCONC"]]), plant["STACKLOSS"].to_numpy()
+A_plant, y_plant = (
+    add_ones(plant[["AIRFLOW", "WATERTEMP", "ACIDCONC"]]),
+    plant["STACKLOSS"].to_numpy(),
+)
 
 # %% [markdown] given="0.6745 1.345" tags=["lab"]
 # **Step 1.** The cutoff must follow the size of the noise, but a standard deviation would be
@@ -472,13 +467,13 @@ check("21-lab-huber", huber_fit)
 
 # %% tags=["lab"]
 if solved("21-lab-huber"):
-    found = {f"round {rounds}": huber_fit(A, y, rounds) for rounds in [0, 1, 3, 30]}
-    found["statsmodels"] = sm.RLM(y, A).fit().params
+    found = {f"round {rounds}": huber_fit(A_plant, y_plant, rounds) for rounds in [0, 1, 3, 30]}
+    found["statsmodels"] = sm.RLM(y_plant, A_plant).fit().params
     print(pd.DataFrame(found, ["intercept", "air flow", "temperature", "acid"]).round(3))
 
 # %% [markdown] tags=["lab"]
 # Round 0 is least squares, and by round 30 you should match statsmodels. Now spoil one day, with
-# `y = np.append(y[:-1], 1500)`. How far does each of those two fits move?
+# `y_plant = np.append(y_plant[:-1], 1500)`. How far does each of those two fits move?
 
 # %% [markdown]
 # ## Recap

@@ -387,79 +387,80 @@ plots.bars(scores, "The ranking holds on the test rows", "Test RMSE (thousands o
 #
 # When in doubt, fit both, on the same split. If boosting wins by far, your linear model is missing
 # a column.
-#
+
+# %% [markdown] tags=["lab"]
 # ## Lab: write the best split
 #
 # Write the search at the heart of every tree, forest and booster, and then grow a tree of your own.
 # The next cell takes 500 districts to train on, as NumPy arrays.
 
-# %%
+# %% tags=["lab"]
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import check, load_housing, solved, split
 
-train, val, _ = split(load_housing(), seed=42)
+known, held_out, _ = split(load_housing(), seed=42)
 columns = ["median_income", "housing_median_age", "longitude", "latitude"]
-X, y = train[columns].to_numpy()[:500], train["median_house_value"].to_numpy()[:500]
-X_val, y_val = val[columns].to_numpy(), val["median_house_value"].to_numpy()
+X_few, y_few = known[columns].to_numpy()[:500], known["median_house_value"].to_numpy()[:500]
+X_held, y_held = held_out[columns].to_numpy(), held_out["median_house_value"].to_numpy()
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # **Step 1.** Rows whose `x` is at most `threshold` go left, and the rest go right. Each side
 # predicts its own mean. Return the sum of the squared residuals on both sides. You may assume that
 # neither is empty.
 
 
-# %% tags=["exercise"]
+# %% tags=["lab", "exercise"]
 def split_loss(x, y, threshold):
     return ...
 
 
 check("22-lab-loss", split_loss)
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # **Step 2.** Try every column of the matrix `X`, at each midpoint between its neighbouring distinct
 # values. `np.unique` returns those values in order. Return the column's position and the threshold
 # with the lowest loss, and in a tie, the first that you found. You may assume that some column has
 # two distinct values.
 
 
-# %% tags=["exercise"]
+# %% tags=["lab", "exercise"]
 def best_split(X, y):
     return ...  # column, threshold
 
 
 check("22-lab-split", best_split)
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # **Step 3.** Return a tree's prediction for one new `row`, an array with a value for each column.
 # You need not build the whole tree, only the row's way down it. Up to `depth` times, find the best
 # split, and keep only the training rows on the same side as `row`. Stop sooner if the rows that are
 # left all have the same features. Return the mean of their targets.
 
 
-# %% tags=["exercise"]
+# %% tags=["lab", "exercise"]
 def tree_predict(X, y, row, depth):
     return ...
 
 
 check("22-lab-tree", tree_predict)
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # When all three steps pass, this cell compares your tree with scikit-learn's.
 
-# %%
+# %% tags=["lab"]
 if solved("22-lab-split") and solved("22-lab-tree"):
-    column, threshold = best_split(X, y)
+    column, threshold = best_split(X_few, y_few)
     print(f"your first question: is {columns[column]} at most {threshold:.2f}?")
-    theirs = DecisionTreeRegressor(max_depth=3, random_state=0).fit(X, y)
-    for row, actual in zip(X_val[:5], y_val[:5], strict=True):
-        yours = tree_predict(X, y, row, 3)
+    theirs = DecisionTreeRegressor(max_depth=3, random_state=0).fit(X_few, y_few)
+    for row, actual in zip(X_held[:5], y_held[:5], strict=True):
+        yours = tree_predict(X_few, y_few, row, 3)
         print(
             f"yours ${yours:,.0f}, scikit-learn's ${theirs.predict([row])[0]:,.0f}, actual ${actual:,.0f}"
         )
 
-# %% [markdown]
+# %% [markdown] tags=["lab"]
 # The two should agree to the dollar. The library is quicker because it grows the tree once, and
 # sorts each column so that running totals give the loss at every threshold in one pass.
 
