@@ -78,8 +78,8 @@ def notebook_page(path: Path, name: str) -> nbformat.NotebookNode:
                 output.data = {"text/html": _remark(f"This is a still picture. {text}.")}
         if "exercise" in cell.metadata.get("tags", []):
             cells.append(new_markdown_cell(_remark(EXERCISE)))
-            if name.startswith("homework/"):
-                cell.outputs = []  # They hold the solution, and a teacher may have set this one.
+        if name.startswith("homework/") and "workbook-feedback" in str(cell.outputs):
+            cell.outputs = []  # They hold the solution, and a teacher may have set this homework.
     box = how_to_run("../" * (name.count("/") + 1), name, "just this notebook")
     notebook.cells = [cells[0], new_markdown_cell(box), *cells[1:]]
     return notebook
