@@ -30,6 +30,15 @@ def test_bars_go_from_the_top_down_with_their_own_names_and_values():
     assert ax.yaxis_inverted() and ax.lines[0].get_xdata() == [90, 90]
 
 
+@pytest.mark.parametrize("values", [[-270_000, 836_000], [-2e9, -1], [3e9, 0.5]])
+def test_a_long_label_stays_inside_the_plot(values):
+    plots.bars(pd.Series(values, ["a rather long name for a row = 12,345", "b"]), "title", "x")
+    ax = plt.gca()
+    plt.gcf().canvas.draw()
+    for text in ax.texts:
+        assert ax.bbox.x0 < text.get_window_extent().x0 < text.get_window_extent().x1 < ax.bbox.x1
+
+
 def test_labels_appear_as_typed():
     name = r"Cost $ <b> per $\unit"
     plots.bars(pd.Series({name: -2.5, "b": 4}), name, name)

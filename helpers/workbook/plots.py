@@ -111,10 +111,20 @@ def bars(values: pd.Series, title: str, x: str, form: str = "", mark: float | No
         ax.axvline(mark, color="black", linestyle="--", linewidth=1)
     ax.set_yticks(places, map(str, values.index), parse_math=False)
     ax.invert_yaxis()
-    ax.margins(x=0.16)
     ax.grid(axis="y", visible=False)
+    if mark is None and len(values):
+        _make_room_for_labels(ax, both_ends=values.min() < 0 < values.max())
     plain_ticks(ax.xaxis)
     show(title, x, "")
+
+
+def _make_room_for_labels(ax: Axes, both_ends: bool) -> None:
+    """Widen the margins until the longest label fits beyond its bar."""
+    figure: Any = ax.figure
+    names = max(text.get_window_extent().width for text in ax.get_yticklabels())
+    room = max(text.get_window_extent().width for text in ax.texts) + 10
+    for_bars = figure.bbox.width - names - 30 - room * (2 if both_ends else 1)
+    ax.margins(x=room / max(for_bars, room))
 
 
 def against_truth(
