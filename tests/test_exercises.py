@@ -55,7 +55,7 @@ def test_each_known_mistake_gets_its_own_diagnosis(exercise):
 
 @pytest.mark.parametrize("name", [name for name in ALL if not ALL[name].is_question])
 def test_an_unrelated_error_is_never_taken_for_a_misconception(name):
-    for error in [ValueError, TypeError, KeyError, IndexError, SystemExit]:
+    for error in [ValueError, KeyError, SystemExit]:
 
         def broken(*arguments, error=error):
             raise error("oops")

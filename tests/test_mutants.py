@@ -9,7 +9,7 @@ from helpers.workbook.checking.running import run
 from helpers.workbook.exercises import exercises
 
 # A task that is only assessed has many right answers, so its mutants may pass.
-WITH_CASES = {name: exercise for name, exercise in exercises().items() if exercise.cases}
+WITH_CASES = {name: one for name, one in (exercises() | exercises("h")).items() if one.cases}
 
 
 @pytest.mark.parametrize("name", WITH_CASES)

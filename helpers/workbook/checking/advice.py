@@ -52,11 +52,15 @@ TRANSLATIONS = {
     "use a mask, `&` between bracketed masks, `np.minimum` or `np.maximum`.",
     "bitwise_xor|for \\^": "In Python a power is written `**`, not `^`.",
     "bitwise_and": "`&` joins masks. Put each comparison in its own brackets.",
-    "multiply sequence": "Lists do not multiply element by element. Pair them up with `zip`.",
+    "multiply sequence": "A list or a piece of text was multiplied, and neither does that element "
+    "by element. Use an array of numbers, or pair two lists up with `zip`.",
     "only integer scalar|as an integer": "A whole number was expected, such as a size, a position "
     "or an axis. (The second argument of `np.max` is an axis; `np.maximum` compares two arrays.)",
     "core dimension|broadcast|must be square|not aligned": "The shapes do not fit together. Print "
     "the `.shape` of each array in that line.",
+    "SVD did not converge": "This usually means that the matrix holds NaN. Fill the gaps first.",
+    "Singular matrix": "The matrix has no inverse, which happens when its columns are dependent. "
+    "Is one there twice, or constant beside the ones? `np.linalg.lstsq` copes with that.",
     "not found in axis": "pandas looked for a label that is not there. To drop a column, write "
     "`columns=`, with a name that this table has.",
     "'numpy.ndarray' object has no attribute": "This is a NumPy array, which has fewer methods "
@@ -81,8 +85,7 @@ def on_values(got: Any, expected: Any, case: tuple) -> str:
     """Describe a wrong result of the right shape, if there is anything to say beyond that."""
     mine, right = numbers_in(got), numbers_in(expected)
     if np.isnan(mine).sum() > np.isnan(right).sum():
-        given = numbers_in(case)
-        return GAPS_LEFT if np.isnan(given).any() and _passed_on(mine, given) else NOT_A_NUMBER
+        return GAPS_LEFT if _passed_on(mine, numbers_in(case)) else NOT_A_NUMBER
     if np.isinf(mine).sum() > np.isinf(right).sum():
         return INFINITE
     if not same(got, expected, 0.01) or mine.shape != right.shape:
@@ -92,6 +95,8 @@ def on_values(got: Any, expected: Any, case: tuple) -> str:
 
 
 def _passed_on(result: np.ndarray, given: np.ndarray) -> bool:
-    """Tell whether a result is mostly the input's own values, and so is meant to be it, filled."""
-    known = result[~np.isnan(result)]
-    return len(known) > 0 and np.isin(known, given).mean() > 0.5
+    """Tell whether a result is mostly the input's own values, with no more gaps than that had."""
+    gaps = np.isnan(result)
+    if gaps.all() or gaps.sum() > np.isnan(given).sum():
+        return False
+    return np.isin(result[~gaps], given).mean() > 0.5

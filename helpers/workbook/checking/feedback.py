@@ -20,7 +20,7 @@ HEADINGS = {
     judging.CORRECT: ("✓ Correct", "#009E73"),
     judging.NOT_STARTED: ("○ Not started", "#888888"),
     judging.ERROR: ("✗ Error", "#D55E00"),
-    judging.SHAPE: ("✗ Wrong shape", "#D55E00"),
+    judging.WRONG_SHAPE: ("✗ Wrong shape", "#D55E00"),
     judging.MISTAKE: ("✗ A common mistake", "#D55E00"),
     judging.MISMATCH: ("✗ Not yet", "#D55E00"),
 }

@@ -7,6 +7,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from helpers.workbook.exercises import Exercise
 from helpers.workbook.source import same_code
 
 CORRECT, NOT_STARTED, ERROR = "correct", "not started", "error"
-SHAPE, MISTAKE, MISMATCH = "wrong shape", "known mistake", "mismatch"
+WRONG_SHAPE, MISTAKE, MISMATCH = "wrong shape", "known mistake", "mismatch"
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,15 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         return _assess(exercise, answer) if exercise.assess else _judge_value(exercise, answer)
     if not callable(answer):
         name = exercise.solution.__name__
-        return Verdict(SHAPE, f"Pass the function itself, `{name}`, with no brackets after it.")
+        return Verdict(
+            WRONG_SHAPE, f"Pass the function itself, `{name}`, with no brackets after it."
+        )
     try:
-        right, runs = [], []
-        for case in exercise.loaded_cases:
-            start = time.perf_counter()
-            right.append(run(exercise.solution, case))
-            seconds = running.seconds_allowed(case) + 20 * (time.perf_counter() - start)
-            runs.append(_attempt(answer, case, seconds))
-        verdict = _compare(exercise, runs, right, answer)
+        runs = [
+            _attempt(answer, case, running.seconds_allowed(case) + 20 * ours)
+            for case, (_, ours) in zip(exercise.loaded_cases, _expected(exercise), strict=True)
+        ]
+        verdict = diagnose(exercise, runs, answer)
         if exercise.assess and verdict.status == CORRECT:
             return _assess(exercise, lambda *case: _result(answer, case))
         return verdict
@@ -59,10 +60,15 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         return settled.args[0]
 
 
-def diagnose(exercise: Exercise, runs: list[Run]) -> Verdict:
-    """Return the verdict on results that were got elsewhere, one for each case."""
-    right = [run(exercise.solution, case) for case in exercise.loaded_cases]
-    return _compare(exercise, runs, right, None)
+@lru_cache(maxsize=16)
+def _expected(exercise: Exercise) -> list[tuple[Run, float]]:
+    """Return our result for each case, and the seconds that it took."""
+    found = []
+    for case in exercise.loaded_cases:
+        start = time.perf_counter()
+        result = run(exercise.solution, case)
+        found.append((result, time.perf_counter() - start))
+    return found
 
 
 def _attempt(answer: Callable, case: tuple, seconds: float) -> Run:
@@ -94,12 +100,13 @@ def _assess(exercise: Exercise, answer: Any) -> Verdict:
         with warnings.catch_warnings(action="ignore"):
             passed, message = exercise.assess(answer)
     except Exception as error:
-        return Verdict(SHAPE, advice.UNSCORED, failure(error, None))
+        return Verdict(WRONG_SHAPE, advice.UNSCORED, failure(error, None))
     return Verdict(CORRECT, f"{message} {exercise.why}") if passed else Verdict(MISMATCH, message)
 
 
-def _compare(exercise: Exercise, runs: list[Run], right: list[Run], answer: Any) -> Verdict:
-    cases = exercise.loaded_cases
+def diagnose(exercise: Exercise, runs: list[Run], answer: Any = None) -> Verdict:
+    """Return the verdict on a run for each case. The answer that gave them need not be at hand."""
+    cases, right = exercise.loaded_cases, [result for result, _ in _expected(exercise)]
     wrong = [i for i, r in enumerate(runs) if not r.matches(right[i], exercise.tolerance)]
     if wrong and any(_behaves_like(other, runs, exercise) for other in exercise.also):
         wrong = []
@@ -124,7 +131,7 @@ def _compare(exercise: Exercise, runs: list[Run], right: list[Run], answer: Any)
             if _behaves_like(mistake, runs, exercise):
                 return Verdict(MISTAKE, diagnosis, evidence)
     if form := wrong_shape(attempt.value, expected):
-        return Verdict(SHAPE, form, evidence)
+        return Verdict(WRONG_SHAPE, form, evidence)
     if remark := advice.on_values(attempt.value, expected, cases[first]):
         return Verdict(MISMATCH, remark, evidence)
     if _all_alike(runs) and not _all_alike(right):
@@ -163,9 +170,9 @@ def _judge_value(exercise: Exercise, answer: Any) -> Verdict:
             return Verdict(MISTAKE, diagnosis, evidence)
     if isinstance(expected, str):
         message = 'Answer with one of the letters listed above, in quotes, like `"a"`.'
-        return Verdict(SHAPE, message, evidence)
+        return Verdict(WRONG_SHAPE, message, evidence)
     if shape(answer) != shape(expected):
-        return Verdict(SHAPE, f"The answer should be {shape(expected)}.", evidence)
+        return Verdict(WRONG_SHAPE, f"The answer should be {shape(expected)}.", evidence)
     return Verdict(MISMATCH, advice.NOT_IT, evidence)
 
 
