@@ -45,7 +45,7 @@ from helpers import (
     show_source,
     split,
 )
-from helpers.workbook import plots
+from helpers.workbook import plots, reports
 
 plots.use_style()
 cars = load_cars()
@@ -382,29 +382,21 @@ check("13-range", price_range)
 # %% [markdown]
 # ## Why that price?
 #
-# With all its columns, the model is still a sum, so a prediction can be taken apart exactly. Here
-# is lesson 10's Sienna again. Each bar is how far one feature moves it from the average training
-# car; we draw the eight largest.
+# A buyer will ask why. Here is lesson 10's Sienna again. For each of the table's columns, we swap
+# in the other training cars' values, and see how much the car's own value raises or lowers the
+# prediction. `model.explain(car)` returns those effects, adjusted so that they add up exactly from
+# the average car to this one, and `reports.explanation` draws them.
 
-# %% alt="Bar chart of the largest contributions to the Sienna's log price, led by its year."
+# %% alt="Bar chart of each column's effect on the Sienna's price in dollars, led by its year."
 car = test.iloc[20].drop("msrp").to_dict()
 print(model.predict_range(car).round(-2).astype(int).iloc[0].to_dict())
-explanation = model.explain(car)
-totals = explanation["running total"]
-print(
-    f"from ${round(totals.iloc[0], -2):,.0f} for the average car to ${round(totals.iloc[-1], -2):,.0f}"
-)
-parts = explanation["contribution"].iloc[1:9]
-plots.bars(
-    parts, "The year matters most to this car's price", "Contribution to log price", "{:+.2f}"
-)
+reports.explanation(model, car)
 
 # %% [markdown]
 # The model now says \$36,100, with a range of \$31,500 to \$41,200 that contains the listed price.
-# Being recent raises it most, and having no luxury or performance tag lowers it. Each bar includes
-# that feature's interactions, so a sign can surprise you. Related features, such as make and car
-# model, share the credit in a way that the penalty decides. So read this as an account of the
-# model's arithmetic, and not of causes.
+# Being recent raises it most, and having no luxury or performance tag lowers it. Related columns,
+# such as make and car model, share the credit in a way that the penalty decides. So read this as an
+# account of the model's arithmetic, and not of causes.
 
 # %% [markdown]
 # ### Exercise: read the promise

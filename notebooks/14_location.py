@@ -213,8 +213,7 @@ climb("neighbours' residuals", n_steps=2)
 # %% [markdown]
 # An agent would go further, and choose *comparable* homes. We can do that by counting differences
 # in income, crowding, rooms and age as extra distance. We add two such sets of neighbours, one
-# that cares a little about `likeness` and one that cares a lot. In the code, `PLACE` is latitude
-# and longitude.
+# that cares a little about `likeness` and one that cares a lot.
 
 # %%
 show_source(housing_steps)
@@ -328,14 +327,15 @@ ranges, y_test = model.predict_range(test, quiet=True), test["median_house_value
 print(f"test RMSE: ${round(rmse(y_test, ranges['prediction']), -2):,.0f}")
 print(f"coverage of the 90% range: {y_test.between(ranges['low'], ranges['high']).mean():.0%}")
 print(f"the same margin, regions held out: {((y - far).abs() <= model.fit.margin).mean():.0%}")
-(model.explain(test.iloc[0]).head(5).round(-3) + 0).astype(int)
+parts = model.contributions(test.iloc[0]).iloc[0]
+print(parts.sort_values(key=abs, ascending=False).head(5).round(-3).astype(int).to_string())
 
 # %% [markdown] given="47,730"
 # The test RMSE is \$37,600 where there are neighbours, against \$70,800 for a new region, where
 # the range is also far too narrow. The first figure is well below the forest's \$47,730. It is
 # also below our cross-validated score, partly because the final model has more rows to use as
-# neighbours, and partly by the luck of the split. The table shows the largest parts of one
-# prediction, starting from the average block group.
+# neighbours, and partly by the luck of the split. The list shows what the features add to
+# one prediction, starting from the average block group.
 #
 # Be fair to the forest: it was not given our neighbour features, and would gain from them too. The
 # lesson is that knowing what to tell a model can matter more than which model you tell.

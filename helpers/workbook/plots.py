@@ -123,7 +123,7 @@ def _make_room_for_labels(ax: Axes, both_ends: bool) -> None:
     figure: Any = ax.figure
     names = max(text.get_window_extent().width for text in ax.get_yticklabels())
     room = max(text.get_window_extent().width for text in ax.texts) + 10
-    for_bars = figure.bbox.width - names - 30 - room * (2 if both_ends else 1)
+    for_bars = figure.bbox.width - names - 70 - room * (2 if both_ends else 1)
     ax.margins(x=room / max(for_bars, room))
 
 
