@@ -66,6 +66,7 @@ def workbook(tmp_path):
     [
         CLEAN,
         CLEAN.rstrip(),
+        "\r\r" + CLEAN.replace("\n", "\r"),
         CLEAN + "\n\n",
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
@@ -200,6 +201,24 @@ def test_one_date_column_settles_another(read):
 def test_totals_that_add_up_nothing_are_kept_and_pointed_out(read, caplog):
     assert len(read("region,n\nN,2\nN,3\nN Total,9\nS,4\n")) == 4
     assert "Kept 1 row labelled as totals, first row 4" in caplog.text
+
+
+def test_numbers_that_may_be_serial_dates_are_pointed_out(read, caplog):
+    assert read("sold,n\n45306,1\n45325,2\n")["sold"][0] == 45306 and "dates" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("foot", "rows"),
+    [
+        ("Średnia,20.5,7", 8),
+        ("Whole chain,164,56\nRows,8,8", 8),
+        ("S8,20,7.5", 9),
+        ("S8,31,8.5", 9),
+    ],
+)
+def test_a_summary_in_any_language_is_known_by_its_numbers(read, foot, rows):
+    shops = "".join(f"S{i},{10 + 3 * i},{5 + i % 4}.5\n" for i in range(8))
+    assert len(read(f"shop,a,b\n{shops}{foot}\n")) == rows
 
 
 def test_a_header_that_nothing_confirms_is_pointed_out(read, caplog):
@@ -389,12 +408,13 @@ def test_a_workbook_that_counts_days_from_1904(workbook, caplog):
     sep=st.sampled_from(",;\t|"),
     decimal=st.sampled_from(".,"),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
-    title=st.sampled_from(["", "My data\n", "Data, 2024\n\n"]),
+    title=st.sampled_from(["", "My data\n", "Data, 2024\n\n", '\n\n5" nails\n']),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
 )
-def test_tables_round_trip(read, rows, sep, decimal, encoding, title):
+def test_tables_round_trip(read, rows, sep, decimal, encoding, title, end):
     table = pd.DataFrame(rows, columns=["name", "n", "size"])
-    text = title + table.to_csv(index=False, sep=sep, decimal=decimal)
-    pd.testing.assert_frame_equal(read(text.encode(encoding)), table)
+    text = title + table.to_csv(index=False, sep=sep, decimal=decimal, lineterminator="\n")
+    pd.testing.assert_frame_equal(read(text.replace("\n", end).encode(encoding)), table)
 
 
 @pytest.mark.parametrize("sep", ",;")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import read_table, split
+from helpers import fit_table, read_table, split
 from helpers.tables.schema import Schema, spell
 
 HEADER = ["km", "power", "region", "code", "sold", "price"]
@@ -52,10 +52,26 @@ def test_a_second_file_a_frame_and_a_dict_are_read_as_in_training(train, tmp_pat
     assert typed(schema.select(HEADER[:4]), read_table(path)) == TYPED[:4]
 
 
+def test_a_model_predicts_the_same_from_a_file_a_frame_and_a_dict(train, tmp_path):
+    model = fit_table(train.drop(columns=["power", "sold"]), "price", keep="km")
+    names, cells = ["km", "region", "code"], ["50.000", "NA", "60"]
+    path = save(tmp_path / "new.csv", [names, cells], "\t")
+    expected = model.predict({"km": 50_000, "region": "NA", "code": "060"})
+    for rows in read_table(path), pd.read_csv(path, sep="\t"), dict(zip(names, cells, strict=True)):
+        assert model.predict(rows) == pytest.approx(expected)
+    assert model.predict_file(path)["prediction"].tolist() == pytest.approx(expected, rel=1e-3)
+
+
 def test_numbers_given_as_numbers_are_left_alone(train):
     schema = Schema.learn(train).select(["km"])
     for rows in {"km": 150.0}, pd.DataFrame({"km": [150]}):
         assert typed(schema, rows) == [150]
+
+
+def test_pandas_floats_become_thousands_only_where_that_is_likelier(train):
+    rows = pd.DataFrame({"km": [31.653, 150.0, 900.0]})
+    result, [remark] = Schema.learn(train).select(["km"]).apply(rows)
+    assert result["km"].tolist() == [31_653, 150_000, 900] and remark.rows.tolist() == [0, 1]
 
 
 def test_applying_twice_changes_nothing(train):
@@ -77,8 +93,9 @@ def test_remarks_know_their_rows(train):
     assert remark.rows.tolist() == [1, 2] and "2 cells" in remark.text and "'$6'" in remark.text
 
 
-def test_a_second_file_in_another_unit_is_not_taken_for_the_first(tmp_path):
-    schema = Schema.learn({"w": ["500 g", "750 g"]})
+@pytest.mark.parametrize("trained", [["500 g", "750 g"], [500, 750]])
+def test_a_second_file_in_another_unit_is_not_taken_for_the_first(tmp_path, trained):
+    schema = Schema.learn({"w": trained})
     result, remarks = schema.apply(read_table(save(tmp_path / "a.csv", [["w"], ["2 kg"]])))
     assert result["w"].isna().all() and "'2 kg'" in remarks[0].text
 
@@ -147,4 +164,4 @@ def test_a_column_of_lists_or_an_absent_column_is_named():
 
 def test_one_spelling():
     assert {spell(cell) for cell in ["060", 60, 60.0, " 60.0"]} == {"60"}
-    assert {spell(cell) for cell in ["Land Rover", "land_rover", " LAND  ROVER"]} == {"land_rover"}
+    assert {spell(cell) for cell in ["Land Rover", "land_rover", " LAND  ROVER."]} == {"land_rover"}

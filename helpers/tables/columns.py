@@ -118,6 +118,7 @@ class Column:
     zone: str = ""
     stand_in: float | None = None  # a number such as -999 that means no value
     low: float = 0.0  # the 10th percentile, if points separate the thousands
+    high: float = 0.0  # and then the largest number
     levels: list[str] = field(default_factory=list)  # which of NA, None and - are not gaps
     complete: bool = False  # whether no cell of a text column was empty
 
@@ -244,7 +245,7 @@ def _learn_style(column: Column, cells: Cells, readings: Reading) -> Column:
             f"In column {cells.name!r}, {cells.texts[i]!r} could {ways} to read_table."
         )
     if column.style == "," and re.search(r"\.\d", " ".join(cells.texts)):
-        column.low = float(np.nanquantile(np.abs(second[cells.codes]), 0.1))
+        column.low, column.high = np.nanquantile(np.abs(second[cells.codes]), [0.1, 1]).tolist()
     column.zone = "" if np.isnan(readings.offset).all() else "UTC"
     return column
 

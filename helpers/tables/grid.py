@@ -7,7 +7,6 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import partial, reduce
 from itertools import islice
@@ -78,12 +77,12 @@ def open_file(
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _open_sheet(raw, sheet)
     text, remarks = _decode(raw, encoding)
-    if declared := re.match(r'"?sep=(.)"?[,;]*(?=[\r\n])', text, re.IGNORECASE):
+    if declared := re.match(r'"?sep=(.)"?[,;]*(?=\n)', text, re.IGNORECASE):
         sep, text = sep or declared[1], text[declared.end() :]
         remarks.append(f"Row 1 only names the separator, {declared[1]!r}.")
     # A spreadsheet that split the rows at the wrong separator pads them with it when it saves.
-    if padded := re.search(r"(?m)^(?:[^,\n]*;[^,\n]*(,)|[^;\n]*,[^;\n]*(;))[,;]*\r?$", text[:500]):
-        bare = re.sub(r"(?m)[,;]+(?=\r?$)", "", text)
+    if padded := re.search(r"(?m)^(?:[^,\n]*;[^,\n]*(,)|[^;\n]*,[^;\n]*(;))[,;]*$", text[:500]):
+        bare = re.sub(r"(?m)[,;]+$", "", text)
         if (sep or _separator(bare)) != (padded[1] or padded[2]):
             text = bare
             remarks.append(f"Ignored the {padded[1] or padded[2]!r} that pads the rows' ends.")
@@ -127,11 +126,14 @@ def _decode(raw: bytes, encoding: str | None) -> tuple[str, list[str]]:
             "this is not text or an Excel file. Unpack it if it is compressed, "
             'or pass encoding="utf-16-le" if it is text of that kind.'
         )
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a"), remarks
 
 
-def csv_rows(text: str, sep: str) -> Iterator[list[str]]:
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+def csv_rows(text: str, sep: str) -> Any:
+    """Return a `csv.reader` of some text."""
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     return csv.reader(lines, delimiter=sep, skipinitialspace=True)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -128,6 +128,8 @@ def _convert(name: str, written: pd.Series, hints: Hints, remarks: list[str]) ->
         if column.stand_in is not None:
             fate = "kept, but likely a stand-in for missing values"
             remarks.append(columns.remark(name, values == column.stand_in, fate, values)[0].text)
+        if np.fmin.reduce(values) > 36_525 and np.fmax.reduce(values) < 50_000:  # 2000 to 2036
+            remarks.append(f"{name!r}: read as numbers. If they are dates, format them so.")
         if np.abs(values).max() < 2**53 and (values == values.round()).all():
             values = values.astype("int64", copy=False)
     return values.astype(float) if pd.isna(values).all() else values, column
@@ -230,20 +232,23 @@ def _split(grid: Grid, start: int, header: list[str], quick: bool) -> pd.DataFra
         cells = Cells(name, [row[j] for row in grid.rows[start:] if len(row) > j], Hints())
         if cells.plain is not None and columns.learn_column(cells).kind == "number":
             plain[j] = cells.texts[cells.given]
-    data = grid.text.replace(grid.sep, sep := grid.sep if grid.sep.isascii() else "\x1f").encode()
+    above = csv_rows(grid.text, grid.sep)  # pandas' own skiprows miscounts quotes and empty rows.
+    lines = max((above.line_num for _ in islice(above, start)), default=0)
+    sep = grid.sep if grid.sep.isascii() else "\x1f"
+    data = b"".join(grid.text.replace(grid.sep, sep).encode().split(b"\n", lines)[lines:])
     options = {"keep_default_na": False, "skip_blank_lines": False, "skipinitialspace": True}
-    read = partial(pd.read_csv, sep=sep, names=range(width), skiprows=start, **options)
+    read = partial(pd.read_csv, sep=sep, names=range(width), **options)
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             text = {j: object for j in range(width) if j not in plain}
             body = read(io.BytesIO(data), dtype=text, na_values=dict.fromkeys(plain, [""]))
     except pd.errors.ParserError as error:
         if long := re.search(r"line (\d+), saw (\d+)", str(error)):
-            raise _too_long(long[1], long[2], len(header)) from None
+            raise _too_long(start + int(long[1]), long[2], len(header)) from None
         raise
     if again := [j for j in plain if not _as_sampled(body[j].to_numpy(), plain[j])]:
         body[again] = read(io.BytesIO(data), usecols=again, dtype=object)[again]
-    if b'"' in data and data.count(b"\n") > start + len(body):
+    if b'"' in data and data.count(b"\n") > len(body):
         grid.remarks.extend([
             f"Row {number} has a cell in quotes that spans several lines. "
             "If those are rows, remove the quotation mark that starts the cell."

@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -20,8 +23,8 @@ KINDS = {"i": "number", "u": "number", "f": "number", "M": "date", "m": "duratio
 
 def spell(cell: Any) -> str:
     """Spell a level one way, so that 060 is 60.0 and "Land Rover" is "land_rover"."""
-    text = "_".join(as_text(cell).casefold().split())
-    return str(int(whole)) if (whole := text.removesuffix(".0")).isdecimal() else text
+    text = "_".join(unicodedata.normalize("NFKC", as_text(cell)).casefold().split())
+    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", text.rstrip(".") or text)
 
 
 @dataclass
@@ -34,7 +37,10 @@ class Schema:
     def learn(cls, rows: Rows, *, text: Collection[str] = ()) -> "Schema":
         """Decide what each column holds. Those named in ``text`` are text whatever they hold."""
         rows, found = as_rows(rows), {}
-        origin, hints = _origin(rows), Hints(rows[:200].to_numpy().flat, rows.attrs.get("sep", ""))
+        origin, hints = (
+            _origin(rows.attrs),
+            Hints(rows.head(200).to_numpy().flat, rows.attrs.get("sep", "")),
+        )
         for name, cells in rows.items():
             labels = name in text or cells.dtype.kind == "b" or cells.dtype == "category"
             if labels or not (kind := KINDS.get(cells.dtype.kind)):
@@ -56,12 +62,11 @@ class Schema:
 
     def apply(self, rows: Rows) -> tuple[pd.DataFrame, list[Remark]]:
         """Return the schema's columns as floats, naive dates and spelled text, with remarks."""
-        frame, typed, remarks = as_rows(rows), {}, []
-        require_columns(frame, self.columns)
-        origin, given = _origin(frame), {name: frame[name] for name in self.columns}
+        given, index, attrs = _given(rows, self.columns)
+        origin, typed, remarks = _origin(attrs), dict[str, Any](), []
         raw = [given[name] for name, column in self.columns.items() if column.kind != "text"]
-        sample = [cell for cells in raw if cells.dtype.kind == "O" for cell in cells.array[:200]]
-        hints = Hints(sample, frame.attrs.get("sep", ""))
+        sample = [cell for cells in raw if cells.dtype.kind == "O" for cell in islice(cells, 200)]
+        hints = Hints(sample, attrs.get("sep", ""))
         # Rows that keep to another convention throughout, and prove it, are read by their own.
         styles, habits = {column.style for column in self.columns.values()}, hints.habits
         pairs = [pair[::step] for pair in STYLES.values() for step in (1, -1)]
@@ -69,7 +74,7 @@ class Schema:
         hints.asked = {swaps.get(style, style) for style in styles}
         for name, column in self.columns.items():
             cells, said = given[name], list[Remark]()
-            if isinstance(rows, pd.DataFrame) and (name in origin or "sep" not in frame.attrs):
+            if isinstance(rows, pd.DataFrame) and (name in origin or "sep" not in attrs):
                 cells, said = _undo_guesses(name, column, cells, origin.get(name))
             column = replace(column, style=swaps[column.style]) if column.style in swaps else column
             values, unread = _typed(name, column, cells, hints)
@@ -78,9 +83,11 @@ class Schema:
                     name, values == column.stand_in, f"{columns.STAND_IN}, and left missing", values
                 )
                 values = np.where(values == column.stand_in, np.nan, values)
-            typed[name] = pd.Series(values, frame.index, values.dtype, copy=False)
+            typed[name] = values
+            if column.kind == "text":  # pandas 3 would otherwise choose another dtype than 2
+                typed[name] = pd.Series(values, index, object, copy=False)
             remarks += said + unread
-        result = pd.DataFrame(typed, frame.index, copy=False)
+        result = pd.DataFrame(typed, index, copy=False)
         result.attrs["sep"] = ""  # Nothing in it is a guess.
         return result, remarks
 
@@ -115,15 +122,24 @@ class Schema:
         return cls({c["name"]: Column(**{k: c[k] for k in c if k != "name"}) for c in data})
 
 
-def _origin(frame: pd.DataFrame) -> dict[str, Column]:
+def _given(rows: Rows, names: Collection[str]) -> tuple[dict[str, Any], pd.Index, dict]:
+    """Return the named columns, the index and the attributes of some rows."""
+    if isinstance(rows, dict) and all(isinstance(rows.get(n), str | int | float) for n in names):
+        kinds = {name: object if isinstance(rows[name], str) else None for name in names}
+        return {n: np.array([rows[n]], kinds[n]) for n in names}, pd.RangeIndex(1), {}  # for speed
+    require_columns(frame := as_rows(rows), names)
+    return {name: frame[name] for name in names}, frame.index, frame.attrs
+
+
+def _origin(attrs: dict) -> dict[str, Column]:
     """Return how `read_table` read these rows, if it did."""
-    return Schema.from_data(json.loads(frame.attrs.get("schema", "[]"))).columns
+    return Schema.from_data(json.loads(attrs.get("schema", "[]"))).columns
 
 
-def _typed(name: str, column: Column, cells: pd.Series, hints: Hints) -> tuple[Array, list[Remark]]:
+def _typed(name: str, column: Column, cells: Any, hints: Hints) -> tuple[Array, list[Remark]]:
     """Return a column's values. Only what is not yet of the right kind is parsed."""
     if column.kind in ("number", "duration") and cells.dtype.kind in "biuf":
-        numbers = cells.to_numpy(dtype=float, na_value=np.nan)
+        numbers = np.asarray(cells.astype(float))
         said = remark(name, np.isinf(numbers), "infinite, and left missing", numbers)
         return np.where(np.isinf(numbers), np.nan, numbers), said
     if column.kind == "duration" and cells.dtype.kind == "m":
@@ -145,28 +161,23 @@ def _undo_guesses(
     name: str, column: Column, cells: pd.Series, source: Column | None
 ) -> tuple[pd.Series, list[Remark]]:
     """Undo what `read_table` (as ``source``) or pandas guessed without the training rows."""
-    if source and source.zone and cells.dtype.kind == "M" and not pd.DatetimeIndex(cells).tz:
-        return cells.dt.tz_localize(source.zone), []
-    if (
-        source
-        and source.unit
-        and cells.dtype.kind in "iuf"
-        and column.unit not in ("", source.unit)
-    ):
-        return cells.astype(object).map(lambda n: f"{as_text(n)} {source.unit}", "ignore"), []
-    guessed = source.guessed and source.style == "." if source else cells.dtype.kind == "f"
-    if column.low and guessed and cells.dtype.kind in "iuf" and cells.abs().max() < 1000:
+    numeric, guessed = cells.dtype.kind in "iuf", cells.dtype.kind == "f"
+    if source:
+        if source.zone and cells.dtype.kind == "M" and not pd.DatetimeIndex(cells).tz:
+            return cells.dt.tz_localize(source.zone), []
+        other_unit = source.unit not in ("", column.unit)
+        if numeric and other_unit and (column.kind == "number" or column.mixed):
+            return cells.map(lambda n: f"{as_text(n)} {source.unit}", "ignore"), []
+        guessed = source.guessed and source.style == "."
+    if column.high and numeric and guessed and cells.abs().max() < 1000:
         sizes = np.abs(cells.to_numpy(dtype=float, na_value=np.nan))
-        shrunk = (sizes >= 1) & ((sizes < column.low) | (sizes.round(2) != sizes) | bool(source))
+        likelier = (sizes < column.low) & (1000 * sizes < 3 * column.high)
+        shrunk = (sizes >= 1) & (likelier | (sizes.round(2) != sizes) | bool(source))
         fate = "multiplied by 1,000, since a point separates thousands in this column"
         return cells.mask(shrunk, (cells * 1000).round()), remark(name, shrunk, fate, cells.array)
-    lost = [
-        level
-        for level in column.levels
-        if level != "-" and level not in (source.levels if source else [])
-    ]
+    lost = set(column.levels) - {"-", *(source.levels if source else [])}
     if lost and (source or column).complete:
-        fate = f"taken as the level {lost[-1]!r}, which is easily read as a gap"
+        fate = f"taken as the level {min(lost)!r}, which is easily read as a gap"
         said = remark(name, cells.isna().to_numpy(), fate, cells.array)
-        return cells.astype(object).where(cells.notna(), lost[-1]), said
+        return cells.astype(object).where(cells.notna(), min(lost)), said
     return cells, []
