@@ -83,18 +83,24 @@ class Fit:
     @property
     def margin(self) -> float:
         """Half the width of the 90% range, on the model's scale."""
-        return self.margin_for(0.9)
+        return self.reach(0.9)[1]
 
-    def margin_for(self, coverage: float, extra: Array | None = None) -> float:
-        """Return half the width of a range, with a sample of ``extra`` errors added if given."""
-        errors, n = self.errors, len(self.errors)
+    def reach(self, coverage: float, extra: Array | None = None) -> tuple[float, float]:
+        """Return what to add to a prediction for each end of its range, on the model's scale.
+
+        ``extra`` is a sample of further errors to allow for, which may be lopsided.
+        """
+        n = len(self.errors)
         if self.cases < n and coverage <= n / (n + 1):
             # A group's errors rise and fall together, so the allowance for luck counts groups.
             coverage = min(coverage * (1 + 1 / self.cases), 1 - 0.5 / n) * n / (n + 1)
-        if extra is not None:
-            size = max(n, len(extra))
-            errors = np.resize(errors, size) + np.resize(extra, size)
-        return conformal_margin(errors, coverage)
+        margin = conformal_margin(self.errors, coverage)
+        if extra is None or np.isinf(margin):
+            return -margin, margin
+        size = max(n, len(extra))
+        errors = np.resize(self.errors, size) + np.resize(extra, size)
+        low, high = np.quantile(errors, [(1 - coverage) / 2, (1 + coverage) / 2], method="weibull")
+        return min(low, -margin), max(high, margin)
 
 
 @dataclass
@@ -147,8 +153,12 @@ def _related(rows: pd.DataFrame, novelty: Novelty, kind: str) -> Array:
     return np.arange(len(rows))
 
 
-def rmse_interval(misses: Array, cases: Array) -> tuple[float, tuple[float, float]]:
-    """Return the RMSE and a 95% interval, from how much the squared misses vary between cases."""
+def rmse_interval(misses: Array, cases: Array, n: int) -> tuple[float, tuple[float, float]]:
+    """Return the RMSE and a 95% interval, from how much the squared misses vary between cases.
+
+    With few training rows, n, the held-out fits share their luck and differ from the final one,
+    which this variation does not show. The factor 1 + 20 / n was set by simulation to allow for it.
+    """
     if cases.max() == 0:
         cases = np.arange(len(misses))
     error, size = float(np.sqrt(np.mean(misses**2))), cases.max() + 1
@@ -156,6 +166,7 @@ def rmse_interval(misses: Array, cases: Array) -> tuple[float, tuple[float, floa
         return 0.0, (0.0, 0.0)
     surplus = np.bincount(cases, (misses / error) ** 2 - 1) / len(misses)
     doubt = np.sqrt(np.sum(surplus**2) * size / (size - 1))
+    doubt = max(doubt, np.sqrt(2 / len(misses))) * (1 + 20 / n)
     factor = float(np.exp(scipy.special.stdtrit(size - 1, 0.975) * doubt / 2))
     return error, (error / factor, error * factor)
 
@@ -172,7 +183,7 @@ def judge(
     """Return a `Fit` with the errors of the held-out rows of one kind."""
     y, predictions = training.y[held.positions], held.predictions
     cases = _related(training.rows.iloc[held.positions], novelty, kind)
-    error, interval = rmse_interval(y - predictions, cases)
+    error, interval = rmse_interval(y - predictions, cases, len(training.y))
     if scale.log:  # A held-out fit that took no log may have predicted less than nothing.
         predictions = np.where(predictions + scale.lift > 0, predictions, y.min())
     errors = scale.forward(y) - scale.forward(predictions)

@@ -8,6 +8,7 @@ is the Gram matrix, which is computed once for each feature and then reused.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy
@@ -32,14 +33,19 @@ class Ridge:
     """A solution, with each feature's penalty.
 
     Attributes:
-        root: The inverse of the Cholesky factor of XᵀX plus the penalties.
+        factor: The Cholesky factor of XᵀX plus the penalties.
         evidence: The log of the evidence, less a constant.
     """
 
     weights: Array
     penalties: Array
-    root: Array
+    factor: Array
     evidence: float
+
+    @cached_property
+    def root(self) -> Array:
+        """The factor's inverse, from which come the weights' variances and the rows' leverages."""
+        return scipy.linalg.lapack.dtrtri(self.factor, lower=True)[0]
 
 
 def solve(sums: Sums, widths: Array, penalties: Array) -> Ridge:
@@ -48,12 +54,10 @@ def solve(sums: Sums, widths: Array, penalties: Array) -> Ridge:
     system = sums.gram.copy()
     system.flat[:: len(each) + 1] += each
     factor = scipy.linalg.cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
-    volume = np.sum(np.log(factor.diagonal()) - np.log(each) / 2)
-    root = scipy.linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
-    weights = (root @ sums.right) @ root
-    return Ridge(
-        weights, penalties, root, -(sums.n - 1) / 2 * np.log(_misfit(sums, weights)) - volume
-    )
+    weights = scipy.linalg.cho_solve((factor, True), sums.right, check_finite=False)
+    flexibility = np.sum(np.log(factor.diagonal()) - np.log(each) / 2)
+    evidence = -(sums.n - 1) / 2 * np.log(_misfit(sums, weights)) - flexibility
+    return Ridge(weights, penalties, factor, evidence)
 
 
 def _misfit(sums: Sums, weights: Array) -> float:
@@ -61,7 +65,7 @@ def _misfit(sums: Sums, weights: Array) -> float:
     return max(sums.total - weights @ sums.right, 1e-12 * sums.total, 1e-300)
 
 
-def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array, rounds: int) -> Ridge:
+def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array) -> Ridge:
     """Move the penalties towards the greatest evidence, by MacKay's rule, and solve.
 
     A feature's best penalty is σ² times the number of its weights that the rows determine, over
@@ -70,7 +74,8 @@ def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array, roun
     feature = np.repeat(np.arange(len(widths)), widths)
     idea = np.unique(ideas, return_inverse=True)[1]
     ridge = solve(sums, widths, penalties)
-    for _ in range(rounds):
+    # A round's cost grows with the cube of the columns, and the first brings most of the gain.
+    for _ in range(int(np.clip(1500 // len(feature), 1, 6))):
         noise = _misfit(sums, ridge.weights) / (sums.n - 1)
         doubt = np.einsum("ij,ij->j", ridge.root, ridge.root) * ridge.penalties[feature]
         determined = np.bincount(feature, np.maximum(1 - doubt, 1e-12))
@@ -79,9 +84,6 @@ def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array, roun
         penalties = (determined + POOLING) / (size + POOLING * common[idea] + 1e-300)
         before = ridge.evidence
         ridge = solve(sums, widths, np.clip(penalties, 1e-8 * sums.n, 1e4 * sums.n))
-        if ridge.evidence - before < 0.1 + TOL * sums.n:
+        if ridge.evidence - before < 0.1 + sums.n / 1000:
             break
     return ridge
-
-
-TOL = 1e-3

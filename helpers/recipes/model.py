@@ -176,18 +176,18 @@ class Model:
         if not isinstance(coverage, float) or not 0 < coverage < 1:
             raise ValueError(f"coverage is a share between 0 and 1, such as 0.9, not {coverage!r}.")
         prepared, kinds, middle, found = self._predict(rows)
-        margins = self._margins(prepared, kinds, coverage)
-        if np.isinf(margins).any():
+        reach = self._reach(prepared, kinds, coverage)
+        if np.isinf(reach).any():
             endless = f"There were too few training rows to bound a {100 * coverage:g}% range."
-            found.append(Caution(endless, np.flatnonzero(np.isinf(margins))))
+            found.append(Caution(endless, np.flatnonzero(np.isinf(reach[0]))))
         if not quiet:
             for caution in found:
                 note(caution.in_full(prepared))
-        low, high = (self.scale.back(self.scale.forward(middle) + m) for m in (-margins, margins))
+        low, high = (self.scale.back(self.scale.forward(middle) + end) for end in reach)
         return pd.DataFrame({"low": low, "prediction": middle, "high": high}, index=prepared.index)
 
-    def _margins(self, prepared: pd.DataFrame, kinds: Array, coverage: float) -> Array:
-        """Return each row's margin: that of its kind, widened for each value that is unknown."""
+    def _reach(self, prepared: pd.DataFrame, kinds: Array, coverage: float) -> Array:
+        """Return how far each row's range reaches: as for its kind, and more for unknown values."""
         unknown: dict[str, Array] = {}
         for feature in self.encoder.features:
             column, mask = feature.columns[0], feature.unknown(prepared)
@@ -199,13 +199,13 @@ class Model:
             if mask.any():
                 unknown[column] = unknown.get(column, False) | mask
         costs = {column: self._cost_of_not_knowing(column, prepared) for column in unknown}
-        margins = np.empty(len(prepared))
+        reach = np.empty((len(prepared), 2))
         patterns = pd.DataFrame(dict(enumerate([kinds, *unknown.values()])))
         for rows in patterns.groupby(list(patterns)).indices.values():
             extra = [costs[column] for column, mask in unknown.items() if mask[rows[0]]]
             fit = self._fit_for(kinds[rows[0]])
-            margins[rows] = fit.margin_for(coverage, np.sum(extra, axis=0) if extra else None)
-        return margins
+            reach[rows] = fit.reach(coverage, np.sum(extra, axis=0) if extra else None)
+        return reach.T
 
     def _cost_of_not_knowing(self, column: str, asked: pd.DataFrame) -> Array:
         """Return how far the sample's predictions move when one column's values are hidden."""

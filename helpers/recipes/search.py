@@ -93,19 +93,19 @@ class Search:
         return Outcome(scale, Encoder(features, steps), means, linear, alpha, trial)
 
     def _ridge(
-        self, sums: Sums, widths: Array, names: list[str], start: Array, rounds: int
+        self, sums: Sums, widths: Array, names: list[str], start: Array
     ) -> Ridge:
         self.progress(0)
         if self.alpha is not None:
             return solve(sums, widths, np.full(len(widths), self.alpha))
-        return tune(sums, widths, names, start, rounds)
+        return tune(sums, widths, names, start)
 
     def _try(self, design: Design, y: Array, terms: list[Term], before: Trial | None) -> Trial:
         """Fit some terms, starting from the penalties of an earlier trial."""
         known = dict(zip(before.terms, before.ridge.penalties, strict=True)) if before else {}
         start = np.array([known.get(term, 3.0) for term in terms])
         names = [term.idea for term in terms]
-        ridge = self._ridge(design.sums(terms, y), widths_of(terms), names, start, R1)
+        ridge = self._ridge(design.sums(terms, y), widths_of(terms), names, start)
         return Trial(design, y, terms, ridge)
 
     def _climb(self, best: Trial) -> Trial:
@@ -222,12 +222,12 @@ class Search:
             )
         if sampled:
             additive = Sums(sums.gram[:p, :p], sums.right[:p], sums.total, sums.n)
-            ridge, means = self._ridge(additive, widths, names, ridge.penalties, R1), every_mean[:p]
+            ridge, means = self._ridge(additive, widths, names, ridge.penalties), every_mean[:p]
         weights = ridge.weights
         if kernel:
             factor = whiten(sums, kernel.likeness(kernel.centres))
             widths, start = np.append(widths, len(factor)), np.append(ridge.penalties, KP)
-            joint = self._ridge(sums, widths, [*names, "combinations"], start, R2)
+            joint = self._ridge(sums, widths, [*names, "combinations"], start)
             if joint.evidence > ridge.evidence + CLEAR_GAIN:
                 features, means, weights = [*features, kernel], every_mean, joint.weights
                 weights[p:] = scipy.linalg.solve_triangular(factor.T, weights[p:])
