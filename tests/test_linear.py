@@ -14,7 +14,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 
 from helpers import cv_ridge, fit_linear, normal_equation, rmse, textbook_ridge
-from helpers.method.cross_validation import leave_one_out
+from helpers.method.cross_validation import Ridges
 from helpers.method.solver import gram, iterative
 
 seeds = st.integers(0, 10_000)
@@ -283,4 +283,4 @@ def test_leave_one_out_equals_refitting_without_each_row():
         fit_linear(np.delete(X, i, axis=0), np.delete(y, i), 0.5).predict(X[[i]])[0]
         for i in range(15)
     ]
-    assert_allclose(leave_one_out(X, y, np.array([0.5]))[:, 0], refitted)
+    assert_allclose(Ridges(X, y).leave_one_out(np.array([0.5]))[:, 0], refitted)

@@ -68,7 +68,7 @@ def test_an_explanation_adds_up_to_the_prediction_inside_its_range(fitted):
         assert parts["contribution"].sum() == pytest.approx(model.scale.forward(expected))
 
 
-@pytest.mark.parametrize("value", [1e12, 1e300, -1e9])
+@pytest.mark.parametrize("value", [1e12, 1e300, -1e9, np.inf, "lots"])
 def test_a_wild_value_gets_a_finite_price_and_a_remark(fitted, value, caplog):
     model, train, test, _, column = fitted
     price = model.predict(test.iloc[0].to_dict() | {column: value})[0]

@@ -96,8 +96,8 @@ def test_a_new_row_may_be_written_as_in_the_file():
     row = flats.iloc[0].to_dict() | {"Area": 60, "Listed": pd.Timestamp("2023-03-25")}
     typed = row | {"Area": "60 m²", "Listed": "25/03/2023", "District": row["District"].upper()}
     assert_allclose(model.predict(typed), model.predict(row))
-    with pytest.raises(ValueError, match="Listed"):
-        model.predict(row | {"Listed": "01/02/2023"})
+    first_of_february = model.predict(row | {"Listed": pd.Timestamp("2023-02-01")})
+    assert_allclose(model.predict(row | {"Listed": "01/02/2023"}), first_of_february)
     assert np.isfinite(model.predict(dict.fromkeys(row))).all()
 
 

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from helpers.method.inputs import Array, Matrix, as_penalties, as_problem, require_finite
+from helpers.method.linear import LinearModel, fit_linear
 from helpers.method.solver import gram, qr
 from helpers.method.splits import Positions, as_folds
 
@@ -59,27 +61,43 @@ def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) 
         yield y[score, None] - intercepts - X_score @ weights
 
 
-def leave_one_out(X: Matrix, y: Array, alphas: Array) -> Array:
-    """Predict each row from all the others, with a column of predictions for each penalty.
+class Ridges:
+    """Ridge at any positive penalty from one Gram matrix, for columns on a common scale."""
 
-    No refitting is needed. A row's leverage h is the share of its fitted value that comes from
-    its own target, and leaving the row out turns its residual e into e / (1 - h).
+    def __init__(self, X: Matrix, y: Array) -> None:
+        self.X, self.y = X, y
+        sums = gram.moments(X, y - y.mean(), np.zeros(X.shape[1]))
+        self.matrix, self.right, self.means, _ = gram.centre(sums)
 
-    This is for the encoder's columns, which are on a common scale, and for positive penalties.
-    """
-    n, p = X.shape
-    centred = y - y.mean()
-    matrix, right, x_mean, _ = gram.centre(gram.moments(X, centred, np.zeros(p)))
-    values, vectors = np.linalg.eigh(matrix)
-    shrink = 1 / (np.maximum(values, 0)[:, None] + alphas)
-    weights = (right @ vectors)[:, None] * shrink
-    predictions = np.empty((n, len(alphas)))
-    for rows in np.array_split(np.arange(n), n // 2048 + 1):
-        rotated = _take(X, rows) @ vectors - x_mean @ vectors
-        leverage = 1 / n + rotated**2 @ shrink
-        residuals = centred[rows, None] - rotated @ weights
-        predictions[rows] = y[rows, None] - residuals / (1 - leverage)
-    return predictions
+    def at(self, alpha: float) -> LinearModel:
+        """Return the fit at one penalty."""
+        system = self.matrix.copy()
+        system.flat[:: len(system) + 1] += alpha
+        try:
+            factor = scipy.linalg.cho_factor(system.T, True, overwrite_a=True, check_finite=False)
+        except np.linalg.LinAlgError:  # The penalty is so small that it was lost in rounding.
+            return fit_linear(self.X, self.y, alpha)
+        weights = scipy.linalg.cho_solve(factor, self.right, check_finite=False)
+        return LinearModel(float(self.y.mean() - self.means @ weights), weights)
+
+    def leave_one_out(self, alphas: Array) -> Array:
+        """Predict each row from all the others, with a column of predictions for each penalty.
+
+        No refitting is needed. A row's leverage h is the share of its fitted value that comes from
+        its own target, and leaving the row out turns its residual e into e / (1 - h).
+        """
+        n, y = len(self.y), self.y[:, None]
+        values, vectors = np.linalg.eigh(self.matrix)
+        shrink = 1 / (np.maximum(values, 0)[:, None] + alphas)
+        weights, middle = (self.right @ vectors)[:, None] * shrink, self.means @ vectors
+        predictions = np.empty((n, len(alphas)))
+        for rows in np.array_split(np.arange(n), n // 1024 + 1):
+            rotated = _take(self.X, rows) @ vectors
+            rotated -= middle
+            residuals = y[rows] - y.mean() - rotated @ weights
+            leverage = 1 / n + np.square(rotated, out=rotated) @ shrink
+            predictions[rows] = y[rows] - residuals / (1 - leverage)
+        return predictions
 
 
 def _take(X: Matrix, rows: Positions) -> Matrix:

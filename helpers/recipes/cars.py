@@ -4,16 +4,18 @@ import numpy as np
 import pandas as pd
 
 from helpers.method.features.categories import Category, Words
-from helpers.method.features.numeric import Feature, HoldLatest, Number, Product, numbers
-from helpers.method.inputs import as_rows, require_columns
+from helpers.method.features.encoder import requires
+from helpers.method.features.numeric import Feature, HoldLatest, Number, Product
+from helpers.method.inputs import as_rows
 from helpers.recipes.fitting import fit_model
-from helpers.recipes.model import Model, match_headers
+from helpers.recipes.model import Model
+from helpers.recipes.spellings import match_headers
 
 
+@requires("year")
 def add_era(cars: pd.DataFrame) -> pd.DataFrame:
     """Mark the cars from before 2001, which are priced on another footing."""
-    require_columns(cars, ["year"])
-    return cars.assign(era=np.where(numbers(cars["year"]) <= 2000, "old", "new"))
+    return cars.assign(era=np.where(cars["year"] <= 2000, "old", "new"))
 
 
 def car_ideas() -> dict[str, list[Feature]]:

@@ -17,9 +17,7 @@ from helpers.method.metrics import mae, r2, rmse
 from helpers.method.splits import label_codes
 from helpers.recipes.folds import Names, as_days, as_names, honest_folds, moments
 from helpers.recipes.splitting import with_target
-from helpers.recipes.table import LARGE
-from helpers.recipes.table import _require as require_outcome
-from helpers.recipes.table import _set_up as set_up
+from helpers.recipes.table import LARGE, require_outcome, set_up
 
 MOST_LEVELS = 250  # scikit-learn's boosting takes no more than 255.
 
@@ -68,7 +66,7 @@ def compare(
         with _no_remarks():  # They were made once already, about the whole table.
             training, search = set_up(rows.iloc[fit], target, groups, time, fewest=2, **options)
         outcome = require_outcome(search(training.rows, training.y), training)
-        typed = training.schema.select(list(training.rows)).apply(rows)[0]
+        typed = training.typed(rows)
         record("fit_table", outcome.predict(typed.iloc[score]), start)
         usable = search.found
         typed = typed[usable.numbers + usable.dates + usable.categories + usable.texts]

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
-import scipy
 from scipy import sparse
 
 from helpers.method.features.categories import Category
@@ -123,36 +121,18 @@ def sums_in_batches(
         batch = slice(start, start + BATCH)
         blocks = [feature.transform(rows.iloc[batch]) for feature in features]
         # Runs of like blocks are multiplied together, so each keeps its own quick route.
-        runs = [join(list(run)) for _, run in groupby(blocks, _sort_of)]
+        runs = [join(list(run)) for _, run in groupby(blocks[:-1], sparse.issparse)]
+        runs.append(blocks[-1])  # The landmarks come last, and are too large to copy.
         edges = np.cumsum([0, *(run.shape[1] for run in runs)])
         for i, run in enumerate(runs):
             own = slice(edges[i], edges[i + 1])
             right[own] += y[batch] @ run
             means[own] += run.sum(axis=0) / len(y)
             for j in range(i + 1):
-                gram[edges[j] : edges[j + 1], own] += cross(runs[j], run)
+                other, product = slice(edges[j], edges[j + 1]), cross(runs[j], run)
+                gram[other, own] += product
+                if j < i:
+                    gram[own, other] += product.T
         progress(len(y[batch]))
-    gram = np.triu(gram)
-    gram += np.triu(gram, 1).T
     gram -= np.outer(len(y) * means, means)
     return Sums(gram, right, y @ y, len(y)), means
-
-
-def _sort_of(block: Matrix) -> tuple[bool, bool]:
-    return sparse.issparse(block), not sparse.issparse(block) and block.shape[1] > 100
-
-
-def whiten(sums: Sums, likeness: Array) -> Array:
-    """Change the last columns, those of the landmarks, so that ridge favours a smooth surface.
-
-    Near landmarks have nearly the same column. With L Lᵀ their likeness to one another, the
-    columns become K L⁻ᵀ. Returns L, which turns the weights back.
-    """
-    last = slice(len(sums.right) - len(likeness), None)
-    factor = scipy.linalg.cholesky(likeness + 1e-4 * np.eye(len(likeness)), lower=True)
-    undo = partial(scipy.linalg.solve_triangular, factor, lower=True, check_finite=False)
-    side = undo(sums.gram[last])
-    side[:, last] = undo(side[:, last].T)
-    sums.gram[last], sums.gram[:, last] = side, side.T
-    sums.right[last] = undo(sums.right[last])
-    return factor

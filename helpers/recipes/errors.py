@@ -110,13 +110,11 @@ class HeldOut:
     Attributes:
         positions: The rows that were predicted.
         kinds: What kind of row each was to the fit that predicted it.
-        folds: Which fit that was.
         predictions: In the target's units, with a column for each candidate penalty.
     """
 
     positions: Array
     kinds: Array
-    folds: Array
     predictions: Array
 
     def by_kind(self) -> dict[str, "HeldOut"]:
@@ -137,13 +135,13 @@ def hold_out(
 ) -> HeldOut:
     """Call ``predict(fit, score)`` for each fold, and note the kind of each scored row."""
     parts = []
-    for number, (fit, score) in enumerate(folds):
+    for fit, score in folds:
         kinds = Novelty(rows.iloc[fit], novelty.groups, novelty.time).kinds(rows.iloc[score])
-        parts.append((score, kinds, np.full(len(score), number), predict(fit, score)))
+        parts.append((score, kinds, predict(fit, score)))
     return HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _related(rows: pd.DataFrame, novelty: Novelty, kind: str) -> Array:
+def related(rows: pd.DataFrame, novelty: Novelty, kind: str) -> Array:
     """Give the same number to rows whose errors are likely to go the same way."""
     if kind in (NEW_GROUP, BOTH):
         return label_codes(rows[novelty.groups].reset_index(drop=True), novelty.groups)
@@ -182,7 +180,7 @@ def judge(
 ) -> Fit:
     """Return a `Fit` with the errors of the held-out rows of one kind."""
     y, predictions = training.y[held.positions], held.predictions
-    cases = _related(training.rows.iloc[held.positions], novelty, kind)
+    cases = related(training.rows.iloc[held.positions], novelty, kind)
     error, interval = rmse_interval(y - predictions, cases, len(training.y))
     if scale.log:  # A held-out fit that took no log may have predicted less than nothing.
         predictions = np.where(predictions + scale.lift > 0, predictions, y.min())

@@ -16,16 +16,29 @@ import scipy
 from helpers.method.inputs import Array
 
 POOLING = 2.0  # How many weights' worth of say the other features of an idea have in a penalty.
+ROUNDS = 8
+SETTLED = 1e-3  # A rise in log evidence per row that is not worth a solve of 500 columns.
 
 
 @dataclass
 class Sums:
-    """XᵀX, Xᵀy and yᵀy for centred columns, and the number of rows."""
+    """XᵀX, Xᵀy and yᵀy for centred columns, and the number of rows.
+
+    Attributes:
+        likeness: If the last feature is landmarks, their likeness K to one another. Its penalty is
+            then α wᵀKw, which favours a smooth surface. That is plain ridge on whitened columns.
+    """
 
     gram: Array
     right: Array
     total: float
     n: int
+    likeness: Array | None = None
+
+    @cached_property
+    def likeness_factor(self) -> Array:
+        """The Cholesky factor of K."""
+        return scipy.linalg.cholesky(self.likeness.T, lower=True, check_finite=False)  # type: ignore[union-attr]
 
 
 @dataclass
@@ -50,12 +63,17 @@ class Ridge:
 
 def solve(sums: Sums, widths: Array, penalties: Array) -> Ridge:
     """Solve ridge with one penalty for each feature, whose numbers of columns are ``widths``."""
-    each = np.repeat(penalties, widths)
-    system = sums.gram.copy()
+    each, system = np.repeat(penalties, widths), sums.gram.copy()
+    prior = np.log(each).sum() / 2
+    if sums.likeness is not None:
+        last = slice(-widths[-1], None)
+        system[last, last] += penalties[-1] * sums.likeness
+        prior += np.log(sums.likeness_factor.diagonal()).sum()
+        each[last] = 0
     system.flat[:: len(each) + 1] += each
     factor = scipy.linalg.cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
     weights = scipy.linalg.cho_solve((factor, True), sums.right, check_finite=False)
-    flexibility = np.sum(np.log(factor.diagonal()) - np.log(each) / 2)
+    flexibility = np.log(factor.diagonal()).sum() - prior
     evidence = -(sums.n - 1) / 2 * np.log(_misfit(sums, weights)) - flexibility
     return Ridge(weights, penalties, factor, evidence)
 
@@ -74,16 +92,21 @@ def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array) -> R
     feature = np.repeat(np.arange(len(widths)), widths)
     idea = np.unique(ideas, return_inverse=True)[1]
     ridge = solve(sums, widths, penalties)
-    # A round's cost grows with the cube of the columns, and the first brings most of the gain.
-    for _ in range(int(np.clip(1500 // len(feature), 1, 6))):
-        noise = _misfit(sums, ridge.weights) / (sums.n - 1)
-        doubt = np.einsum("ij,ij->j", ridge.root, ridge.root) * ridge.penalties[feature]
-        determined = np.bincount(feature, np.maximum(1 - doubt, 1e-12))
-        size = np.bincount(feature, ridge.weights**2) / noise
+    for _ in range(ROUNDS):
+        doubt = np.bincount(feature, np.einsum("ij,ij->j", ridge.root, ridge.root))
+        size = np.bincount(feature, ridge.weights**2)
+        if sums.likeness is not None:
+            last, factor = slice(-widths[-1], None), sums.likeness_factor
+            spread = scipy.linalg.blas.dtrmm(1.0, ridge.root[last, last], factor, lower=True)
+            doubt[-1] = np.einsum("ij,ij->", spread, spread)
+            size[-1] = np.sum((ridge.weights[last] @ factor) ** 2)
+        determined = np.maximum(widths - ridge.penalties * doubt, 1e-9)
+        size *= (sums.n - 1) / _misfit(sums, ridge.weights)
         common = np.bincount(idea, size) / np.bincount(idea, determined)
         penalties = (determined + POOLING) / (size + POOLING * common[idea] + 1e-300)
-        before = ridge.evidence
-        ridge = solve(sums, widths, np.clip(penalties, 1e-8 * sums.n, 1e4 * sums.n))
-        if ridge.evidence - before < 0.1 + sums.n / 1000:
+        penalties = np.clip(penalties, 1e-8 * sums.n, 1e4 * sums.n)
+        promised = determined @ np.log(penalties / ridge.penalties) ** 2 / 4
+        if promised < 0.05 + sums.n * SETTLED * max(1, (len(feature) / 500) ** 2):
             break
+        ridge = solve(sums, widths, penalties)
     return ridge

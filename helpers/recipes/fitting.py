@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.method.cross_validation import leave_one_out
+from helpers.method.cross_validation import Ridges
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
-from helpers.method.linear import fit_linear
 from helpers.method.notes import note
-from helpers.method.splits import Fold
-from helpers.recipes.errors import Fit, HeldOut, hold_out, judge
-from helpers.recipes.folds import FAMILIAR, Names, Novelty, honest_folds
+from helpers.method.splits import Fold, label_codes
+from helpers.recipes.errors import Fit, HeldOut, hold_out, judge, related
+from helpers.recipes.folds import FAMILIAR, Names, Novelty, enough, honest_folds
 from helpers.recipes.model import Model, centred_effects
 from helpers.recipes.training import Limits, Training, level_caps, read_target, scale_for
 from helpers.tables.schema import Schema
@@ -51,8 +50,8 @@ def fit_model(
         train: The training rows, with the target.
         target: The name of the column to predict.
         features: The features, as for `Encoder`.
-        steps: Functions that add columns first, as for `Encoder`. They get typed rows, with text
-            in lower case and underscores for spaces.
+        steps: Functions that add columns first, as for `Encoder`. They get typed rows, with each
+            level written as it was in training.
         log: Fit the log of the target. Predictions still come back in the target's units.
         alphas: The penalties to choose from.
         limits: The lowest and highest prediction to give. None stands for any floor or cap that
@@ -69,31 +68,32 @@ def fit_model(
     rows, scale = training.rows, scale_for(training.y, log, limits)
     y, novelty = scale.forward(training.y), Novelty(rows, groups, time)
     encoder = Encoder(features, steps)
-    X = encoder.fit_transform(rows, y)
+    ridge = Ridges(encoder.fit_transform(rows, y), y)
 
     def choose(held: HeldOut, penalties: Array, kind: str) -> Fit:
-        """Fit with the best penalty, but judge each fold at the best for the *other* folds."""
+        """Fit with the best penalty, but judge each row at the best for rows unrelated to it."""
         squares = (y[held.positions, None] - scale.forward(held.predictions)) ** 2
-        by_fold = pd.DataFrame(squares).groupby(held.folds).transform("sum").to_numpy()
-        fair = np.argmin(squares.sum(axis=0) - by_fold, axis=1)
+        cases = related(rows.iloc[held.positions], novelty, kind)
+        own = pd.DataFrame(squares).groupby(cases).transform("sum").to_numpy()
+        fair = np.argmin(squares.sum(axis=0) - own, axis=1)
         held.predictions = held.predictions[np.arange(len(fair)), fair]
         alpha = float(penalties[np.argmin(squares.sum(axis=0))])
-        return judge(fit_linear(X, y, alpha), alpha, scale, held, training, novelty, kind)
+        return judge(ridge.at(alpha), alpha, scale, held, training, novelty, kind)
 
     def predict(fit: Array, score: Array) -> Array:
         """Predict some rows from others, with a column for each penalty."""
         inner = Encoder(features, steps)
-        X_fit = inner.fit_transform(rows.iloc[fit], y[fit])
-        asked, means = inner.prepare(rows.iloc[score]), X_fit.mean(axis=0)
-        linears = [fit_linear(X_fit, y[fit], alpha) for alpha in NEW_KIND_PENALTIES]
-        totals = [centred_effects(inner, means, linear, asked).sum(axis=0) for linear in linears]
-        return scale.back(np.column_stack(totals))
+        ridges = Ridges(inner.fit_transform(rows.iloc[fit], y[fit]), y[fit])
+        linears = [ridges.at(alpha) for alpha in NEW_KIND_PENALTIES]
+        weights = np.column_stack([linear.weights for linear in linears])
+        effects = centred_effects(inner, ridges.means, weights, inner.prepare(rows.iloc[score]))
+        return scale.back(y[fit].mean() + effects.sum(axis=0))
 
-    each = np.arange(len(y))
-    alone = HeldOut(each, np.full(len(y), FAMILIAR), each, scale.back(leave_one_out(X, y, alphas)))
-    fits, folds = {FAMILIAR: choose(alone, alphas, FAMILIAR)}, []
+    alone = scale.back(ridge.leave_one_out(alphas))
+    familiar = HeldOut(np.arange(len(y)), np.full(len(y), FAMILIAR), alone)
+    fits, folds = {FAMILIAR: choose(familiar, alphas, FAMILIAR)}, []
     if novelty.groups and len(novelty.members.seen) > 1:
-        folds += honest_folds(rows, groups=groups)
+        folds += enough(honest_folds(rows, groups), 4000, label_codes(rows, novelty.groups))
     if time is not None and rows[time].nunique() > 1:
         folds += honest_folds(rows, time=time, k=3)
     if folds:
@@ -101,7 +101,7 @@ def fit_model(
             if kind != FAMILIAR:
                 fits[kind] = choose(held, NEW_KIND_PENALTIES, kind)
     training.choices += level_caps(encoder)
-    return training.model(_inputs(encoder, rows), scale, encoder, X.mean(axis=0), novelty, fits)
+    return training.model(_inputs(encoder, rows), scale, encoder, ridge.means, novelty, fits)
 
 
 def _inputs(encoder: Encoder, rows: pd.DataFrame) -> list[str]:

@@ -88,6 +88,15 @@ def honest_folds(
     return forward
 
 
+def enough(folds: list[Fold], rows: int, groups: Array | None = None) -> list[Fold]:
+    """Return the first few folds that score this many rows, and 100 groups if those are given."""
+    for k in range(1, len(folds)):
+        scored = np.concatenate([score for _, score in folds[:k]])
+        if len(scored) >= rows and (groups is None or len(np.unique(groups[scored])) >= 100):
+            return folds[:k]
+    return folds
+
+
 class Novelty:
     """Tells which kind a row is: like the training rows, of a new group, later, or both."""
 

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from helpers.method.features.categories import Category
-from helpers.method.features.encoder import Step
+from helpers.method.features.encoder import Step, requires
 from helpers.method.features.neighbours import Neighbours
 from helpers.method.features.numeric import Bumps, Feature, Number, ratio
-from helpers.method.inputs import require_columns
 from helpers.recipes.fitting import fit_model
 from helpers.recipes.model import Model
 
@@ -15,9 +14,9 @@ PLACE = ["latitude", "longitude"]
 TRAITS = ["median_income", "people_per_home", "rooms_per_home", "bedroom_share"]
 
 
+@requires("total_rooms", "total_bedrooms", "population", "households")
 def add_ratios(blocks: pd.DataFrame) -> pd.DataFrame:
     """Turn a block group's totals into descriptions of its typical home."""
-    require_columns(blocks, ["total_rooms", "total_bedrooms", "population", "households"])
     return blocks.assign(
         rooms_per_home=ratio(blocks["total_rooms"], blocks["households"]),
         people_per_home=ratio(blocks["population"], blocks["households"]),
@@ -27,12 +26,14 @@ def add_ratios(blocks: pd.DataFrame) -> pd.DataFrame:
 
 def housing_steps() -> list[Step]:
     """Return the steps that add the ratios, then three kinds of neighbour."""
-    traits = [*(Number(name, log=True) for name in TRAITS), Number("housing_median_age")]
+    place = ["latitude", "longitude"]
+    skewed = ["median_income", "people_per_home", "rooms_per_home", "bedroom_share"]
+    traits = [*(Number(name, log=True) for name in skewed), Number("housing_median_age")]
     return [
         add_ratios,
-        Neighbours(PLACE, traits, sizes=[3, 10, 30], prefix="near"),
-        Neighbours(PLACE, traits, sizes=[3, 10], likeness=0.02, prefix="similar"),
-        Neighbours(PLACE, traits, sizes=[10, 30], likeness=0.1, prefix="alike"),
+        Neighbours(place, traits, sizes=[3, 10, 30], prefix="near"),
+        Neighbours(place, traits, sizes=[3, 10], likeness=0.02, prefix="similar"),
+        Neighbours(place, traits, sizes=[10, 30], likeness=0.1, prefix="alike"),
     ]
 
 

@@ -109,8 +109,9 @@ def levels(rows: pd.DataFrame, found: Survey) -> list[Feature]:
     sizes = [np.bincount(_labels(rows[name])) for name in names]
     ranked = np.sort(np.concatenate([[0], *sizes]))[::-1]
     fewest = ranked[min(LEVELS, len(ranked) - 1)]
+    floor = max(4, LEVELS // (4 * len(names) + 1))
     features: list[Feature] = [
-        _category(found, name, max(4, int(np.sum(size > fewest))))
+        _category(found, name, max(floor, int(np.sum(size > fewest))))
         for name, size in zip(names, sizes, strict=True)
     ]
     if len(found.groups) > 1:
@@ -131,7 +132,7 @@ def more_levels(trial: Trial, found: Survey) -> list[Feature]:
     return features
 
 
-MORE = 0.6
+MORE = 0.3
 
 
 def ids(trial: Trial, found: Survey) -> list[Feature]:
@@ -175,10 +176,15 @@ def codes(trial: Trial, found: Survey) -> list[Feature]:
     names |= {f"{date} ({part})": date for date in found.dates for part in CALENDAR}
     scored = []
     for column, name in names.items():
-        labels = _labels(trial.design.rows[column])
+        values = trial.design.rows[column]
+        labels = _labels(values)
         share, z = trial.shared(labels)
         size = int(np.sum(np.bincount(labels) > 1))
-        if labels.max() >= 2 and z > 3 and (size <= 100 or share > CODE * size):
+        # Many values are costly. A measurement, unlike a whole number, is seldom a code.
+        needed = 0.0
+        if size > 60:
+            needed = size * 2e-4 if np.all(values.dropna() % 1 == 0) else 0.75
+        if labels.max() >= 2 and z > 3 and share > needed:
             scored.append((z, size, Codes(column, min_rows=2, max_levels=MANY_LEVELS, name=name)))
     features: list[Feature] = []
     room = MANY_LEVELS
@@ -213,4 +219,4 @@ def combinations(trial: Trial) -> Landmarks | None:
     return kernel
 
 
-IDEAS = {idea.__name__: idea for idea in (more_levels, ids, logs, bends, words, codes)}
+IDEAS = {idea.__name__: idea for idea in (ids, logs, bends, words, codes, more_levels)}

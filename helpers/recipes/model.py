@@ -1,59 +1,40 @@
 """The one kind of model that every recipe returns: a schema, an encoder, ridge, then a range."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.method.features.encoder import Encoder
-from helpers.method.inputs import Array, Rows
-from helpers.method.linear import LinearModel
+from helpers.method.inputs import Array, Rows, as_rows
 from helpers.method.notes import count, note, rounded
 from helpers.recipes import explaining, predicting
 from helpers.recipes.errors import Fit, Scale
 from helpers.recipes.folds import BOTH, FAMILIAR, LATER, NEW_GROUP, Novelty
 from helpers.recipes.remarks import Caution, cautions, misspelt_keys
-from helpers.tables.schema import Schema, spell
+from helpers.recipes.spellings import Spellings, match_headers, respell
+from helpers.tables.schema import Schema
 
-BATCH = 2048  # Rows to encode at a time, so that X is never held whole.
+BATCH = 4096  # Rows to encode at a time, so that X is never held whole.
 
 
 def centred_effects(
-    encoder: Encoder, column_means: Array, linear: LinearModel, prepared: pd.DataFrame
+    encoder: Encoder, means: Array, weights: Array, prepared: pd.DataFrame
 ) -> Array:
-    """Return the average training row's prediction, then what each feature adds to it.
+    """Return what each feature adds to the average prediction, with a column for each row.
 
-    There is a column for each row. A feature that knows nothing about a row adds nothing.
+    A feature that knows nothing about a row adds nothing. ``means`` are those of the columns of X.
     """
-    parts = np.empty((1 + len(encoder.features), len(prepared)))
-    parts[0] = linear.intercept + column_means @ linear.weights
+    effects = np.empty((len(encoder.features), len(prepared), *weights.shape[1:]))
     for start in range(0, len(prepared), BATCH):
         rows, end = prepared.iloc[start : start + BATCH], 0
         for i, block in enumerate(encoder.blocks(rows)):
             own = slice(end, end := end + block.shape[1])
-            effect = block @ linear.weights[own] - column_means[own] @ linear.weights[own]
+            effect = block @ weights[own] - means[own] @ weights[own]
             effect[encoder.features[i].unknown(rows)] = 0
-            parts[1 + i, start : start + BATCH] = effect
-    return parts
-
-
-def match_headers(rows: Rows, names: list[str]) -> Any:
-    """Rename columns that differ from one of ``names`` only in letter case or spaces."""
-    if isinstance(rows, list):
-        return [match_headers(row, names) for row in rows]
-    if not isinstance(rows, pd.DataFrame | pd.Series | Mapping):
-        return rows
-    given = set(rows.keys())
-    absent = {spell(name): name for name in names if name not in given}
-    if not absent:
-        return rows
-    renamed = {key: absent.get(spell(key), key) for key in given.difference(names)}
-    if isinstance(rows, pd.DataFrame):
-        return rows.rename(columns=renamed)
-    return {renamed.get(key, key): value for key, value in rows.items()}
+            effects[i, start : start + BATCH] = effect
+    return effects
 
 
 @dataclass(eq=False, repr=False)
@@ -66,6 +47,7 @@ class Model:
         scale: Whether the target is logged, and the limits of a prediction.
         fits: The weights, penalty and errors for each kind of row that could be judged:
             "familiar", "new group", "later" and "new group, later".
+        spellings: How the training rows wrote each level.
         sample: Up to 1,000 of the training rows, typed, without the target.
         choices: What was decided during fitting, in words. Printing the model shows them.
     """
@@ -81,6 +63,7 @@ class Model:
     sample: pd.DataFrame
     unused: list[str] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
+    spellings: Spellings = field(default_factory=dict)
 
     def __repr__(self) -> str:
         lines = [f"Ridge model of {self.target!r} with {count(len(self.column_means), 'weight')}"]
@@ -115,7 +98,15 @@ class Model:
 
     def read(self, rows: Rows) -> pd.DataFrame:
         """Return the model's columns, read as they were in training."""
-        return self.schema.apply(match_headers(rows, self.columns))[0]
+        return self._read(rows)[0]
+
+    def _read(self, rows: Rows) -> tuple[pd.DataFrame, list[Caution]]:
+        known = [*self.columns, *self.unused, self.target]
+        rows = match_headers(rows, known)
+        typed, unread = self.schema.apply(rows)
+        found = misspelt_keys(rows, known, len(typed))
+        found += [Caution(remark.reason, remark.rows) for remark in unread]
+        return respell(typed, as_rows(rows), self.spellings), found
 
     def _parts(self, prepared: pd.DataFrame, kinds: Array) -> Array:
         """Return the contributions: the average row's, then each feature's."""
@@ -124,7 +115,10 @@ class Model:
             chosen = kinds == kind
             rows = prepared if chosen.all() else prepared[chosen]
             linear = self._fit_for(kind).linear
-            parts[:, chosen] = centred_effects(self.encoder, self.column_means, linear, rows)
+            parts[0, chosen] = linear.intercept + self.column_means @ linear.weights
+            parts[1:, chosen] = centred_effects(
+                self.encoder, self.column_means, linear.weights, rows
+            )
         return parts
 
     def predict_typed(self, typed: pd.DataFrame) -> Array:
@@ -134,12 +128,9 @@ class Model:
 
     def _predict(self, rows: Rows) -> tuple[pd.DataFrame, Array, Array, list[Caution]]:
         """Return the prepared rows, their kinds and predictions, and what to say about them."""
-        rows = match_headers(rows, self.columns)
-        typed, unread = self.schema.apply(rows)
+        typed, found = self._read(rows)
         prepared, kinds = self.encoder.prepare(typed), self.novelty.kinds(typed)
         predictions = self.scale.back(self._parts(prepared, kinds).sum(axis=0))
-        found = misspelt_keys(rows, [*self.columns, *self.unused, self.target], len(typed))
-        found += [Caution(getattr(remark, "reason", remark.text), remark.rows) for remark in unread]
         return prepared, kinds, predictions, found + cautions(self, prepared, kinds, predictions)
 
     def predict(self, rows: Rows, *, quiet: bool = False) -> Array:

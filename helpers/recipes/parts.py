@@ -22,6 +22,7 @@ FEATURE = "columns name scale description=_call"
 LEVELS = f"{FEATURE} min_rows max_levels seen levels"
 NUMBER = f"{FEATURE} log bends has_gaps fill low high lift mean spread limits knots"
 MODEL = "target schema scale encoder column_means target_range novelty fits sample unused choices"
+MODEL += " spellings"
 
 
 def _part(kind: type, fields: str) -> tuple[type, dict[str, str]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from helpers.method.features.categories import Category
 from helpers.method.inputs import Array, Rows
 from helpers.method.notes import count
 from helpers.recipes.folds import BOTH, LATER, NEW_GROUP
@@ -65,16 +66,18 @@ def cautions(
     """Point out new kinds of row, values unlike those of training, and wild predictions."""
     found = []
     for kind in (NEW_GROUP, LATER, BOTH):
-        what = f"No training row is like this one: it has {model.novelty.describe(kind)}."
-        if kind in model.fits:
-            what += " The range was measured on rows of that kind."
+        what = f"The prediction is for {model.novelty.describe(kind)}"
+        if kind not in model.fits:
+            what += ", a kind of row too rare in training to judge. The range may be too narrow."
+        elif kind == LATER:
+            continue  # That is what most predictions are for, and the range allows for it.
         else:
-            what += " There were too few such rows to measure on, so the range may be too narrow."
+            what += ", with a range measured on such rows."
         found.append(Caution(what, np.flatnonzero(kinds == kind)))
     later = np.isin(kinds, [LATER, BOTH])
     for feature in model.encoder.features:
         for mask, sentence in feature.remarks(prepared):
-            if feature.name == model.novelty.time and "unseen" in sentence:
+            if isinstance(feature, Category) and feature.name == model.novelty.time:
                 mask = mask & ~later
             found.append(Caution(sentence, np.flatnonzero(mask), feature.columns[0]))
     low, high = model.target_range

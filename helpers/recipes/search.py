@@ -1,12 +1,11 @@
 """Climb from straight lines to combinations, keeping each idea that the evidence supports."""
 
 from collections.abc import Callable, Collection
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature, HoldLatest, Number
@@ -14,9 +13,9 @@ from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
 from helpers.method.metrics import rmse
 from helpers.recipes import ideas
-from helpers.recipes.design import Design, Term, positions_of, sums_in_batches, whiten, widths_of
+from helpers.recipes.design import Design, Term, positions_of, sums_in_batches, widths_of
 from helpers.recipes.errors import Scale
-from helpers.recipes.evidence import Ridge, Sums, solve, tune
+from helpers.recipes.evidence import SETTLED, Ridge, Sums, solve, tune
 from helpers.recipes.folds import as_days
 from helpers.recipes.ideas import IDEAS, DateParts, Trial
 from helpers.recipes.model import centred_effects
@@ -25,11 +24,6 @@ from helpers.recipes.training import scale_for
 
 TRIAL_ROWS = 25_000  # Ideas are tried on a sample of this size. The final fit uses every row.
 CLEAR_GAIN = 3.0  # The rise in log evidence that an idea must bring: odds of 20 to 1.
-R1 = 4
-R2 = 3
-SMEAR = 0
-KP = 0.15
-T = 1.0
 
 
 @dataclass
@@ -51,8 +45,9 @@ class Outcome:
     def predict(self, rows: pd.DataFrame) -> Array:
         """Predict typed rows."""
         prepared = self.encoder.prepare(rows)
-        parts = centred_effects(self.encoder, self.column_means, self.linear, prepared)
-        return self.scale.back(parts.sum(axis=0))
+        means, weights = self.column_means, self.linear.weights
+        effects = centred_effects(self.encoder, means, weights, prepared)
+        return self.scale.back(self.linear.intercept + means @ weights + effects.sum(axis=0))
 
 
 @dataclass
@@ -92,9 +87,7 @@ class Search:
         alpha = float(np.median(trial.ridge.penalties[plainest]))
         return Outcome(scale, Encoder(features, steps), means, linear, alpha, trial)
 
-    def _ridge(
-        self, sums: Sums, widths: Array, names: list[str], start: Array
-    ) -> Ridge:
+    def _ridge(self, sums: Sums, widths: Array, names: list[str], start: Array) -> Ridge:
         self.progress(0)
         if self.alpha is not None:
             return solve(sums, widths, np.full(len(widths), self.alpha))
@@ -108,21 +101,33 @@ class Search:
         ridge = self._ridge(design.sums(terms, y), widths_of(terms), names, start)
         return Trial(design, y, terms, ridge)
 
+    def _add(self, name: str, best: Trial) -> Trial:
+        """Try one idea, and keep it if the evidence clearly rises."""
+        if name in self.skip:
+            return best
+        added = best.design.add(name, IDEAS[name](best, self.found))
+        if not (added := [term for term in added if term not in best.terms]):
+            return best
+        kept = best.terms
+        if name == "more_levels":
+            lifted = {term.feature.name for term in added}
+            kept = [
+                term for term in kept if term.idea != "levels" or term.feature.name not in lifted
+            ]
+        trial = self._try(best.design, best.y, kept + added, best)
+        needed = best.ridge.evidence + CLEAR_GAIN + SETTLED * len(best.y)
+        return trial if trial.ridge.evidence > needed else best
+
     def _climb(self, best: Trial) -> Trial:
-        """Add each idea in turn, and keep it if the evidence clearly rises."""
-        for name, idea in IDEAS.items():
-            if name in self.skip:
-                continue
-            added = best.design.add(name, idea(best, self.found))
-            if not (added := [term for term in added if term not in best.terms]):
-                continue
-            kept = best.terms
-            if name == "more_levels":
-                lifted = {term.feature.name for term in added}
-                kept = [term for term in kept if term.feature.name not in lifted]
-            trial = self._try(best.design, best.y, kept + added, best)
-            if trial.ridge.evidence > best.ridge.evidence + CLEAR_GAIN:
-                best = trial
+        """Try each idea in turn, and once more if it failed amid noise that has since halved."""
+        failed = {}
+        for name in IDEAS:
+            before, best = best, self._add(name, best)
+            if best is before:
+                failed[name] = best.residuals.var()
+        for name, noise in failed.items():
+            if best.residuals.var() < noise / 2:
+                best = self._add(name, best)
         return best
 
     def _scales(self, y: Array) -> list[Scale]:
@@ -183,18 +188,18 @@ class Search:
             return None
         terms: list[Term] = []
         for idea in dict.fromkeys(term.idea for term in trial.terms):
-            terms += early.add(idea, [deepcopy(t.feature) for t in trial.terms if t.idea == idea])
+            terms += early.add(idea, [copy(t.feature) for t in trial.terms if t.idea == idea])
         known = {
             repr(t.feature): p for t, p in zip(trial.terms, trial.ridge.penalties, strict=True)
         }
         penalties = np.array([known[repr(term.feature)] for term in terms])
         weights = solve(early.sums(terms, trial.y[~late]), widths_of(terms), penalties).weights
         means = early.means[positions_of(terms)]
-        linear = LinearModel(trial.y[~late].mean() - means @ weights, weights)
+        truth = trial.y[late] - trial.y[~late].mean()
         encoder = Encoder([term.feature for term in terms])
         hold.fit(early.rows, trial.y[~late])
         following, holding = (
-            rmse(trial.y[late], centred_effects(encoder, means, linear, asked).sum(axis=0))
+            rmse(truth, centred_effects(encoder, means, weights, asked).sum(axis=0))
             for asked in (rows[late], hold(rows[late]))
         )
         return hold if holding < following else None
@@ -211,7 +216,7 @@ class Search:
         if not {"products", "bumps"} & set(self.skip):
             kernel = ideas.combinations(trial)
         if sampled:
-            features = deepcopy(features)
+            features = [copy(feature) for feature in features]
             for feature in features:
                 feature.fit(rows)
             widths = np.array([feature.transform(rows.iloc[:1]).shape[1] for feature in features])
@@ -225,18 +230,17 @@ class Search:
             ridge, means = self._ridge(additive, widths, names, ridge.penalties), every_mean[:p]
         weights = ridge.weights
         if kernel:
-            factor = whiten(sums, kernel.likeness(kernel.centres))
-            widths, start = np.append(widths, len(factor)), np.append(ridge.penalties, KP)
+            sums.likeness = kernel.likeness(kernel.centres) + 1e-4 * np.eye(len(kernel.centres))
+            widths, start = np.append(widths, len(kernel.centres)), np.append(ridge.penalties, 0.1)
             joint = self._ridge(sums, widths, [*names, "combinations"], start)
             if joint.evidence > ridge.evidence + CLEAR_GAIN:
                 features, means, weights = [*features, kernel], every_mean, joint.weights
-                weights[p:] = scipy.linalg.solve_triangular(factor.T, weights[p:])
         return features, means, LinearModel(float(y.mean() - means @ weights), weights)
 
 
 def _held_out_squares(scale: Scale, trial: Trial) -> Array:
     """Return squared leave-one-out misses in the target's own units, for some of the rows."""
-    some = slice(4000)
+    some = slice(3000)
     rotated = trial.design.times(trial.terms, trial.ridge.root.T, some)
     leverage = 1 / len(trial.y) + np.einsum("ij,ij->i", rotated, rotated)
     held_out = trial.y[some] - trial.residuals[some] / np.maximum(1 - leverage, 1e-9)

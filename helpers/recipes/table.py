@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.method.features.categories import Category, Codes
+from helpers.method.features.categories import Category, Codes, Words
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
 from helpers.method.splits import Fold, label_codes
 from helpers.recipes.choices import describe
@@ -20,6 +20,7 @@ from helpers.recipes.folds import (
     Names,
     Novelty,
     as_names,
+    enough,
     honest_folds,
     moments,
 )
@@ -31,7 +32,7 @@ from helpers.recipes.training import MIN_ROWS, Training
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 500, 10_000_000
 SKIPPABLE = ["logs", "words", "bends", "codes", "products", "bumps"]
-ENOUGH_ROWS, ENOUGH_GROUPS = 600, 100  # Once this many have been held out, no more folds are run.
+ENOUGH_ROWS = 600  # Once this many of a kind have been held out, no more folds are run.
 LARGE = 2500  # From this many rows, a fit is slow enough to need care, and a progress bar.
 
 
@@ -67,16 +68,14 @@ def fit_table(
     """
     from tqdm import tqdm  # Here, to keep it out of `import helpers`.
 
-    training, search = _set_up(
-        train, target, groups, time, drop, keep, categories, skip, log, alpha
-    )
+    training, search = set_up(train, target, groups, time, drop, keep, categories, skip, log, alpha)
     rows, y = training.rows, training.y
     options: dict[str, Any] = {"delay": 3, "leave": False, "miniters": 0, "desc": "Fitting"}
     if len(y) < LARGE or not logging.getLogger("helpers").isEnabledFor(logging.WARNING):
         options["disable"] = True
     with tqdm(total=2 * len(y), bar_format="{l_bar}{bar}| {elapsed}", **options) as bar:
         search.progress = bar.update
-        outcome = _require(search(rows, y), training)
+        outcome = require_outcome(search(rows, y), training)
         novelty = Novelty(rows, groups or _plain_group(outcome), search.time)
         folds = _folds(rows, novelty, bool(groups), time is not None)
         bar.total = bar.n + sum(len(fit) for fit, _ in folds)
@@ -104,20 +103,7 @@ def fit_table(
     return model
 
 
-def predict_table(
-    train: pd.DataFrame,
-    target: str,
-    rows: pd.DataFrame,
-    groups: Names = None,
-    time: str | None = None,
-) -> Array:
-    """Return what `fit_table`'s model would predict, without the cost of measuring its error."""
-    training, search = _set_up(train, target, groups, time, fewest=2)
-    outcome = _require(search(training.rows, training.y), training)
-    return outcome.predict(training.schema.select(list(training.rows)).apply(rows)[0])
-
-
-def _set_up(
+def set_up(
     train: pd.DataFrame,
     target: str,
     groups: Names,
@@ -166,7 +152,8 @@ def _set_up(
     return training, Search(found, lambda _: None, skip, log, alpha, time)
 
 
-def _require(outcome: Outcome | None, training: Training) -> Outcome:
+def require_outcome(outcome: Outcome | None, training: Training) -> Outcome:
+    """Return what a search found, or say why it found nothing."""
     if outcome is None:
         problem = f"No column is left to predict {training.target!r} from."
         raise ValueError(" ".join([problem, *training.choices]))
@@ -187,7 +174,10 @@ def _plain_group(outcome: Outcome) -> str | None:
     noise = trial.residuals.std()
     for term, weights in zip(trial.terms, trial.weights, strict=True):
         feature = term.feature
-        if isinstance(feature, Category) and feature.name == str(feature.columns[0]):
+        if not isinstance(feature, Category) or isinstance(feature, Words):
+            continue
+        recurring = sum(n for n in feature.seen.values() if n > 1) / len(trial.y)
+        if feature.name == str(feature.columns[0]) and recurring > 0.9:
             # A number is more often a quantity, so it takes more to make it a group.
             fewest, least = (30, noise) if isinstance(feature, Codes) else (15, noise / 2)
             size = (term.block @ weights).std()
@@ -197,29 +187,27 @@ def _plain_group(outcome: Outcome) -> str | None:
 
 
 def _folds(rows: pd.DataFrame, novelty: Novelty, of_groups: bool, of_time: bool) -> list[Fold]:
-    """Return folds for each kind of row. The flags say which kinds the user asked about."""
+    """Return folds for each kind of row. A kind that the user asked about gets more of them."""
     n, groups, time = len(rows), novelty.groups, novelty.time
 
-    def enough(folds: list[Fold], labels: Array) -> list[Fold]:
-        for k in range(1, len(folds)):
-            scored = np.concatenate([score for _, score in folds[:k]])
-            if len(scored) >= ENOUGH_ROWS and len(np.unique(labels[scored])) >= ENOUGH_GROUPS:
-                return folds[:k]
-        return folds
-
-    kinds = [enough(honest_folds(rows, k=10 if n < 100 else 5), np.arange(n))]
-    if groups:
-        kinds.append(enough(honest_folds(rows, groups), label_codes(rows, groups)))
+    each = np.arange(n)
+    folds = enough(honest_folds(rows, k=10 if n < 100 else 5), ENOUGH_ROWS)
+    if of_groups:
+        folds += enough(honest_folds(rows, groups), ENOUGH_ROWS, label_codes(rows, groups))
+    elif groups and n < LARGE:
+        folds += enough(honest_folds(rows, groups), ENOUGH_ROWS)
+    elif groups:  # One search serves both kinds, by holding out some rows of each.
+        whole = min(
+            (score for _, score in honest_folds(rows, groups)), key=lambda s: abs(len(s) - n / 5)
+        )
+        some = np.random.RandomState(1).permutation(np.delete(each, whole))[
+            : max(n // 8, ENOUGH_ROWS)
+        ]
+        score = np.union1d(whole, some)
+        folds = [(np.delete(each, score), score)]
     if time is not None:
         forward = honest_folds(rows, time=time, k=3)[::-1]
-        kinds.append(forward if of_time else enough(forward, np.arange(n)))
+        folds += forward if of_time else enough(forward, ENOUGH_ROWS)
     if of_groups and of_time:
-        kinds.append(honest_folds(rows, groups, time))
-    if n >= LARGE and len(kinds) > 1 and not of_groups and not of_time:
-        # One search then serves every kind, by holding out some rows of each at once.
-        random = kinds[0][0][1]
-        random = np.random.RandomState(1).permutation(random)[: max(n // 10, 1000)]
-        score = np.unique(np.concatenate([random, *(folds[0][1] for folds in kinds[1:])]))
-        if len(score) < 0.6 * n:
-            return [(np.delete(np.arange(n), score), score)]
-    return [fold for folds in kinds for fold in folds]
+        folds += honest_folds(rows, groups, time)
+    return [(fit, score) for fit, score in folds if len(fit) >= 5]

@@ -16,6 +16,7 @@ from helpers.recipes.errors import Fit, Scale
 from helpers.recipes.folds import Novelty
 from helpers.recipes.model import Model
 from helpers.recipes.remarks import listing
+from helpers.recipes.spellings import Spellings, learn_spellings, respell
 from helpers.tables.schema import Schema
 
 MIN_ROWS, SAMPLE_ROWS = 20, 1000
@@ -82,7 +83,7 @@ def level_caps(encoder: Encoder) -> list[str]:
             if len(feature.levels) < common:
                 what = "words" if isinstance(feature, Words) else "levels"
                 said.append(
-                    f"Only the commonest {len(feature.levels):,} of the {len(feature.seen):,} "
+                    f"Only the commonest {len(feature.levels):,} of the {common:,} recurring "
                     f"{what} of {feature.name!r} have a weight of their own."
                 )
     return said
@@ -97,6 +98,7 @@ class Training:
     rows: pd.DataFrame
     y: Array
     choices: list[str]
+    spellings: Spellings
 
     @classmethod
     def read(
@@ -111,7 +113,13 @@ class Training:
         rows, remarks = schema.select(list(train.columns.drop(target))).apply(train)
         known = ~np.isnan(y)
         said += [remark.text for remark in remarks]
-        return cls(target, schema, rows[known], y[known], said)
+        spellings = learn_spellings(rows, train)
+        rows = respell(rows, train, spellings)
+        return cls(target, schema, rows[known], y[known], said, spellings)
+
+    def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Read other rows as the training rows were read."""
+        return respell(self.schema.select(list(self.rows)).apply(rows)[0], rows, self.spellings)
 
     def model(
         self,
@@ -146,4 +154,5 @@ class Training:
             self.rows.iloc[chosen][used].reset_index(drop=True),
             [name for name in self.rows.columns if name not in needed],
             choices,
+            {name: self.spellings[name] for name in used if name in self.spellings},
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -102,6 +103,10 @@ class Codes(Category):
 class Phrases(Category):
     """The whole texts that recur in a column of free text, where a new one is the rule."""
 
+    def fit(self, train: pd.DataFrame) -> None:
+        super().fit(train)
+        self.seen = {key: n for key, n in self.seen.items() if n >= self.min_rows}
+
     def unknown(self, rows: pd.DataFrame) -> Array:
         return np.zeros(len(rows), dtype=bool)
 
@@ -119,5 +124,9 @@ class Words(Phrases):
 
     def _kinds(self, rows: pd.DataFrame) -> tuple[Array, list[list[str]]]:
         kinds, texts = distinct_labels(rows[self.columns[0]])
-        find = re.compile(self.pattern).findall
-        return kinds, [sorted(set(find(text.lower()))) for text in texts]
+        return kinds, [_words(self.pattern, text) for text in texts]
+
+
+@lru_cache(maxsize=20_000)  # A search meets the same texts many times.
+def _words(pattern: str, text: str) -> list[str]:
+    return sorted(set(re.findall(pattern, text.lower().replace(" ", "_"))))

@@ -8,9 +8,28 @@ import pandas as pd
 from scipy import sparse
 
 from helpers.method.features.numeric import Feature
-from helpers.method.inputs import Array, Matrix, Rows, as_rows, dense, require_columns
+from helpers.method.inputs import (
+    Array,
+    Function,
+    Matrix,
+    Rows,
+    as_rows,
+    cleaned_by,
+    dense,
+    require_columns,
+)
 
 Step = Callable[[pd.DataFrame], pd.DataFrame]
+
+
+def requires(*columns: str) -> Callable[[Function], Function]:
+    """Make a step refuse rows that lack one of these columns, naming it."""
+
+    def checked(rows: pd.DataFrame) -> list[pd.DataFrame]:
+        require_columns(rows, columns)
+        return [rows]
+
+    return cleaned_by(checked)
 
 
 class Encoder:
@@ -20,18 +39,19 @@ class Encoder:
     its rows before its encoder sees them.
 
     Args:
-        features: The blocks of X, in order. They are copied, so a list can be used again.
+        features: The blocks of X, in order. Fitting copies them, so they can be used again.
         steps: Functions that add columns to the rows before the features read them. A step
             with a ``fit`` method, such as `Neighbours`, first learns from the rows and ``y``.
     """
 
     def __init__(self, features: Sequence[Feature], steps: Sequence[Step] = ()) -> None:
-        self.features, self.steps = deepcopy(list(features)), deepcopy(list(steps))
+        self.features, self.steps = list(features), list(steps)
         if not self.features:
             raise ValueError("There are no features to learn from.")
 
     def fit_transform(self, train: pd.DataFrame, y: Array | None = None) -> Matrix:
         """Learn from the training rows, and from their targets if a step needs them. Return X."""
+        self.features, self.steps = deepcopy(self.features), deepcopy(self.steps)
         for step in self.steps:
             if hasattr(step, "fit"):
                 step.fit(train, y)
