@@ -112,7 +112,7 @@ def test_effects_trace_the_true_rule(straight, model):
     curve = straight[1].effect("a")
     assert np.diff(curve) / np.diff(curve.index) == pytest.approx(3, abs=1e-3)
     regions = model.effect("region")
-    assert regions["south"] - regions["north"] == pytest.approx(40, abs=8)
+    assert regions["South"] - regions["North"] == pytest.approx(40, abs=8)
     assert model.effect("opened").index.dtype.kind == "M"
     with pytest.raises(ValueError, match="Did you mean 'size'"):
         model.effect("sise")
