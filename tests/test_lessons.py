@@ -2,12 +2,15 @@
 
 import ast
 import re
+from collections import Counter
+from itertools import pairwise
 
 import jupytext
 import nbformat
 import pytest
 
 from helpers.workbook.commands.copies import lessons
+from helpers.workbook.exercises import exercises
 
 LESSONS = {path.name[:2]: path for path in lessons()}
 every_lesson = pytest.mark.parametrize("number", LESSONS)
@@ -139,6 +142,57 @@ def test_a_lesson_has_its_frame_and_working_links(number):
     assert set(links) <= {path.name for path in lessons()}
     if following := LESSONS.get(f"{int(number) + 1:02}"):
         assert links[-1] == following.name
+
+
+def imported_modules(source):
+    nodes = list(ast.walk(ast.parse(source)))
+    plain = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return {*plain, *(node.module for node in nodes if isinstance(node, ast.ImportFrom))}
+
+
+FOLDER = LESSONS["00"].parent
+SCRIPTS = sorted([*FOLDER.glob("*.py"), *FOLDER.glob("homework/*.py")])
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
+def test_lessons_and_homeworks_import_only_the_two_public_modules(script):
+    code = [cell.source for cell in jupytext.read(script).cells if cell.cell_type == "code"]
+    ours = {name for name in imported_modules("\n".join(code)) if name.startswith("helpers")}
+    assert ours and ours <= {"helpers", "helpers.workbook"}
+
+
+def exercise_names(found):
+    return [name for cell in found for name in re.findall(r'(?m)^check\("(.*?)"', cell.source)]
+
+
+@pytest.mark.parametrize("number", [number for number in LESSONS if number >= "02"])
+def test_a_lesson_closes_with_a_lab(number):
+    everything = nbformat.read(LESSONS[number], 4).cells
+    lab = [cell for cell in everything if "lab" in tags(cell)]
+    assert lab and lab[0].source.startswith("## Lab: ")
+    start = everything.index(lab[0])
+    assert everything[start : start + len(lab)] == lab, "Every cell of a lab has the tag."
+    steps = exercise_names(lab)
+    assert 2 <= len(steps) <= 4 and all(name.startswith(f"{number}-lab-") for name in steps)
+    assert exercise_names(everything)[-len(steps) :] == steps
+
+
+@pytest.mark.parametrize("number", [number for number in LESSONS if number >= "03"])
+def test_a_lesson_opens_with_a_recall_question(number):
+    assert exercise_names(cells(number, "code"))[0] == f"{number}-recall"
+
+
+def test_neither_a_letter_nor_the_longest_option_is_a_good_guess():
+    records, right, longest = exercises(), Counter(), 0
+    for lesson in LESSONS.values():
+        for text, stub in pairwise(nbformat.read(lesson, 4).cells):
+            options = dict(re.findall(r"(?m)^- \*\*([a-e])\.\*\* (.*(?:\n  .*)*)", text.source))
+            if options:
+                letter = records[exercise_names([stub])[0]].solution()
+                right[letter] += 1
+                longest += len(options[letter]) == max(map(len, options.values()))
+    assert right.total() >= 30
+    assert max(longest, *right.values()) <= 0.4 * right.total(), (longest, right)
 
 
 def assigned(source):
