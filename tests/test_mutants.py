@@ -10,9 +10,12 @@ from helpers.workbook.exercises import exercises
 
 # A task that is only assessed has many right answers, so its mutants may pass.
 WITH_CASES = {name: one for name, one in (exercises() | exercises("h")).items() if one.cases}
+# A homework's cases are samples of the data, and which slips they show depends on the rows.
+REAL_DATA = pytest.mark.real_data("cars.csv", "housing.csv")
+NAMES = [pytest.param(name, marks=REAL_DATA) if name[0] == "h" else name for name in WITH_CASES]
 
 
-@pytest.mark.parametrize("name", WITH_CASES)
+@pytest.mark.parametrize("name", NAMES)
 def test_no_wrong_mutant_passes(name):
     exercise = WITH_CASES[name]
     first = exercise.loaded_cases[0]
