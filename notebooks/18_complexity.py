@@ -99,10 +99,8 @@ grid = np.linspace(-1, 1, 201)
 figure, axes = plt.subplots(1, 3, sharey=True, figsize=(7.2, 3))
 for ax, degree in zip(axes, [1, 3, 11], strict=True):
     model = fit_linear(powers(x, degree), y)
-    own, new = (
-        rmse(y, model.predict(powers(x, degree))),
-        rmse(y_new, model.predict(powers(x_new, degree))),
-    )
+    own = rmse(y, model.predict(powers(x, degree)))
+    new = rmse(y_new, model.predict(powers(x_new, degree)))
     print(f"degree {degree:2}: training RMSE {own:.2f}, new points {new:.2f}")
     ax.plot(x, y, "o", grid, model.predict(powers(grid, degree)), "-", grid, truth(grid), "k:")
     plots.label(ax, f"Degree {degree}", "x", "y" if degree == 1 else "")
@@ -264,20 +262,13 @@ from sklearn.model_selection import learning_curve
 both = pd.concat([train, val])
 cv = [(np.arange(len(train)), np.arange(len(train), len(both)))]
 sizes = [100, 200, 400, 800, 1600, 3200, len(train)]
+settings = {"train_sizes": sizes, "cv": cv, "scoring": "neg_root_mean_squared_error"}
 curves = {}
 for n_levels in [5, 100]:
     X = car_features(both, car_levels(train, n_levels))
-    _, own, new = learning_curve(
-        Ridge(alpha=0.1),
-        X,
-        np.log1p(both["msrp"]),
-        train_sizes=sizes,
-        cv=cv,
-        scoring="neg_root_mean_squared_error",
-    )
-    curves[f"{X.shape[1]} columns"] = pd.DataFrame(
-        {"training": -own[:, 0], "validation": -new[:, 0]}, sizes
-    )
+    _, own, new = learning_curve(Ridge(alpha=0.1), X, np.log1p(both["msrp"]), **settings)
+    errors = {"training": -own[:, 0], "validation": -new[:, 0]}
+    curves[f"{X.shape[1]} columns"] = pd.DataFrame(errors, index=sizes)
 pd.concat(curves, axis=1).round(2)
 
 # %% alt="Two learning curves. With 41 columns the training and validation errors meet early, at a high level. With 258 columns they start far apart and meet later, at a lower level."

@@ -80,21 +80,18 @@ x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
 y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
 bell, grid = stats.norm(0, 0.2).pdf, np.linspace(-0.7, 0.7, 141)
 plt.plot(grid, bell(grid), color=plots.GREY)
-for name, line, marker in [
-    ("least squares", 9.213 + 0.478 * x, "o"),
-    ("a flatter line", 9.7 + 0.25 * x, "s"),
-]:
-    print(
-        f"{name}: loss {np.sum((y - line) ** 2):.2f}, product of heights {bell(y - line).prod():.3f}"
-    )
-    plt.plot(y - line, bell(y - line), marker, label=name)
+best, flatter = 9.213 + 0.478 * x, 9.7 + 0.25 * x
+for name, line, marker in [("least squares", best, "o"), ("a flatter line", flatter, "s")]:
+    e = y - line
+    print(f"{name}: loss {np.sum(e**2):.2f}, product of heights {bell(e).prod():.3f}")
+    plt.plot(e, bell(e), marker, label=name)
 plots.show("The best line needs the least surprising noise", "Residual", "Height of the bell curve")
 
 # %% [markdown]
 # The higher a dot, the more ordinary that residual would be. The chances of independent events
-# multiply, so we multiply the five heights. The product is the line's **likelihood**, and choosing
-# the weights that make it largest is the method of **maximum likelihood**. Multiplying exponentials
-# adds their exponents, so
+# multiply, so we multiply the five heights. The product is the line's **likelihood**. It is not
+# itself a chance, and means something only beside another line's. Choosing the weights that make it
+# largest is the method of **maximum likelihood**. Multiplying exponentials adds their exponents, so
 #
 # $$
 # \text{likelihood} = \text{a constant} \times \exp\left( -\frac{e_1^2 + \dots + e_n^2}{2\sigma^2} \right) .
@@ -203,9 +200,9 @@ sliders.intervals()
 # More cars make the intervals shorter, but about one in twenty still misses, and nothing about a
 # sample tells you that it is the one. The 95% describes the method, and not any single interval.
 #
-# Do not confuse this with lesson 13's range for one car's price. That range must cover the car's
-# own noise, so it stays wide however many rows we have. A weight's interval shrinks towards
-# nothing.
+# Do not confuse this with lesson 13's range for one car's price. That range, a **prediction
+# interval**, must cover the car's own noise, so it stays wide however many rows we have. A weight's
+# interval shrinks towards nothing.
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -241,11 +238,12 @@ hundred = recent.drop_duplicates(["make", "model"]).head(100)
 fit = smf.ols("log_price ~ power + age + engine_cylinders", hundred).fit()
 print(fit.summary(slim=True))
 
-# %% [markdown]
+# %% [markdown] given="1.5"
 # Start with the row for `power`.
 #
 # - `coef` is the weight. Of two cars with the same age and cylinders, the one with a hundred more
-#   horsepower has a log price higher by about 0.38, on average.
+#   horsepower has a log price higher by about 0.38 on average, and so costs about 1.5 times as
+#   much.
 # - `std err` is its standard error, and the last two columns are the ends of its 95% interval.
 # - `t` is the weight divided by its standard error: how many standard errors it lies from zero.
 # - `P>|t|` is the **p-value**. *If* the true weight were zero, this is the chance of getting a `t`
@@ -271,8 +269,8 @@ table.assign(bootstrap=np.std(refits, axis=0), HC3=fit.HC3_se[columns]).round(3)
 
 # %% [markdown]
 # Our formula is the one that statsmodels uses. The bootstrap agrees about age, but finds the other
-# two weights much less certain. It is the one to believe: the few supercars scatter more widely
-# than ordinary cars, which breaks the third assumption. The last column, `HC3`, is a formula that
+# two weights much less certain. It is the one to believe: the few most powerful cars scatter more
+# widely than the rest, which breaks the third assumption. The last column, `HC3`, is a formula that
 # lets each row have its own spread, and it sides with the bootstrap. Ask for it with
 # `.fit(cov_type="HC3")`. By either, the weight of cylinders is no longer two standard errors from
 # zero.
@@ -289,12 +287,13 @@ p_values = np.array(
     [sm.OLS(target, np.column_stack([A, junk])).fit().pvalues[-1] for junk in useless]
 )
 print(f"significant: {np.sum(p_values < 0.05)} of 400")
-plt.hist(p_values, bins=np.linspace(0, 1, 21), edgecolor="white")[2][0].set_facecolor(plots.RED)
+_, _, bars = plt.hist(p_values, bins=np.linspace(0, 1, 21), edgecolor="white")
+bars[0].set_facecolor(plots.RED)
 plots.show("About one useless column in twenty is significant", "p-value", "Useless columns")
 
 # %% [markdown]
-# (`sm.OLS` is the same fit, given arrays instead of a formula.) When the true weight is zero, every
-# p-value is as likely as any other. So keep four things in mind.
+# (`sm.OLS` is the same fit, given the target and the design matrix instead of a formula.) When the
+# true weight is zero, every p-value is as likely as any other. So keep four things in mind.
 #
 # - **It is not the chance that the weight is zero.** Every column in the red bar has a true weight
 #   of zero, for certain.
@@ -379,10 +378,8 @@ plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon"
 company = {"alone": "", "with power": " + power", "with power and age": " + power + age"}
 for name, others in company.items():
     result = clustered("log_price ~ engine_cylinders" + others, cars)
-    weight, (low, high) = (
-        result.params["engine_cylinders"],
-        result.conf_int().loc["engine_cylinders"],
-    )
+    weight = result.params["engine_cylinders"]
+    low, high = result.conf_int().loc["engine_cylinders"]
     print(f"{name:18} {weight:5.2f}, from {low:5.2f} to {high:5.2f}")
     plt.errorbar(weight, name, xerr=high - weight, fmt="o", color=plots.BLUE, capsize=4)
 plt.axvline(0, color="black", linewidth=1)
@@ -481,12 +478,11 @@ if solved("20-lab-rows") and solved("20-lab-middle") and solved("20-lab-groups")
         "rows": bootstrap_slopes(horsepower, log_prices, 1000, 0),
         "car models": grouped_slopes(horsepower, log_prices, groups, 1000, 0),
     }
+    bins = np.linspace(min(found["car models"]), max(found["car models"]), 60)
     for name, values in found.items():
         low, high = middle(values, 0.95)
         print(f"drawing {name}: from {low:.3f} to {high:.3f}")
-        plt.hist(
-            values, bins=np.linspace(*middle(found["car models"], 1), 60), alpha=0.7, label=name
-        )
+        plt.hist(values, bins, alpha=0.7, label=name)
     plots.show("Twins hide much of the uncertainty", "Weight of 100 horsepower", "Bootstrap draws")
 
 # %% [markdown] tags=["lab"]

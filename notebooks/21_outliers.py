@@ -153,9 +153,7 @@ report = cars[["make", "model", "highway_mpg"]].assign(
 )
 plt.semilogx(report["leverage"], fit.resid, ".", alpha=0.4)
 plt.plot(report.loc[typo, "leverage"], fit.resid[typo], "D", color=plots.RED)
-plots.show(
-    "One car has both great leverage and a large residual", "Leverage (log scale)", "Residual"
-)
+plots.show("One car has both leverage and a large residual", "Leverage (log scale)", "Residual")
 print(report.nlargest(3, "cook").round(3).to_string(index=False))
 
 # %% [markdown]
@@ -209,6 +207,7 @@ check("21-loo", left_out_residuals)
 #
 # Sort the residuals, in units of their standard deviation. Plot each against the value that a bell
 # curve would put at the same rank. If the noise is normal, the dots follow the diagonal.
+# (`sm.qqplot` draws this for you, but it is only a few lines.)
 
 # %% alt="Two Q-Q plots. Simulated normal noise follows the diagonal. The cars' residuals bend far above it at the upper end."
 residuals = smf.ols("log_price ~ highway_mpg", cars.drop(typo)).fit().resid
@@ -231,10 +230,11 @@ plt.show()
 #
 # ## Huber's loss
 #
-# Under squared loss, a row pulls on the line in proportion to its residual: ten times the miss, ten
-# times the pull. Under absolute loss, every row pulls equally, which resists outliers but wastes
-# information when the noise is well behaved. **Huber's loss** is a square for residuals up to a
-# cutoff $c$, and carries on in a straight line beyond it:
+# Think of a row's **pull** as how fast its loss falls when the line moves towards it. Under squared
+# loss, that is in proportion to its residual: ten times the miss, ten times the pull. Under
+# absolute loss, every row pulls equally, which resists outliers but wastes information when the
+# noise is well behaved. **Huber's loss** is a square for residuals up to a cutoff $c$, and carries
+# on in a straight line beyond it:
 #
 # $$
 # \text{loss}(e) = \begin{cases} \tfrac{1}{2} e^2 & \text{if } |e| \le c , \\ c\,|e| - \tfrac{1}{2} c^2 & \text{otherwise.} \end{cases}
@@ -248,11 +248,8 @@ def huber(e, c=1.5):
     return np.where(np.abs(e) <= c, e**2 / 2, c * np.abs(e) - c**2 / 2)
 
 
-values, guesses, misses = (
-    np.array([1, 2, 3, 4, 30]),
-    np.linspace(0, 12, 121),
-    np.linspace(-5, 5, 101),
-)
+values = np.array([1, 2, 3, 4, 30])
+guesses, misses = np.linspace(0, 12, 121), np.linspace(-5, 5, 101)
 figure, (left, right) = plt.subplots(1, 2)
 for name, loss, style in [("squared", lambda e: e**2 / 2, "--"), ("Huber", huber, "-")]:
     totals = np.array([loss(values - guess).sum() for guess in guesses])
@@ -331,14 +328,12 @@ print(f"five cars alone: {fit_linear(x, y).weights[0]:.2f}")
 
 # %%
 values = np.array([1, 2, 3, 4, 5, 6, 7, 8, 90])
+# Take each value as the guess, and total the misses on each side of it.
+above = np.array([np.sum(values[values > guess] - guess) for guess in values])
+below = np.array([np.sum(guess - values[values < guess]) for guess in values])
 for q in [0.25, 0.5, 0.75]:
-    totals = [
-        q * np.sum(values[values > g] - g) + (1 - q) * np.sum(g - values[values < g])
-        for g in values
-    ]
-    print(
-        f"q = {q:.2f}: best guess {values[np.argmin(totals)]}, np.quantile {np.quantile(values, q):.0f}"
-    )
+    best = values[np.argmin(q * above + (1 - q) * below)]
+    print(f"q = {q:.2f}: best guess {best}, np.quantile {np.quantile(values, q):.0f}")
 
 # %% [markdown] given="235 1857"
 # The best guesses are the quantiles, and the 90 has no more say than a 9 would. At $q = 0.5$ the
@@ -358,9 +353,9 @@ for (q, line), style in zip(lines.items(), ["--", "-", ":"], strict=True):
 plots.show("Richer households differ more in what they spend", "Income (francs)", "Food (francs)")
 
 # %% [markdown]
-# The median household spends 81.48 francs, plus 0.5602 of each franc that it earns. The outer lines
-# fan apart, and should hold 80% of households between them. Compare a band of constant width around
-# the least-squares line, made to hold 80% too.
+# At any income, the median food bill is about 81.48 francs plus 0.5602 times that income. The outer
+# lines fan apart, and should hold 80% of households between them. Compare a band of constant width
+# around the least-squares line, made to hold 80% too.
 
 # %%
 misses = smf.ols("foodexp ~ income", homes).fit().resid.abs()
@@ -405,10 +400,8 @@ import statsmodels.api as sm
 from helpers import add_ones, check, solved
 
 plant = sm.datasets.stackloss.load_pandas().data
-A_plant, y_plant = (
-    add_ones(plant[["AIRFLOW", "WATERTEMP", "ACIDCONC"]]),
-    plant["STACKLOSS"].to_numpy(),
-)
+A_plant = add_ones(plant[["AIRFLOW", "WATERTEMP", "ACIDCONC"]])
+y_plant = plant["STACKLOSS"].to_numpy()
 
 # %% [markdown] given="0.6745 1.345" tags=["lab"]
 # **Step 1.** The cutoff must follow the size of the noise, but a standard deviation would be

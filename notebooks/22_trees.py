@@ -105,10 +105,8 @@ plots.show("…puts a step in the gap", "Income", "Value")
 # We give it lesson 11's columns, with the gaps filled and the ocean's levels as zeros and ones.
 
 # %% alt="A tree of depth two. It first splits on median income, then on being inland for the poorer districts and on income again for the richer ones."
-numeric, levels = (
-    housing.columns.drop(["median_house_value", "ocean_proximity"]),
-    top_levels(train, ["ocean_proximity"]),
-)
+numeric = housing.columns.drop(["median_house_value", "ocean_proximity"])
+levels = top_levels(train, ["ocean_proximity"])
 
 
 def features(rows):
@@ -121,9 +119,10 @@ plot_tree(small, feature_names=X_train.columns, impurity=False, precision=1, fon
 plots.show("Two questions sort the districts into four values (thousands of $)", "", "")
 
 # %% [markdown]
-# Start at the top, and go left when the answer is true. `samples` counts the training rows in a
-# box, and `value` is their mean. Being inland matters here only for the poorer districts. A linear
-# model would need to be given that combination as a column, and the tree found it alone.
+# Start at the top, and go left when the answer is true. (For a column of zeros and ones, "at most
+# 0.5" means "no".) `samples` counts the training rows in a box, and `value` is their mean. Being
+# inland matters here only for the poorer districts. A linear model would need to be given that
+# combination as a column, and the tree found it alone.
 #
 # How deep should it go? Here is a tree on income alone, fitted to 300 districts so that we can see
 # them.
@@ -221,7 +220,7 @@ plots.show("Each stump repairs part of what the others left", "Income", "Value")
 # rows.
 #
 # scikit-learn's fast version first sorts each column into a few hundred bins, so that there are
-# fewer thresholds to try.
+# fewer thresholds to try. `max_iter` is its number of trees, each of a few dozen leaves.
 
 # %%
 boosted = HistGradientBoostingRegressor(max_iter=300, learning_rate=0.1, early_stopping=False)
@@ -274,9 +273,8 @@ trees = HistGradientBoostingRegressor(max_iter=50, max_depth=2, early_stopping=F
 trees.fit(poorer[incomes.columns], poorer["median_house_value"])
 plt.plot(val["median_income"], y_val, ".", color="lightgrey", markersize=3)
 for name, model, style in [("line", line, "--"), ("boosting", trees, "-")]:
-    print(
-        f"{name}: {dollars(richer['median_house_value'], model.predict(richer[incomes.columns]))}"
-    )
+    guess = model.predict(richer[incomes.columns])
+    print(f"{name}, on the richer districts: RMSE {dollars(richer['median_house_value'], guess)}")
     plt.plot(incomes, model.predict(incomes), style, linewidth=2, label=name)
 plt.axvline(4, color="black", linewidth=1, label="edge of the training rows")
 plt.xlim(0, 9)
@@ -309,25 +307,21 @@ check("22-future", answer)
 # ## Give the line its due, and blend
 #
 # So far the contest has been unfair, since we gave the linear model raw columns. Let us spend a few
-# lines on it. We take logs of the four counts, which also lets it form ratios, since the log of a
-# ratio is a difference of logs. And we add 300 of lesson 14's bumps: each is a column that is 1 at
-# one training district, and fades with the distance from it.
+# lines on it. We take logs of income and of the four counts, which also lets it form ratios, since
+# the log of a ratio is a difference of logs. And we add 300 of lesson 14's bumps: each is a column
+# that is 1 at one training district, and fades with the distance from it, at a speed set by
+# `gamma`.
 
 # %%
 from sklearn.metrics.pairwise import rbf_kernel
 
 
 def crafted(X):
-    counts, place = (
-        ["total_rooms", "total_bedrooms", "population", "households"],
-        ["longitude", "latitude"],
-    )
-    bumps = rbf_kernel(
-        X[place], X_train[place].iloc[:300], gamma=30
-    )  # gamma sets how fast they fade.
-    return np.column_stack(
-        [X.drop(columns=counts), np.log(X[counts]), np.log(X["median_income"]), bumps]
-    )
+    counts = ["total_rooms", "total_bedrooms", "population", "households"]
+    logs = np.log(X[[*counts, "median_income"]])
+    place = ["longitude", "latitude"]
+    bumps = rbf_kernel(X[place], X_train[place].iloc[:300], gamma=30)
+    return np.column_stack([X.drop(columns=counts), logs, bumps])
 
 
 ridge = fit_linear(crafted(X_train), y_train, alpha=0.01)
@@ -360,7 +354,7 @@ plots.show(
 # At the left edge we have the trees alone, and at the right the linear model. It is the worst of
 # the three, yet a share of it improves the forest, because it is smooth where the trees are
 # stepped. Boosting has left it much less to add. Such gains are small, and we pick the best shares
-# on these very rows, so the last word goes to the test set.
+# on these very rows, so the last word goes to lesson 11's test set.
 
 # %% alt="Bars of test RMSE, in thousands of dollars. The raw linear model is worst by far. Then come the crafted linear model, the forest and boosting, and each blend is a little better than its trees alone."
 X_test, y_test = features(test), test["median_house_value"]
@@ -455,10 +449,8 @@ if solved("22-lab-split") and solved("22-lab-tree"):
     print(f"your first question: is {columns[column]} at most {threshold:.2f}?")
     theirs = DecisionTreeRegressor(max_depth=3, random_state=0).fit(X_few, y_few)
     for row, actual in zip(X_held[:5], y_held[:5], strict=True):
-        yours = tree_predict(X_few, y_few, row, 3)
-        print(
-            f"yours ${yours:,.0f}, scikit-learn's ${theirs.predict([row])[0]:,.0f}, actual ${actual:,.0f}"
-        )
+        yours, library = tree_predict(X_few, y_few, row, 3), theirs.predict([row])[0]
+        print(f"yours ${yours:,.0f}, scikit-learn's ${library:,.0f}, actual ${actual:,.0f}")
 
 # %% [markdown] tags=["lab"]
 # The two should agree to the dollar. The library is quicker because it grows the tree once, and
