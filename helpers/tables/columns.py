@@ -125,10 +125,8 @@ class Column:
     def parse(self, cells: Cells) -> tuple[Array, list[Remark]]:
         """Return each distinct cell as text, a number, a date or hours, and count the gaps."""
         if self.kind == "text":
-            gaps = np.array(
-                [bool(t == "None" or parsing.GAP.fullmatch(t)) for t in cells.texts], bool
-            )
-            gaps &= ~np.isin(cells.texts, self.levels)
+            gaps = np.array([bool(parsing.GAP.fullmatch(text)) for text in cells.texts], bool)
+            gaps = (gaps | (cells.texts == "None")) & ~np.isin(cells.texts, self.levels)
             said = cells.remark(gaps & (cells.texts != ""), "taken as missing")
             return np.where(gaps, np.nan, cells.texts), said
         if self.kind != "date" and self.style != "," and cells.plain is not None:
@@ -140,9 +138,8 @@ class Column:
         found = np.where(np.isnan(first), second, first)
         found = np.where(self.fits(cells, readings) & np.isfinite(found), found, np.nan)
         noun = f"{self.kind}s in {self.unit}" if self.unit else f"{self.kind}s"
-        said = cells.remark(
-            cells.given & np.isnan(found), f"could not be read as {noun} and left missing"
-        )
+        unread = cells.given & np.isnan(found)
+        said = cells.remark(unread, f"could not be read as {noun} and left missing")
         said += cells.remark(~cells.given & (cells.texts != ""), "taken as missing")
         if not style:
             found[doubtful := np.abs(first - second) > 0] = np.nan
@@ -152,9 +149,8 @@ class Column:
             return found, said
         dates, utc = np.round(1e6 * np.array([found, found - offset])).astype("datetime64[us]")
         if (zoned := ~np.isnan(offset)).any() and self.zone:
-            dates[zoned] = (
-                pd.DatetimeIndex(utc[zoned], tz="UTC").tz_convert(self.zone).tz_localize(None)
-            )
+            moments = pd.DatetimeIndex(utc[zoned], tz="UTC")
+            dates[zoned] = moments.tz_convert(self.zone).tz_localize(None)
             return dates, said
         return dates, said + cells.remark(zoned, LOCAL_CLOCK)
 
@@ -163,11 +159,15 @@ class Column:
         allowed = [self.unit, ""]
         if not self.unit:  # A currency sign, or the unit in the header, adds nothing new.
             allowed += re.findall(r"[^\W_]{2,}", str(cells.name).lower())
-            allowed += [u for u in set(readings.unit) if re.fullmatch(parsing.MONEY, u, re.I)][:1]
+            allowed += [unit for unit in dict.fromkeys(readings.unit) if is_money(unit)][:1]
         fits = readings.found & np.isin(readings.unit, allowed)
         if self.unit == "%" and "%" in readings.unit:  # A bare 15 could be 15% or 1500%.
             fits &= (readings.unit == "%") | (readings.first == 0) | (cells.distinct != cells.texts)
         return fits
+
+
+def is_money(unit: str) -> bool:
+    return bool(re.fullmatch(parsing.MONEY, unit, re.IGNORECASE))
 
 
 def learn_column(cells: Cells, text: bool = False) -> Column:
@@ -224,9 +224,7 @@ def _learn_unit(column: Column, cells: Cells, readings: Reading) -> None:
     # An unfamiliar word is a unit only if the numbers vary and nearly all have it: not `3 Series`.
     steady = (by_unit.size() > 12) & (by_unit.sum() > 0.98 * sizes.sum())
     units = [str(unit) for unit in sizes.index if FAMILIAR.fullmatch(unit) or steady[unit]]
-    named = [
-        u for u in units if sizes[u] > sizes.get("", 0) or re.fullmatch(parsing.MONEY, u, re.I)
-    ]
+    named = [u for u in units if sizes[u] > sizes.get("", 0) or is_money(u)]
     column.unit = named[0] if named else ""
     if not column.fits(cells, readings)[readings.found & np.isin(readings.unit, units)].all():
         column.mixed = ", ".join(f"{u or 'none'} in {count(sizes[u], 'cell')}" for u in units[:4])
@@ -262,8 +260,10 @@ def _choose_style(kind: str, cells: Cells, readings: Reading) -> tuple[str, bool
     if proofs[best] > 9 * proofs[other] and 20 * proofs[best] >= doubtful.sum():
         return best, False
     asked = [style for style in (one, two) if style in hints.asked]
-    if len(asked) == 1 or not doubtful.any():
-        return asked[0] if len(asked) == 1 else "", False
+    if len(asked) == 1:
+        return asked[0], False
+    if not doubtful.any():
+        return "", False
     text, unit = " ".join(cells.texts[doubtful]), readings.unit[doubtful.argmax()]
     shown = {style for style in (one, two) if hints.habits[style]}
     if kind == "date":

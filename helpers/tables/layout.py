@@ -28,10 +28,10 @@ STATISTICS: dict[str, Any] = {
 
 def shape(cell: Any) -> str:
     """Say whether a cell is a "gap", a "word", a "year", a "date" or another "value"."""
+    if plain := re.fullmatch(r"((?:19|20)\d\d)|-?\d+(?:\.\d+)?", as_text(cell)):
+        return "year" if plain[1] else "value"
     if not is_value(cell):
         return "gap" if NO_VALUE.fullmatch(as_text(cell)) else "word"
-    if re.fullmatch(r"(19|20)\d\d", as_text(cell)):
-        return "year"
     return "value" if read_number(cell).found else "date"
 
 

@@ -128,7 +128,8 @@ def _read_dress(before: str, after: str, letters: bool) -> tuple[int, int, str] 
     if signs not in ("", "+", "-", "()") or not re.fullmatch(one_word, unit):
         return None
     unit = re.sub(r"[ .]|(?<=\w\w)s$", "", (money + unit).lower())
-    return -1 if signs in ("-", "()") else 1, power - 2 * (unit == "%"), SAME_UNIT.get(unit, unit)
+    sign = -1 if signs in ("-", "()") else 1
+    return sign, power - 2 if unit == "%" else power, SAME_UNIT.get(unit, unit)
 
 
 def read_date(cell: Any) -> Reading:

@@ -130,9 +130,11 @@ def _convert(name: str, written: pd.Series, hints: Hints, remarks: list[str]) ->
             remarks.append(columns.remark(name, values == column.stand_in, fate, values)[0].text)
         if np.fmin.reduce(values) > 36_525 and np.fmax.reduce(values) < 50_000:  # 2000 to 2036
             remarks.append(f"{name!r}: read as numbers. If they are dates, format them so.")
-        if np.abs(values).max() < 2**53 and (values == values.round()).all():
-            values = values.astype("int64", copy=False)
-    return values.astype(float) if pd.isna(values).all() else values, column
+        if values.dtype == float and (values == values.clip(-1e15, 1e15).round()).all():
+            values = values.astype("int64")
+    if column.kind == "text" and pd.isna(values).all():
+        values = values.astype(float)
+    return values, column
 
 
 def _example(name: str, kind: str, texts: Array, values: Array) -> list[str]:
@@ -182,7 +184,8 @@ def _find_table(
     if names is not None and len(names) != len(used):
         raise ValueError(f"it has {count(len(used), 'column')}, but names= has {len(names)}.")
     names = _distinct([header[j] for j in used] if names is None else names, remarks)
-    return body.loc[keep, used].set_axis(names, axis=1).reset_index(drop=True)
+    body = body if keep.all() else body[keep]
+    return body[used].set_axis(names, axis=1).reset_index(drop=True)
 
 
 def _check_columns(rows: list[Any], remarks: list[str]) -> None:
