@@ -148,7 +148,7 @@ def test_people_are_known_by_id_when_names_repeat_or_change(tmp_path):
     week.assign(pd.DataFrame({"ID": ["007", "008"], "Name": ["Zoë", "Zoe"]}))
     week.assign(pd.DataFrame({"ID": [9, 8, 7], "Name": ["Zoë", "Zoe", "Zoë B"]}))
     found = [(s.folder, s.person.id) for s in load_key(week.out).students[1:]]
-    assert found == [("zoe", "7"), ("zoe-2", "8"), ("zoe-3", "9")]
+    assert found == [("zoe", "007"), ("zoe-2", "008"), ("zoe-3", "9")]
 
 
 @pytest.mark.parametrize(
@@ -405,8 +405,10 @@ def test_input_past_the_limits_is_refused_unread(week, tmp_path, monkeypatch):
     week.hand_in("a")
     (week.inbox / "large.zip").write_bytes(zipped({"b.ipynb": bytes(uploads.MAX_FILE + 1)}))
     (week.inbox / "deep.zip").write_bytes(zipped({"2.zip": zipped({"3.zip": zipped({})})}))
+    with zipfile.ZipFile(week.inbox / "odd.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("c.ipynb", "{}")
     report = week.grade()
-    assert "limit is 20 MB" in report and "zip inside 2 others" in report
+    assert "limit is 20 MB" in report and "zip inside 2 others" in report and "unusual" in report
     monkeypatch.setattr(uploads, "MAX_FILES", 3)
     (tmp_path / "many.zip").write_bytes(zipped(dict.fromkeys("abcd", "")))
     monkeypatch.setattr(zipfile.ZipFile, "open", None)

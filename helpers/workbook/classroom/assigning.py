@@ -13,7 +13,7 @@ from helpers.workbook.classroom import notebooks
 from helpers.workbook.classroom.homework import Homework, load_homework, parse_tables
 from helpers.workbook.classroom.key import FILE, Key, Student, load_key, reference
 from helpers.workbook.classroom.receipts import write_receipt
-from helpers.workbook.classroom.roster import folder_name, read_roster, recognise
+from helpers.workbook.classroom.roster import folder_name, read_roster, recognise, updated
 
 LETTERS = "bcdfghjkmnpqrstvwxz"  # A code spells no word, and no spreadsheet takes it for a number.
 
@@ -42,7 +42,7 @@ def assign(source: int | Path, roster: Path, folder: Path, practice: bool = Fals
             taken.add(name)
     assert key
     for i, j in known.items():
-        key.students[j].person = people[i]
+        key.students[j].person = updated(key.students[j].person, people[i])
 
     # The key goes first: a handout can be written again from it, but not the other way round.
     folder.mkdir(parents=True, exist_ok=True)

@@ -107,7 +107,8 @@ class Homework:
                     f"A question takes {unknown[0]!r}, but draw returns only {', '.join(tables)}. "
                     "Name each argument of a solution after one of those tables."
                 )
-            return {name: t.to_csv(index=False, lineterminator="\n") for name, t in tables.items()}
+            texts = {name: table.to_csv(index=False) for name, table in tables.items()}
+            return {name: re.sub(r"\r\n?", "\n", text) for name, text in texts.items()}
 
         return deal
 

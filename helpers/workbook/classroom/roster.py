@@ -117,6 +117,12 @@ def recognise(people: Sequence[Person], known: Sequence[Person]) -> dict[int, in
     return matches
 
 
+def updated(old: Person, new: Person) -> Person:
+    """Take a person's details from a newer roster, without losing any that it lacks."""
+    same_id = not new.id or _marks(new)["id"] == _marks(old)["id"]
+    return Person(new.name or old.name, old.id if same_id else new.id, new.email or old.email)
+
+
 def folder_name(person: Person, taken: Collection[str]) -> str:
     """Return a new name that is safe as a file's name on any system."""
     stem = "-".join(re.findall(r"[^\W_]+", _simple(person.label)))[:50].strip("-")

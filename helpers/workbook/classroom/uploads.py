@@ -1,7 +1,6 @@
 """Go through what a class handed in: folders, zips and zips inside them. Nothing is unpacked."""
 
 import io
-import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +15,7 @@ MAX_TOTAL = 2000 * MB  # Everything, once unpacked.
 MAX_FILES = 50_000
 MAX_DEPTH = 2  # The platform's zip, and a student's own inside it.
 CLUTTER = {"__MACOSX", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
-UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -124,4 +123,8 @@ def _archive(
             return
         for entry in sorted(entries, key=lambda entry: entry.filename):
             inner, opener = f"{name}/{entry.filename}", partial(archive.open, entry)
-            yield from _file(inner, entry.file_size, opener, allowance, depth)
+            # Python cannot bound what the rarer methods unpack to.
+            if entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                yield from _file(inner, entry.file_size, opener, allowance, depth)
+            else:
+                yield Upload(inner, problem="is packed in an unusual way; unzip it first")
