@@ -74,7 +74,7 @@ check("h6-transform", prepared_means)
 # ## 2. One object (5 points)
 #
 # Build a pipeline that prepares the `NUMBERS` as in question 1, gives every level of the
-# `CATEGORIES` a one-hot column, and ends in `Ridge(alpha=1)`. A level that it has never seen should
+# `CATEGORIES` a one-hot column, and ends in `Ridge(alpha=30)`. A level that it has never seen should
 # get zeros, and not stop it. Pass `sparse_output=False` to the encoder, so that `Ridge` solves
 # exactly. Fit the pipeline, and return its validation RMSE.
 

@@ -87,7 +87,7 @@ def steps(*last):
 
 def sparse_pipeline(train, val):
     dummies = OneHotEncoder(handle_unknown="ignore"), ["style", "make"]
-    model = make_pipeline(make_column_transformer(dummies, (steps(), ENGINES)), Ridge())
+    model = make_pipeline(make_column_transformer(dummies, (steps(), ENGINES)), Ridge(30))
     return rmse(val.mpg, model.fit(train, train.mpg).predict(val))
 
 

@@ -54,7 +54,6 @@ STILL_RIGHT = {
     "h6-pipeline": [
         "dummies = OneHotEncoder(handle_unknown='ignore')",
         "features = ColumnTransformer([('dummies', dummies, CATEGORIES), ('numbers', numbers, NUMBERS)])",
-        "pipeline = make_pipeline(features, Ridge()).fit(train, train['mpg'])",
         "return rmse(pipeline.predict(val), val['mpg'])",
     ],
     "h6-folds": [
@@ -67,6 +66,5 @@ STILL_RIGHT = {
 STILL_RIGHT["h3-onehot"] += ["levels = val['place'].unique()"]
 STILL_RIGHT["h5-margin"] += ["fit, held = (cars.iloc[:150], cars.iloc[151:])"]
 STILL_RIGHT["h6-pipeline"] += [
-    "numbers = SimpleImputer(strategy='median')",
     "numbers = make_pipeline(StandardScaler(), SimpleImputer(strategy='median'))",
 ]

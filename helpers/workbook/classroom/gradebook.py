@@ -1,5 +1,6 @@
 """`grades.csv`: a row for each student, in which whatever the teacher typed survives a regrade."""
 
+import csv
 import re
 import shutil
 from collections.abc import Mapping
@@ -9,11 +10,12 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.tables.reading import read_cells
+from helpers.tables.grid import open_file
 from helpers.tables.writing import write_table
 from helpers.workbook.classroom.homework import Homework
 from helpers.workbook.classroom.key import Key, Student
 from helpers.workbook.classroom.marking import Mark
+from helpers.workbook.classroom.roster import MAX_STUDENTS
 from helpers.workbook.classroom.submissions import Submission
 
 FILE, BACKUP = "grades.csv", "grades.previous.csv"
@@ -65,15 +67,9 @@ def read_sheets(folder: Path, key: Key, homework: Homework) -> dict[str, Entries
     saved = [(folder / FILE).with_suffix(ending) for ending in (".csv", ".xlsx", ".xls", ".ods")]
     rows: dict[str, Entries] = {student.code: {} for student in key.students}
     for path in sorted(filter(Path.exists, saved), key=lambda path: path.stat().st_mtime):
-        cells = read_cells(path).rename(columns=lambda name: ours.get(str(name).casefold(), name))
-        if "code" not in cells:
-            raise ValueError(
-                f"{path} has lost its code column, which says whose each row is. Put it back "
-                f"({BACKUP} may have it), or move the file away to start again."
-            )
         seen = set()
-        for row in cells.to_dict("records"):
-            code = str(row["code"]).lower()
+        for row in _rows(path, ours):
+            code = str(row.get("code", "")).strip().lower()
             if code in seen:
                 raise ValueError(f"{path} has two rows with the code {code}. Keep one of them.")
             if code in rows:
@@ -84,9 +80,29 @@ def read_sheets(folder: Path, key: Key, homework: Homework) -> dict[str, Entries
     return rows
 
 
+def _rows(path: Path, ours: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Return every row under the header. `read_table` could take a student called Max for a sum."""
+    try:
+        rows = open_file(path, None, None, None, 10 * MAX_STUDENTS).rows
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"Cannot read {path}: {error}") from None
+    for i, row in enumerate(rows):
+        header = [ours.get(name.casefold(), name) for name in map(_typed, row)]
+        if "code" in header:
+            header = [name or f"column {j + 1}" for j, name in enumerate(header)]
+            if repeated := [name for name in header if header.count(name) > 1]:
+                raise ValueError(f"{path} has two columns called {repeated[0]}. Rename one.")
+            return [dict(zip(header, cells, strict=False)) for cells in rows[i + 1 :]]
+    raise ValueError(
+        f"{path} has lost its code column, which says whose each row is. Put it back "
+        f"({BACKUP} may have it), or move the file away to start again."
+    )
+
+
 def _typed(cell: Any) -> str:
     """Return a cell's text, without the apostrophe that kept it from being a formula."""
-    return re.sub(r"^'(?=\s*[-+=@])", "", f"{cell:.15g}" if isinstance(cell, float) else str(cell))
+    text = f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
+    return re.sub(r"^'(?=\s*[-+=@])", "", text)
 
 
 def as_points(text: str) -> float | None:

@@ -1,11 +1,14 @@
 """Read a class list, and recognise the same people when it is read again."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from helpers.tables.reading import read_cells
 
@@ -57,9 +60,22 @@ def _marks(person: Person) -> dict[str, str]:
     }
 
 
+def _cells(path: Path) -> pd.DataFrame:
+    """Read a file's cells, without the remarks that suggest an argument: a command has none."""
+
+    def is_useful(remark: logging.LogRecord) -> bool:
+        return not re.search(r"pass \w+=", remark.getMessage())
+
+    logging.getLogger("helpers").addFilter(is_useful)
+    try:
+        return read_cells(path)
+    finally:
+        logging.getLogger("helpers").removeFilter(is_useful)
+
+
 def read_roster(path: Path) -> list[Person]:
     """Return the people on a roster. A row that repeats another's id or email counts once."""
-    cells = read_cells(path)
+    cells = _cells(path)
     if len(cells) > MAX_STUDENTS:
         raise ValueError(f"{path.name} has {len(cells):,} rows, and the limit is {MAX_STUDENTS:,}.")
     filled = [header for header in cells if any(map(_text, cells[header]))]

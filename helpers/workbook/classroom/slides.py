@@ -52,11 +52,21 @@ def _opening(text: str) -> str:
     return paragraph if paragraph.endswith((".", "?")) else ""
 
 
+def _sections(lesson: NotebookNode) -> Iterator[NotebookNode]:
+    """Yield a lesson's cells, cut so that every heading starts one."""
+    for cell in lesson.cells:
+        if cell.cell_type == "markdown":
+            yield from map(new_markdown_cell, re.split(r"\n+(?=#{2,3} )", cell.source))
+        else:
+            yield cell
+
+
 def deck(lesson: NotebookNode) -> list[NotebookNode]:
     """Return a cell for each slide. No output but a figure is kept, so no solution is."""
     slides: list[NotebookNode] = []
     heading = ""
-    for cell, following in zip(lesson.cells, [*lesson.cells[1:], None], strict=True):
+    cells = list(_sections(lesson))
+    for cell, following in zip(cells, [*cells[1:], None], strict=True):
         first, _, text = cell.source.partition("\n")
         if cell.cell_type == "code":
             pictures = [

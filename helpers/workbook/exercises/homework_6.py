@@ -36,18 +36,21 @@ def draw(rng: np.random.RandomState, cars: pd.DataFrame) -> Tables:
     rows = cars.sample(650, random_state=rng)
     model = fit_linear(rows[NUMBERS][:300], rows["mpg"][:300])
     guess = model.predict(rows[NUMBERS][450:])
+    margin = 0.9 * rmse(rows["mpg"][:300], model.predict(rows[NUMBERS][:300]))  # Too narrow.
     ranges = rows[450:][["cylinders", "mpg"]].assign(
-        low=np.round(0.85 * guess), high=np.round(1.15 * guess)
+        low=np.round(guess - margin), high=np.round(guess + margin)
     )
     rows = rows.assign(hp=rows["hp"].mask(rng.rand(len(rows)) < 0.1))
     return {"train": rows[:300], "val": rows[300:450], "ranges": ranges}
 
 
-def _prepared(learn: pd.DataFrame, rows: pd.DataFrame, fill: Any = np.nanmedian) -> Array:
+def _prepared(
+    learn: pd.DataFrame, rows: pd.DataFrame, fill: Any = np.nanmedian, scale: bool = True
+) -> Array:
     """Fill and scale as the two transformers would. NumPy keeps a class's diagnoses quick."""
     known, X = learn[NUMBERS].to_numpy(float), rows[NUMBERS].to_numpy(float)
     known, X = (np.where(np.isnan(part), fill(known, axis=0), part) for part in (known, X))
-    return (X - known.mean(axis=0)) / known.std(axis=0)
+    return (X - known.mean(axis=0)) / known.std(axis=0) if scale else X
 
 
 @exercise(
@@ -81,12 +84,14 @@ def prepared_means(train: pd.DataFrame, val: pd.DataFrame) -> Array:
     return steps.fit(train[NUMBERS]).transform(val[NUMBERS]).mean(axis=0)
 
 
-def _by_hand(train: pd.DataFrame, val: pd.DataFrame, categories: list[str] = CATEGORIES) -> float:
+def _by_hand(
+    train: pd.DataFrame, val: pd.DataFrame, categories: list[str] = CATEGORIES, scale: bool = True
+) -> float:
     def matrix(rows: pd.DataFrame) -> Array:
         flags = [rows[c].to_numpy()[:, None] == np.array(train[c].unique()) for c in categories]
-        return np.hstack([_prepared(train, rows), *flags])
+        return np.hstack([_prepared(train, rows, scale=scale), *flags])
 
-    return rmse(val["mpg"], fit_linear(matrix(train), train["mpg"], 1).predict(matrix(val)))
+    return rmse(val["mpg"], fit_linear(matrix(train), train["mpg"], 30).predict(matrix(val)))
 
 
 @exercise(
@@ -111,6 +116,10 @@ def _by_hand(train: pd.DataFrame, val: pd.DataFrame, categories: list[str] = CAT
             "it is not told about.",
         ),
         (
+            partial(_by_hand, scale=False),
+            "The numbers were not standardised, so the penalty treats them unequally (lesson 09).",
+        ),
+        (
             lambda train, val: _by_hand(val, val),
             "The pipeline was fitted on the validation rows. They should only go to `predict`.",
         ),
@@ -124,7 +133,7 @@ def pipeline_rmse(train: pd.DataFrame, val: pd.DataFrame) -> float:
     numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
     dummies = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     features = ColumnTransformer([("numbers", numbers, NUMBERS), ("dummies", dummies, CATEGORIES)])
-    pipeline = make_pipeline(features, Ridge(alpha=1)).fit(train, train["mpg"])
+    pipeline = make_pipeline(features, Ridge(alpha=30)).fit(train, train["mpg"])
     return rmse(val["mpg"], pipeline.predict(val))
 
 
