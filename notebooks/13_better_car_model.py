@@ -254,7 +254,8 @@ years = np.arange(2005, 2020)
 one_car = coming.iloc[[0] * len(years)]
 plt.plot(years, price(one_car.assign(year=years)), "o--", color=plots.RED, label="as it stands")
 plt.plot(years, price(one_car.assign(year=np.minimum(years, 2016))), "o-", label="held at 2016")
-plt.axvspan(2016.5, 2019.5, color=plots.GREY, alpha=0.15, label="years never seen")
+plt.axvspan(2016.5, 2019.4, color=plots.GREY, alpha=0.15, label="years never seen")
+plots.plain_ticks(plt.gca().yaxis)
 plots.show("The price leaps as soon as the years run out", "Model year", "Predicted price ($)")
 
 # %% [markdown]
@@ -318,7 +319,7 @@ plots.against_truth(test["msrp"], predicted, "The cloud has become a line", "pri
 
 # %% [markdown]
 # The test RMSE is 0.091, a fifth of Part I's, and level with boosting. The typical miss is down to
-# 5%. On car models left out of the fit, the RMSE is 0.159. That is a little hopeful, since it is
+# 5%. On car models left out of the fit, the RMSE is 0.158. That is a little hopeful, since it is
 # one split, and most of those cars helped us to choose the features; the ladder's five folds gave
 # 0.171. Always quote a score for unseen car models beside the headline one.
 

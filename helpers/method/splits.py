@@ -61,7 +61,7 @@ def split(
         order = np.concatenate(parts)
         stratum = label_codes(df, stratify)[order]
         strata = pd.Series(order).groupby(stratum)
-        start = 0.5
+        start: Any = 0.5
         if strata.ngroups > 10:
             # Many small strata would all miss the same stretch, so each starts somewhere else.
             # Steps of the golden ratio keep the starts of neighbouring labels far apart.

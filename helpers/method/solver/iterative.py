@@ -10,7 +10,7 @@ import scipy
 
 from helpers.method.inputs import Array, Matrix
 
-MAX_STEPS = 5000
+MIN_STEPS, MAX_STEPS = 300, 20_000
 
 
 def fit(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
@@ -41,7 +41,9 @@ def fit(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     system = scipy.sparse.linalg.LinearOperator((p, p), times_system, dtype=float)
     right = scale * (Xt @ (y - y.mean()))
     tolerance = min(1e-10, 1e-7 * smallest)
-    z, unsettled = scipy.sparse.linalg.cg(system, right, rtol=tolerance, maxiter=MAX_STEPS)
+    # Give up after about as long as factorising a dense matrix would take.
+    most = int(np.clip(p**3 / (50 * X.nnz + 1), MIN_STEPS, MAX_STEPS))
+    z, unsettled = scipy.sparse.linalg.cg(system, right, rtol=tolerance, maxiter=most)
     if unsettled:
         return None
     return y.mean() - means @ (scale * z), scale * z

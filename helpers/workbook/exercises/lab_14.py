@@ -93,9 +93,9 @@ def likeness(X: Array, X_new: Array, width: float) -> Array:
     return np.exp(-squared / (2 * width**2))
 
 
-def _going_rates(X: Array, y: Array, X_new: Array, width: float, own: float, prior: float) -> tuple:
+def _going_rates(X: Array, y: Array, X_new: Array, width: float, own: float) -> tuple:
     tables = likeness(X, X, width) - (1 - own) * np.eye(len(X)), likeness(X, X_new, width)
-    return tuple((W @ y + prior * y.mean()) / (W.sum(axis=1) + prior) for W in tables)
+    return tuple((W @ y + y.mean()) / (W.sum(axis=1) + 1) for W in tables)
 
 
 @exercise(
@@ -106,7 +106,7 @@ def _going_rates(X: Array, y: Array, X_new: Array, width: float, own: float, pri
     ],
     also=[
         lambda X, y, X_new, width: _going_rates(
-            X, y, X_new, width * np.sqrt(len(X) / (len(X) - 1)), own=0, prior=1
+            X, y, X_new, width * np.sqrt(len(X) / (len(X) - 1)), own=0
         )
     ],
     hints=[
@@ -119,12 +119,12 @@ def _going_rates(X: Array, y: Array, X_new: Array, width: float, own: float, pri
     "others say.",
     mistakes=[
         (
-            lambda *given: _going_rates(*given, own=1, prior=1),
+            lambda X, y, X_new, width: _going_rates(X, y, X_new, width, own=1),
             "A leak: each training car's own price has a full vote in its feature. New cars will "
             "have no such help.",
         ),
         (
-            lambda X, y, X_new, width: _going_rates(X, y, X_new, width, own=0, prior=1)[::-1],
+            lambda X, y, X_new, width: _going_rates(X, y, X_new, width, own=0)[::-1],
             "The two arrays are right, but the training cars' should come first.",
         ),
     ],
