@@ -29,6 +29,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from IPython.display import display
 
 from helpers import (
     check,
@@ -87,6 +88,7 @@ TARGET = "Rent"
 NEW_PATH = None  # A second file, whose rows you want predicted, such as "next_month.csv".
 
 READING = {}  # Only if a message asks for it, such as {"decimal": ","} or {"sheet": "Sales"}.
+NEW_READING = {}  # Likewise for the second file, such as {"sheet": "June"}.
 GROUPS = None  # A column whose rows must stay together, such as "Customer" (lesson 12).
 LATEST = None  # To test on the latest rows instead of random ones, name the date column.
 CHOICES = {}  # To override the model's choices, such as {"drop": ["Deposit"], "log": True}.
@@ -267,8 +269,9 @@ inside = y_test.between(ranges["low"], ranges["high"])
 print(f"inside the 90% range: {inside.sum():,} of {len(test):,} test rows")
 
 # %% [markdown]
-# This is the score to quote. It should be near the cross-validated one, though with a small test
-# set it moves a good deal by luck. If it is nearly perfect, suspect a leak.
+# This is the score to quote. Set it beside the cross-validated one. If the two RMSEs are far apart,
+# the test set may be small, or a few extreme rows may rule the squares; the MAE is steadier. If the
+# score is nearly perfect, suspect a leak.
 
 # %% alt="Actual against predicted target for the test rows. In the example the dots lie close to the diagonal."
 plots.against_truth(test[TARGET], ranges["prediction"], f"{NAME} · Near the line is good", TARGET)
@@ -292,8 +295,8 @@ worst = errors.abs().nlargest(3).index
 pd.concat([test.loc[worst], reports.round_ranges(ranges.loc[worst])], axis=1).T.rename_axis(NAME)
 
 # %% [markdown]
-# In the example, look at the areas. Where one is missing, the model had to assume an ordinary
-# flat. Finding those figures would do more good than any further modelling.
+# In the example, the largest miss has no area, so the model had to assume an ordinary one. No
+# amount of modelling would mend that, but a telephone call might.
 
 # %% [markdown]
 # ### Exercise: measure coverage
@@ -397,25 +400,27 @@ print(f"saved the model of {TARGET} in {NAME} as {SAVED.as_posix()}")
 # %% [markdown]
 # ## Predict a second file
 #
-# Set `NEW_PATH` to a file with the same columns. It needs no target. Until you do, we predict eight
-# new flats in the example, or rehearse on your first file.
+# Set `NEW_PATH` to a file with the same columns. It needs no target. The example comes with
+# eight new flats.
 #
 # This part uses only the saved file. To prove it, restart the kernel, run the lesson's first code
 # cell and the settings, and come straight here.
 
 # %%
-stand_in = new_rentals_file() if rentals_file() == PATH else PATH
-source = Path(NEW_PATH or stand_in)
-out = Path("results", f"{source.stem}_predicted.csv")  # Or .xlsx, for Excel.
-results = load_model(SAVED).predict_file(source, out)
-print(f"{SAVED.name} predicted {len(results):,} rows of {source.name} into {out.as_posix()}")
-reports.round_ranges(results.head(8))
+source = NEW_PATH or (new_rentals_file() if rentals_file() == PATH else None)
+if source:
+    out = Path("results", f"{Path(source).stem}_predicted.csv")  # Or .xlsx, for Excel.
+    final = load_model(SAVED)
+    results = final.predict_file(source, out, **NEW_READING)
+    print(f"{SAVED.name} predicted {final.target} for {len(results):,} rows, into {out.as_posix()}")
+    display(reports.round_ranges(results.iloc[:8, [0, -4, -3, -2, -1]]))
 
 # %% [markdown]
-# The new file is in the `results` folder, beside this notebook. It has a row for each row that went
-# in, with its own columns as they were written, then the range, and a remark where the model was out
-# of its depth. Read every remark before you send it on. In the example, one flat is in a district
-# that the model has never seen, and another has an area that must be a typing slip.
+# That is a glimpse of the new file, which is in the `results` folder beside this notebook. It has a
+# row for each row that went in, with all its columns as they were written, then the range, and a
+# remark where the model was out of its depth. Read every remark before you send it on. In the
+# example, one flat is in a district that the model has never seen, and another has an area that
+# must be a typing slip.
 #
 # Hand over three things together: this file, the test score beside its baseline, and the picture of
 # what drives the predictions. When the true values come in, score the model again. The world drifts,

@@ -89,3 +89,12 @@ def test_a_missing_column_is_named_and_nothing_is_written(model, new):
     with pytest.raises(ValueError, match="'staff'.*'staf'"):
         model.predict_file(new, new.with_name("out.csv"))
     assert list(new.parent.iterdir()) == [new]
+
+
+def test_a_sheet_can_be_chosen_but_the_reading_of_cells_cannot(model, new):
+    with pd.ExcelWriter(new.with_name("two.xlsx")) as book:
+        as_written(new).tail(2).to_excel(book, sheet_name="May", index=False)
+        as_written(new).tail(3).to_excel(book, sheet_name="June", index=False)
+    assert len(model.predict_file(new.with_name("two.xlsx"), sheet="June")) == 3
+    with pytest.raises(ValueError, match="no decimal=.*as in training"):
+        model.predict_file(new, decimal=",")

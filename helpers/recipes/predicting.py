@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from helpers.recipes.model import Model
 
 ADDED = ["low", "prediction", "high", "remark"]
+LAYOUT = ["sheet", "sep", "encoding", "header_row", "names"]
 PLAIN_NUMBER = re.compile(r"(?=.{1,15}\Z)(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.([0-9]*[1-9]|0))")
 MAY_BE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(\.[0-9]{3})?")
 
@@ -27,6 +28,11 @@ def predict_file(
     reading: dict[str, Any],
 ) -> pd.DataFrame:
     """See `Model.predict_file`."""
+    if unknown := sorted(set(reading) - set(LAYOUT)):
+        raise ValueError(
+            f"predict_file takes no {unknown[0]}=. It reads numbers and dates as in training, and "
+            f"finds the table by these: {', '.join(LAYOUT)}."
+        )
     path = Path(path).expanduser()
     out = None if out is None else Path(out).expanduser()
     excel = out is not None and is_excel(out)

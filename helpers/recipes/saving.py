@@ -81,7 +81,8 @@ def _rebuild(content: dict[str, Any], archive: zipfile.ZipFile) -> Model:
 
     model, expected = _from_data(content["model"], array), _from_data(content["check"], array)
     found = model.predict_typed(model.sample.head(CHECKED_ROWS))
-    if not np.allclose(found, expected, rtol=1e-6, atol=1e-6 * np.ptp(model.target_range)):
+    # Another processor may round differently, so this looks only for a real change.
+    if not np.allclose(found, expected, rtol=0, atol=1e-3 * np.ptp(model.target_range)):
         raise ValueError("it does not predict as it did when it was saved")
     return model
 

@@ -45,7 +45,7 @@ def _title(finding: str, source: str, width: int = 52) -> str:
 def importance(model: Model, most: int = 10, source: str = "") -> None:
     """Show the largest of `Model.importance` as bars. ``source`` names the file, for the title."""
     found = model.importance().drop(model.unused).head(most)
-    title = _title(f"{found.index[0]} moves the predicted {model.target} most", source)
+    title = _title(f"{found.index[0]} matters most", source)
     plots.bars(found.rename(_short), title, f"Average move in {_short(model.target, 40)}")
 
 
@@ -59,7 +59,7 @@ def effects(model: Model, columns: str | Sequence[str] | None = None, source: st
     curves = [model.effect(name) for name in columns]
     across = min(len(curves), 3)
     down = -(-len(curves) // across)
-    size = (max(3 * across, 6), 0.5 + 2.8 * down)
+    size = (max(3 * across, 6), 0.5 + 3 * down)
     figure, axes = plt.subplots(down, across, figsize=size, sharey=True, squeeze=False)
     for ax, name, curve in zip(axes.flat, columns, curves, strict=False):
         _draw_effect(ax, curve, joined=name not in model.novelty.groups)
@@ -102,6 +102,8 @@ def _value(cell: Any) -> str:
         return "missing"
     if isinstance(cell, pd.Timestamp):
         return str(cell).removesuffix(" 00:00:00")
+    if isinstance(cell, pd.Timedelta):
+        return str(cell).removeprefix("0 days ")
     if isinstance(cell, float):
         return f"{cell:.10g}" if abs(cell) >= 1000 else f"{cell:.6g}"
     return str(cell)
