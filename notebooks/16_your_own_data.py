@@ -210,7 +210,8 @@ check("16-leak", answer)
 #
 # This is the slowest cell, since it fits everything five times.
 
-# %%
+# %% tags=["nbval-ignore-output"]
+# This output is not compared in tests: boosting differs a little between scikit-learn's versions.
 scores = compare(train, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
 scores.drop(columns="seconds").map(rounded).rename_axis(NAME)
 
