@@ -199,7 +199,7 @@ plots.show("Too small a rate crawls, and too large a rate explodes", "Step", "MS
 # %% [markdown]
 # ### Exercise: read the losses
 #
-# Over its first steps, a friend's MSE goes 4, 9, 31, 250, 2,900. Their gradient is correct. What
+# Over its first steps, a friend's MSE goes 4, 9, 29, 109, 429. Their gradient is correct. What
 # should they do?
 #
 # - **a.** Lower the learning rate.
@@ -333,8 +333,9 @@ plots.bars(pd.Series(times), "Descent pays only on a wide table", "Time (millise
 
 # %% [markdown]
 # On the cars, solving is quicker, and has no rate to tune. On the wide table descent gets a close
-# answer sooner, and its lead grows with the width. So solve when you can. Descend when the table is
-# too wide or too long for that, or when the loss is one that no formula solves.
+# answer sooner, and its lead grows with the width. (Random columns make a nearly round bowl, so
+# real ones would need more epochs.) So solve when you can. Descend when the table is too wide or
+# too long for that, or when the loss is one that no formula solves.
 #
 # ## Stop before the bottom
 #

@@ -351,10 +351,8 @@ from helpers.workbook import plots
 
 plots.use_style()
 surveyed, held_out, _ = split(load_housing(), seed=42)
-values, values_held = (
-    surveyed["median_house_value"].to_numpy(),
-    held_out["median_house_value"].to_numpy(),
-)
+values = surveyed["median_house_value"].to_numpy()
+values_held = held_out["median_house_value"].to_numpy()
 features = surveyed[["median_income", "longitude", "latitude"]]
 middle, reach = features.median(), (features.max() - features.min()) / 2
 designs = {}
@@ -408,13 +406,11 @@ check("18-lab-enough", rows_needed)
 # %% alt="The learner's learning curves for degrees one and six. Degree one levels off early. Degree six starts worse and ends better." tags=["lab"]
 if solved("18-lab-curve") and solved("18-lab-enough"):
     budgets = np.geomspace(50, len(values), 14).round().astype(int).tolist()
-    for (degree, (X, X_held)), colour in zip(
-        designs.items(), [plots.BLUE, plots.ORANGE], strict=True
-    ):
+    for degree, colour in [(1, plots.BLUE), (6, plots.ORANGE)]:
+        X, X_held = designs[degree]
         own, new = errors_by_size(X, values, X_held, values_held, 0.001, budgets)
-        print(
-            f"degree {degree}: ${new[-1]:,.0f}, and {rows_needed(budgets, new, 0.03):,} rows will do"
-        )
+        enough = rows_needed(budgets, new, 0.03)
+        print(f"degree {degree}: final RMSE ${new[-1]:,.0f}, and {enough:,} rows will do")
         plt.semilogx(budgets, own, "--", color=colour, label=f"degree {degree}, training")
         plt.semilogx(budgets, new, "o-", color=colour, label=f"degree {degree}, validation")
     plt.ylim(0, 150_000)

@@ -207,23 +207,28 @@ patients, progress = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
 Z = standardised(patients)
 ours, theirs = coordinate_descent(Z, progress, alpha=5), Lasso(alpha=5, tol=1e-8).fit(Z, progress)
 print("rows and columns:", Z.shape)
-pd.DataFrame([ours.weights, theirs.coef_], ["ours", "scikit-learn"], Z.columns).round(1) + 0
+(
+    pd.DataFrame([ours.weights, theirs.coef_], ["ours", "scikit-learn"], Z.columns).round(1) + 0
+)  # No "-0.0".
 
 # %% [markdown]
 # The two agree again, and at this penalty half the columns are gone. (`tol` says how still the
-# weights must be before `Lasso` stops.) As in lesson 09, the weight paths show every penalty at
-# once. `lasso_path` finds them quickly, by starting each fit from the one before. We multiply
-# ridge's penalty by the number of rows, because `fit_linear` does not divide its loss by $n$.
+# weights must be before `Lasso` stops.)
+#
+# As in lesson 09, the weight paths show every penalty at once. `lasso_path` finds them quickly, by
+# starting each fit from the one before. We multiply ridge's penalty by the number of rows, because
+# `fit_linear` does not divide its loss by $n$.
 
-# %% alt="Weight paths for the lasso and for ridge. As the penalty grows, the lasso's weights hit zero one after another, while ridge's all fade together and never reach it."
+# %%
 from sklearn.linear_model import lasso_path
 
 alphas = np.geomspace(60, 0.15, 200)  # From 60 down to 0.15, in equal ratios.
 found = lasso_path(Z, progress - progress.mean(), alphas=alphas, tol=1e-8, max_iter=10_000)[1]
 lasso = pd.DataFrame(found.T, alphas, Z.columns)
-ridge = pd.DataFrame(
-    [fit_linear(Z, progress, len(Z) * a).weights for a in alphas], alphas, Z.columns
-)
+found = [fit_linear(Z, progress, len(Z) * alpha).weights for alpha in alphas]
+ridge = pd.DataFrame(found, alphas, Z.columns)
+
+# %% alt="Weight paths for the lasso and for ridge. As the penalty grows, the lasso's weights hit zero one after another, while ridge's all fade together and never reach it."
 figure, axes = plt.subplots(1, 2, sharey=True)
 for ax, name, path in zip(axes, ["Lasso", "Ridge"], [lasso, ridge], strict=True):
     path.plot(ax=ax, logx=True, style=["-"] * 6 + ["--"] * 4, legend=False)
@@ -235,7 +240,7 @@ plt.show()
 
 # %% [markdown]
 # Read the lasso's panel from right to left. Under a heavy penalty the model is empty, and as the
-# penalty eases, the columns enter one at a time. `idxmax` finds the first penalty at which each
+# penalty eases, the columns enter one at a time. `idxmax` finds the largest penalty at which each
 # weight is not zero.
 
 # %%
@@ -351,12 +356,7 @@ for fit, score in make_folds(guesses, 5, seed=0):
         model = fit_linear(junk[fit][:, kept], target[fit])
         guesses.loc[score, name] = model.predict(junk[score][:, kept])
 scores = guesses.apply(lambda guess: rmse(target, guess))
-plots.bars(
-    scores,
-    "Choosing outside the folds finds a pattern in pure noise",
-    "Cross-validated RMSE",
-    "{:.2f}",
-)
+plots.bars(scores, "A leak finds a pattern in pure noise", "Cross-validated RMSE", "{:.2f}")
 
 # %% [markdown]
 # The first plan seems to beat the mean handsomely. But its columns were chosen for matching *all*
@@ -465,13 +465,10 @@ if solved("19-lab-path"):
     by_ridge = min(
         rmse(y_val, fit_linear(Z_few, y_few, a).predict(Z_val)) for a in np.logspace(-3, 4, 29)
     )
-    print(
-        f"your lasso: {rmse(y_val, Z_val @ w):.2f}, with {np.count_nonzero(w)} of {len(w)} columns"
-    )
-    print(f"the best by_ridge: {by_ridge:.2f}")
-    plots.bars(
-        pd.Series(w, few.columns)[w != 0], "The columns that your lasso keeps", "Weight", "{:.2f}"
-    )
+    print(f"your lasso: {rmse(y_val, Z_val @ w):.2f}, with {np.sum(w != 0)} of {len(w)} columns")
+    print(f"the best ridge: {by_ridge:.2f}")
+    survivors = pd.Series(w, few.columns)[w != 0]
+    plots.bars(survivors, "The columns that your lasso keeps", "Weight", "{:.2f}")
 
 # %% [markdown] tags=["lab"]
 # The lasso tends to beat ridge when a few columns carry most of the signal, as age and the engine

@@ -298,7 +298,8 @@ plots.show("About one useless column in twenty is significant", "p-value", "Usel
 # - **It is not the chance that the weight is zero.** Every column in the red bar has a true weight
 #   of zero, for certain.
 # - **It does not survive a search.** Try twenty useless columns, and you can expect one to be
-#   significant by luck. The same goes for columns that the lasso chose from the same rows.
+#   significant by luck. Nor can you trust the p-values of columns that were chosen, by the lasso or
+#   by eye, on the same rows.
 # - **A large one does not show that there is no effect.** The interval may hold zero and important
 #   values too.
 # - **A small one does not show that the effect matters.** With enough rows, a trivial weight is
@@ -310,13 +311,13 @@ plots.show("About one useless column in twenty is significant", "p-value", "Usel
 # %% [markdown]
 # ### Exercise: read a p-value
 #
-# A study of twelve shops finds that music raises daily takings by \$90, with a 95% interval from
-# −\$40 to \$220 and a p-value of 0.15. Which statement is right?
+# A study of twelve shops finds that music raises daily takings by 90 dollars, with a 95% interval
+# from −40 to 220 and a p-value of 0.15. Which statement is right?
 #
 # - **a.** Both no effect and a large one fit the data.
 # - **b.** There is a 15% chance that music has no effect.
 # - **c.** The study shows that music has no effect on takings.
-# - **d.** In 95% of shops, the effect is between −\$40 and \$220.
+# - **d.** In 95% of shops, the effect is between −40 and 220 dollars.
 
 # %% tags=["exercise"]
 answer = ...
@@ -372,7 +373,8 @@ plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon"
 # %% [markdown]
 # Alone, economy gets a negative weight, because it stands in for being small. Power affects both
 # economy and price, and is called a **confounder**. Once it is in the model, the weight compares
-# cars of the *same* power, and changes sign. The real cars do the same.
+# cars of the *same* power, and changes sign. That happens on the real cars too. Here is the weight
+# of cylinders, in three models.
 
 # %% alt="The weight of cylinders with its interval in three models. It is clearly positive alone, clearly negative beside power, and slightly positive beside power and age."
 company = {"alone": "", "with power": " + power", "with power and age": " + power + age"}

@@ -363,8 +363,8 @@ misses = smf.ols("foodexp ~ income", homes).fit().resid.abs()
 low, high = lines[0.1].fittedvalues - 0.01, lines[0.9].fittedvalues + 0.01
 inside = pd.DataFrame({"constant width": misses <= misses.quantile(0.8)})
 inside["quantile lines"] = homes["foodexp"].between(low, high)
-third = pd.qcut(homes["income"], 3, labels=["poorest", "middle", "richest"])
-inside.groupby(third, observed=True).mean().round(2)
+third = np.repeat(["poorest", "middle", "richest"], [78, 79, 78])  # The rows are sorted by income.
+inside.groupby(third, sort=False).mean().round(2)
 
 # %% [markdown]
 # The constant band is right overall, but it holds nearly all of the poorest third and little more
@@ -390,7 +390,8 @@ check("21-pinball", pinball)
 # %% [markdown] tags=["lab"]
 # ## Lab: write reweighted least squares
 #
-# Reproduce statsmodels' robust fit to the chemical plant, with nothing but NumPy.
+# Reproduce statsmodels' robust fit to the chemical plant, with nothing but NumPy. The next cell
+# loads its design matrix and its target.
 
 # %% tags=["lab"]
 import numpy as np

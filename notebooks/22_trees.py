@@ -120,9 +120,9 @@ plots.show("Two questions sort the districts into four values (thousands of $)",
 
 # %% [markdown]
 # Start at the top, and go left when the answer is true. (For a column of zeros and ones, "at most
-# 0.5" means "no".) `samples` counts the training rows in a box, and `value` is their mean. Being
-# inland matters here only for the poorer districts. A linear model would need to be given that
-# combination as a column, and the tree found it alone.
+# 0.5" means "no".) `samples` counts the training rows in a box, and `value` is their mean. This
+# tree asks about being inland only for the poorer districts. A linear model would need to be given
+# that combination as a column, and the tree found it alone.
 #
 # How deep should it go? Here is a tree on income alone, fitted to 300 districts so that we can see
 # them.

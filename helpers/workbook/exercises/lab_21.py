@@ -147,7 +147,7 @@ def _first_cutoff_kept(A: Array, y: Array, rounds: int) -> Array:
         "In the loop: `residuals = y - A @ w`, and then your three functions, each feeding the "
         "next.",
     ],
-    why="With other formulas for the trust, the same loop fits quantile and logistic regression.",
+    why="With another formula for the trust, the same loop fits quantile regression.",
     mistakes=[
         (
             _first_cutoff_kept,

@@ -11,7 +11,7 @@ _SIGNS = np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])
 
 @exercise(
     "19-alpha",
-    cases=[(_SIGNS, np.array([4.0, 2, -2, -4])), (_SIGNS, np.array([-4.0, 6, -5, 3]))],
+    cases=[(_SIGNS, np.array([4.0, 2, -2, -4])), (_SIGNS, np.array([-3.0, 7, -6, 2]))],
     hints=[
         "Each column's b is its dot product with `y`, divided by the number of rows.",
         "A column stays out while α is at least the size of its b, whatever the sign. `Z.T @ y` "

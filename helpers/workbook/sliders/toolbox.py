@@ -29,9 +29,11 @@ def learning_rate(x: ArrayLike, y: ArrayLike, rate: float) -> None:
     def loss(weights: Array) -> Array:
         return np.mean((y - weights @ A.T) ** 2, axis=-1)
 
+    lowest = float(loss(best))
+
     def draw(left: Axes, right: Axes, rate: float) -> None:
         path = gradient_descent(x, y, rate, 40)
-        rings = loss(best) + loss(path[0]) * np.linspace(0.1, 2.1, 11) ** 2
+        rings = lowest + loss(path[0]) * np.linspace(0.1, 2.1, 11) ** 2
         left.contour(grid[..., 0], grid[..., 1], loss(grid), rings, colors=GREY, linewidths=0.5)
         left.set(xlim=left.get_xlim(), ylim=left.get_ylim(), aspect=1)
         left.plot(*path.T, ".-", color=BLUE, linewidth=1, label="steps")
@@ -41,8 +43,8 @@ def learning_rate(x: ArrayLike, y: ArrayLike, rate: float) -> None:
         label(left, "Forty steps from (0, 0)…", "Intercept", "Weight")
         losses = loss(path)
         right.semilogy(losses)
-        right.axhline(loss(best), color=RED, linestyle="--", label="lowest possible")
-        right.set_ylim(loss(best) / 3, 30 * losses[0])
+        right.axhline(lowest, color=RED, linestyle="--", label="lowest possible")
+        right.set_ylim(lowest / 3, 30 * losses[0])
         right.legend(loc="upper right")
         verb = "raise" if losses[-1] > losses[0] else "bring"
         label(right, f"…{verb} the MSE to {losses[-1]:,.3f}", "Step", "MSE (log scale)")
