@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -75,7 +76,8 @@ class Week:
 
 
 @pytest.fixture(autouse=True)
-def no_data_loaded(monkeypatch):
+def seeded_and_with_no_data_loaded(monkeypatch):
+    monkeypatch.setattr("secrets.randbits", random.Random(0).getrandbits)
     monkeypatch.setattr(datasets, "_SIMULATED", set())
 
 
@@ -338,7 +340,7 @@ def test_hidden_targets_give_part_marks_and_a_shared_result_is_noticed(tmp_path)
 
 def test_a_result_that_chance_could_give_accuses_nobody():
     assert not any(map(is_rare, [17, 37 / 300, [3, 0.25], "a", np.nan, [0.0] * 50]))
-    assert all(map(is_rare, [np.pi, [377, 0.60439972], 62909.396]))
+    assert all(map(is_rare, [np.pi, 16168 / 3465, [377, 0.60439972], 62909.396]))
 
 
 def save_as(sheet, path, style):

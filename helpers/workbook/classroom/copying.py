@@ -20,8 +20,9 @@ def _numbers(value: Any) -> np.ndarray:
 def is_rare(value: Any) -> bool:
     """Tell whether a result has too many digits to be hit by chance, unlike 17 or 37/300."""
     numbers = np.unique(_numbers(value))[:20]
-    tops = [Fraction(number).limit_denominator(10**9).numerator for number in numbers]
-    return sum(len(str(top)) for top in tops if top > 1) >= RARE_DIGITS
+    fractions = [Fraction(number).limit_denominator(10**9) for number in numbers]
+    digits = sum(len(str(part.numerator)) for part in fractions if part.numerator > 1)
+    return digits >= RARE_DIGITS or any(min(part.as_integer_ratio()) > 2000 for part in fractions)
 
 
 class Owners:

@@ -94,7 +94,7 @@ def _labelled(other: Submission) -> str:
 
 def _about(student: Student, files: list[Submission]) -> list[Notice]:
     if not files:
-        return [Notice(MISSING, student.folder, "No file has their code.")]
+        return [Notice(MISSING, student.folder, "No submission was found.")]
     notices, counted = [], files[-1]
     if len(files) > 1:
         others = ", ".join(_labelled(other) for other in files[:-1])
