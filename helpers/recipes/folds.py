@@ -106,19 +106,20 @@ class Novelty:
         require_columns(train, self.groups)
         if self.groups:
             self.members.fit(train)
-        self.latest = np.inf
+        self.earliest, self.latest = -np.inf, np.inf
         if time is not None:
-            self.latest = float(np.nanmax(moments(train, time), initial=-np.inf))
+            when = pd.Series(moments(train, time))
+            self.earliest, self.latest = float(when.min()), float(when.max())
 
     def new_group(self, rows: pd.DataFrame) -> Array:
         """Mark the rows of a group that has no training rows."""
         return self.members.unseen(rows) if self.groups else np.zeros(len(rows), dtype=bool)
 
-    def later(self, rows: pd.DataFrame) -> Array:
-        """Mark the rows that are later than every training row."""
+    def later(self, rows: pd.DataFrame, by: float = 0.0) -> Array:
+        """Mark the rows that are later than every training row, ``by`` this share of their span."""
         if self.time is None:
             return np.zeros(len(rows), dtype=bool)
-        return as_days(rows[self.time]) > self.latest
+        return as_days(rows[self.time]) > self.latest + by * (self.latest - self.earliest)
 
     def kinds(self, rows: pd.DataFrame) -> Array:
         """Return each row's kind."""

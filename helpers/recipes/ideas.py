@@ -12,14 +12,13 @@ from helpers.method.inputs import Array, require_columns
 from helpers.recipes.design import Design, Term, widths_of
 from helpers.recipes.evidence import Ridge
 from helpers.recipes.folds import as_days
-from helpers.recipes.landmarks import Effect, Landmarks, Place
+from helpers.recipes.landmarks import Effect, Landmarks, Place, stretches
 from helpers.recipes.survey import Survey
 
-LEVELS, WORDS = 500, 500  # Columns of X to share among the categories, and among the texts.
+LEVELS, WORDS = 500, 1000  # Columns of X to share among the categories, and among the texts.
 MANY_LEVELS = 4000  # The same for the few columns whose rarer levels prove to matter.
 AXES, LANDMARKS = 24, 1200
 CALENDAR = ["month", "weekday", "hour", "week", "day"]
-FLOOR = 0.02
 
 
 @dataclass
@@ -126,13 +125,10 @@ def more_levels(trial: Trial, found: Survey) -> list[Feature]:
     for name in found.categories + found.texts:
         labels = _labels(trial.design.rows[name])
         share, z = trial.shared(labels)
-        if share > MORE and z > 4 and room > 0:
+        if share > 0.3 and z > 4 and room > 0:
             features.append(_category(found, name, room))
             room -= int(np.sum(np.bincount(labels) > 1))
     return features
-
-
-MORE = 0.3
 
 
 def ids(trial: Trial, found: Survey) -> list[Feature]:
@@ -154,7 +150,8 @@ def logs(trial: Trial, found: Survey) -> list[Feature]:
 def words(trial: Trial | None, found: Survey) -> list[Feature]:
     """A weight for each common word of the text columns."""
     return [
-        Words(name, min_rows=3, max_levels=WORDS // len(found.texts) + 5) for name in found.texts
+        Words(name, min_rows=3, max_levels=max(5, WORDS // len(found.texts)))
+        for name in found.texts
     ]
 
 
@@ -163,11 +160,8 @@ def bends(trial: Trial, found: Survey) -> list[Feature]:
     rows, names = trial.design.rows, _named(found) | {name: name for name in found.ids}
     chosen = [c for c in trial.influence if c in names and rows[c].nunique() > 2][:40]
     logged = {term.feature.name for term in trial.terms if term.idea == "logs"}
-    knots = int(np.clip(len(rows) // 15, 2, KNOTS))
+    knots = int(np.clip(len(rows) // 15, 2, 8))
     return [Number(c, log=c in logged, bends=knots, name=names[c]) for c in chosen]
-
-
-KNOTS = 8
 
 
 def codes(trial: Trial, found: Survey) -> list[Feature]:
@@ -195,9 +189,6 @@ def codes(trial: Trial, found: Survey) -> list[Feature]:
     return features
 
 
-CODE = 2e-4
-
-
 def combinations(trial: Trial) -> Landmarks | None:
     """Likeness to landmarks, along an axis for each influential number and each fitted effect."""
     axes: list[tuple[float, Place | Effect]] = []
@@ -213,9 +204,13 @@ def combinations(trial: Trial) -> Landmarks | None:
     axes = sorted(axes, key=lambda pair: -pair[0])[:AXES]
     if len(axes) < 2 or axes[0][0] == 0:
         return None
-    influence = np.array([size for size, _ in axes]) + FLOOR * trial.residuals.std()
+    influence = np.array([size for size, _ in axes]) + 0.02 * trial.residuals.std()
     kernel = Landmarks([axis for _, axis in axes], influence, LANDMARKS, name="combinations")
     kernel.fit(rows)
+    if len(rows) >= 100 and trial.residuals[:400].std() > 0:
+        points = np.nan_to_num(kernel.points(rows.iloc[:400]))
+        kernel.influence = influence * stretches(points, trial.residuals[:400]) ** 2
+        kernel.fit(rows)
     return kernel
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from helpers.method.features.numeric import Feature, numbers
 from helpers.method.inputs import Array, Matrix
@@ -81,8 +82,12 @@ class Landmarks(Feature):
         self.centres = pd.DataFrame(points).drop_duplicates().to_numpy()[: self.most]
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
-        points = np.column_stack([axis(rows) for axis in self.axes])
-        return self.likeness(((points - self.middle) * self.stretch).astype(np.float32))
+        return self.likeness(self.points(rows))
+
+    def points(self, rows: pd.DataFrame) -> Array:
+        """Return where the rows lie."""
+        places = np.column_stack([axis(rows) for axis in self.axes])
+        return ((places - self.middle) * self.stretch).astype(np.float32)
 
     def likeness(self, points: Array) -> Array:
         """Return exp(-distance) from each point to each landmark."""
@@ -105,3 +110,32 @@ class Landmarks(Feature):
                 total -= apart
             block[rows] = np.exp(total, out=total)
         return block
+
+
+def stretches(points: Array, residuals: Array) -> Array:
+    """Return a factor for each axis that makes likeness explain these residuals better.
+
+    A column's own effect says little about its part in interactions. So take a few steps up the
+    evidence of a small model that has every point as a landmark, from factors of 1.
+    """
+    n, y = len(points), residuals / residuals.std()
+    apart = np.abs(points.T[:, :, None] - points.T[:, None, :]).reshape(-1, n * n)
+
+    def loss(logs: Array) -> tuple[float, Array]:
+        """Return minus the log evidence and its gradient, given log factors and log penalty."""
+        factors, penalty = np.exp(logs[:-1]).astype(np.float32), np.exp(logs[-1])
+        likeness = np.exp(-factors @ apart).reshape(n, n).astype(float)
+        factor = scipy.linalg.cholesky(likeness + penalty * np.eye(n), check_finite=False)
+        inverse = scipy.linalg.lapack.dpotri(factor)[0]
+        inverse += np.triu(inverse, 1).T
+        weights = inverse @ y
+        slope = (inverse - np.outer(weights, weights) * n / (y @ weights)) / 2
+        by_axis = -factors * (apart @ (slope * likeness).astype(np.float32).ravel())
+        value = n / 2 * np.log(y @ weights) + np.log(factor.diagonal()).sum()
+        # The squared logs hold each factor near 1 unless the rows say otherwise.
+        gradient = np.append(by_axis + logs[:-1], penalty * slope.trace())
+        return value + logs[:-1] @ logs[:-1] / 2, gradient
+
+    start, bounds = np.append(np.zeros(len(apart)), -1), [*[(-4, 3)] * len(apart), (-7, 4)]
+    best = scipy.optimize.minimize(loss, start, jac=True, bounds=bounds, options={"maxfun": 8})
+    return np.exp(best.x[:-1])

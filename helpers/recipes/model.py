@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from helpers.method.inputs import Array, Rows, as_rows
 from helpers.method.notes import count, note, rounded
 from helpers.recipes import explaining, predicting
 from helpers.recipes.errors import Fit, Scale
-from helpers.recipes.folds import BOTH, FAMILIAR, LATER, NEW_GROUP, Novelty
+from helpers.recipes.folds import FAMILIAR, NEW_GROUP, Novelty
 from helpers.recipes.remarks import Caution, cautions, misspelt_keys
 from helpers.recipes.spellings import Spellings, match_headers, respell
+from helpers.recipes.unknowns import Unknowns
 from helpers.tables.schema import Schema
 
 BATCH = 4096  # Rows to encode at a time, so that X is never held whole.
@@ -91,6 +93,10 @@ class Model:
         """The same for rows of an unseen group, if the model has groups."""
         return self.fits.get(NEW_GROUP)
 
+    @cached_property
+    def _unknowns(self) -> Unknowns:
+        return Unknowns(self)
+
     def _fit_for(self, kind: str) -> Fit:
         """Return the fit for a kind of row or, if it was too rare to judge, the least sure one."""
         if kind in self.fits:
@@ -111,15 +117,15 @@ class Model:
 
     def _parts(self, prepared: pd.DataFrame, kinds: Array) -> Array:
         """Return the contributions: the average row's, then each feature's."""
-        parts = np.empty((1 + len(self.encoder.features), len(prepared)))
+        parts, means = np.empty((1 + len(self.encoder.features), len(prepared))), self.column_means
         for kind in np.unique(kinds):
-            chosen = kinds == kind
+            chosen, linear = kinds == kind, self._fit_for(kind).linear
             rows = prepared if chosen.all() else prepared[chosen]
-            linear = self._fit_for(kind).linear
-            parts[0, chosen] = linear.intercept + self.column_means @ linear.weights
-            parts[1:, chosen] = centred_effects(
-                self.encoder, self.column_means, linear.weights, rows
-            )
+            parts[0, chosen] = linear.intercept + means @ linear.weights
+            parts[1:, chosen] = centred_effects(self.encoder, means, linear.weights, rows)
+        if self.scale.log:
+            for unknown in self._unknowns.among(prepared, kinds):
+                parts[1 + unknown.feature, unknown.rows] += unknown.cost()[0]
         return parts
 
     def predict_typed(self, typed: pd.DataFrame) -> Array:
@@ -132,7 +138,12 @@ class Model:
         typed, found = self._read(rows)
         prepared, kinds = self.encoder.prepare(typed), self.novelty.kinds(typed)
         predictions = self.scale.back(self._parts(prepared, kinds).sum(axis=0))
-        return prepared, kinds, predictions, found + cautions(self, prepared, kinds, predictions)
+        return (
+            prepared,
+            kinds,
+            predictions,
+            found + cautions(self, typed, prepared, kinds, predictions),
+        )
 
     def predict(self, rows: Rows, *, quiet: bool = False) -> Array:
         """Return a prediction for each row, in the target's own units.
@@ -180,37 +191,13 @@ class Model:
 
     def _reach(self, prepared: pd.DataFrame, kinds: Array, coverage: float) -> Array:
         """Return how far each row's range reaches: as for its kind, and more for unknown values."""
-        unknown: dict[str, Array] = {}
-        for feature in self.encoder.features:
-            column, mask = feature.columns[0], feature.unknown(prepared)
-            # What is unknown because of a row's kind is already in the errors of that kind.
-            if column in self.novelty.groups:
-                mask = mask & ~np.isin(kinds, [NEW_GROUP, BOTH])
-            if feature.name == self.novelty.time:
-                mask = mask & ~np.isin(kinds, [LATER, BOTH])
-            if mask.any():
-                unknown[column] = unknown.get(column, False) | mask
-        costs = {column: self._cost_of_not_knowing(column, prepared) for column in unknown}
-        reach = np.empty((len(prepared), 2))
-        patterns = pd.DataFrame(dict(enumerate([kinds, *unknown.values()])))
+        unknowns, reach = self._unknowns.among(prepared, kinds), np.empty((len(prepared), 2))
+        patterns = pd.DataFrame(dict(enumerate([kinds, *(unknown.rows for unknown in unknowns)])))
         for rows in patterns.groupby(list(patterns)).indices.values():
-            extra = [costs[column] for column, mask in unknown.items() if mask[rows[0]]]
+            extra = [unknown.cost()[1] for unknown in unknowns if unknown.rows[rows[0]]]
             fit = self._fit_for(kinds[rows[0]])
             reach[rows] = fit.reach(coverage, np.sum(extra, axis=0) if extra else None)
         return reach.T
-
-    def _cost_of_not_knowing(self, column: str, asked: pd.DataFrame) -> Array:
-        """Return how far the sample's predictions move when one column's values are hidden."""
-        known = self.encoder.prepare(self.sample)
-        hidden = known.copy(deep=False)
-        if known[column].dtype.kind != "f":
-            hidden[column] = "(hidden)"
-        elif asked[column].isna().any() and known[column].notna().all():
-            hidden[column] = np.nan
-        else:  # A code becomes one never seen, and yet stays at its place on the line.
-            hidden[column] = known[column] * (1 + 1e-9) + 1e-200
-        kinds = np.full(len(known), FAMILIAR)
-        return (self._parts(known, kinds) - self._parts(hidden, kinds)).sum(axis=0)
 
     def contributions(self, rows: Rows) -> pd.DataFrame:
         """Return what each feature adds to the average prediction, on the model's scale."""

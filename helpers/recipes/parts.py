@@ -35,7 +35,7 @@ PARTS = {
     "target scale": _part(Scale, "log low high lift"),
     "fit": _part(Fit, "linear alpha errors rmse interval cases"),
     "weights": _part(LinearModel, "intercept weights columns"),
-    "novelty": _part(Novelty, "groups time members latest"),
+    "novelty": _part(Novelty, "groups time members earliest latest"),
     "encoding": _part(Encoder, "features steps"),
     "number": _part(Number, NUMBER),
     "category": _part(Category, LEVELS),

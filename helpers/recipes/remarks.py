@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.method.features.categories import Category
 from helpers.method.inputs import Array, Rows
 from helpers.method.notes import count
 from helpers.recipes.folds import BOTH, LATER, NEW_GROUP
@@ -61,7 +60,7 @@ def misspelt_keys(rows: Rows, known: Collection[str], size: int) -> list[Caution
 
 
 def cautions(
-    model: "Model", prepared: pd.DataFrame, kinds: Array, predictions: Array
+    model: "Model", typed: pd.DataFrame, prepared: pd.DataFrame, kinds: Array, predictions: Array
 ) -> list[Caution]:
     """Point out new kinds of row, values unlike those of training, and wild predictions."""
     found = []
@@ -74,10 +73,15 @@ def cautions(
         else:
             what += ", with a range measured on such rows."
         found.append(Caution(what, np.flatnonzero(kinds == kind)))
-    later = np.isin(kinds, [LATER, BOTH])
+    far = (
+        f"{model.novelty.time!r} lies beyond the training rows by over half of their span, which "
+        "is further ahead than the range was measured: do not trust the result."
+    )
+    found.append(Caution(far, np.flatnonzero(model.novelty.later(typed, by=0.5))))
+    later = (kinds == LATER) | (kinds == BOTH)
     for feature in model.encoder.features:
         for mask, sentence in feature.remarks(prepared):
-            if isinstance(feature, Category) and feature.name == model.novelty.time:
+            if feature.name == model.novelty.time:
                 mask = mask & ~later
             found.append(Caution(sentence, np.flatnonzero(mask), feature.columns[0]))
     low, high = model.target_range
