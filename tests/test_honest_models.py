@@ -24,6 +24,10 @@ def scored(model, rows):
     return h.rmse(y, ranges["prediction"]), y.between(ranges["low"], ranges["high"]).mean()
 
 
+def remarks(model, rows):
+    return model.predict_range(rows, quiet=True, remarks=True)["remark"].tolist()
+
+
 def line(n=200, seed=0):
     rng = np.random.RandomState(seed)
     x = rng.uniform(0, 10, n)
@@ -48,7 +52,7 @@ def next_year(cars):
 def test_next_years_cars_are_priced_like_this_years():
     ratio, coverage, model, new = next_year(h.normalise(practice.cars(2500)))
     assert abs(ratio - 1) < 0.1 and coverage > 0.8
-    assert "further ahead than" in model.row_remarks(new.iloc[0].to_dict() | {"year": 2060})[0]
+    assert "further ahead than" in remarks(model, new.iloc[0].to_dict() | {"year": 2060})[0]
 
 
 @pytest.mark.real_data("cars.csv")
@@ -72,7 +76,7 @@ def test_an_unseen_or_blank_level_gets_the_average_and_a_range_to_match(no, yes,
     assert_allclose(ranges["prediction"], [6400, 6400, 4000], rtol=0.03)
     assert ranges["low"][:2].between(3000, 4000).all()
     assert ranges["high"][:2].between(15_500, 18_000).all() and ranges["high"][2] < 4600
-    assert ["treated as average" in remark for remark in model.row_remarks(asked)] == [1, 1, 0]
+    assert ["treated as average" in remark for remark in remarks(model, asked)] == [1, 1, 0]
 
 
 def test_a_close_predictor_is_not_taken_for_a_leak():
@@ -257,8 +261,8 @@ def test_remarks_name_their_rows_by_label_and_point_out_a_misspelt_key(caplog):
     asked = rows[:3].set_axis(["a", "b", "c"]).assign(wall=["stone", "Glass", "WOOD"])
     model.predict(asked)
     assert "This concerns 1 row: 'b' (such as 'Glass')" in caplog.text
-    assert [bool(remark) for remark in model.row_remarks(asked)] == [False, True, False]
-    assert "Did you mean 'wall'?" in model.row_remarks(rows.iloc[0].to_dict() | {"wal": "Wood"})[0]
+    assert [bool(remark) for remark in remarks(model, asked)] == [False, True, False]
+    assert "Did you mean 'wall'?" in remarks(model, rows.iloc[0].to_dict() | {"wal": "Wood"})[0]
 
 
 def mark(rows):

@@ -60,7 +60,9 @@ def test_a_loaded_model_explains_and_saves_as_before(recipes, tmp_path):
     for model, rows in recipes.values():
         model.save(tmp_path / "a")
         loaded = load_model(tmp_path / "a")
-        assert repr(loaded) == repr(model) and loaded.row_remarks(rows) == model.row_remarks(rows)
+        assert repr(loaded) == repr(model)
+        remarked = model.predict_range(rows, remarks=True)
+        assert loaded.predict_range(rows, remarks=True).equals(remarked)
         assert loaded.explain(rows.iloc[0]).equals(model.explain(rows.iloc[0]))
         loaded.save(tmp_path / "b")
         assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()

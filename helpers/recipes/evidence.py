@@ -101,7 +101,7 @@ def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array) -> R
             doubt[-1] = np.einsum("ij,ij->", spread, spread)
             size[-1] = np.sum((ridge.weights[last] @ factor) ** 2)
         determined = np.maximum(widths - ridge.penalties * doubt, 1e-9)
-        size *= (sums.n - 1) / _misfit(sums, ridge.weights)
+        size = size * (sums.n - 1) / _misfit(sums, ridge.weights)
         common = np.bincount(idea, size) / np.bincount(idea, determined)
         penalties = (determined + POOLING) / (size + POOLING * common[idea] + 1e-300)
         penalties = np.clip(penalties, 1e-8 * sums.n, 1e4 * sums.n)

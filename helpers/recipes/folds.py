@@ -1,6 +1,6 @@
 """Folds that imitate how a model will be used: on like rows, on new groups, or later on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from helpers.method.inputs import Array, require_columns
 from helpers.method.splits import Fold, label_codes, make_folds
 from helpers.tables.schema import Schema
 
-Names = str | Sequence[str] | None
+Names = str | Collection[str] | None
 KINDS = FAMILIAR, NEW_GROUP, LATER, BOTH = "familiar", "new group", "later", "new group, later"
 
 

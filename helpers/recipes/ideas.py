@@ -72,15 +72,17 @@ class Trial:
             effects[column] = effects.get(column, 0) + term.block @ weights
         return dict(sorted(((c, e.std()) for c, e in effects.items()), key=lambda pair: -pair[1]))
 
-    def shared(self, labels: Array) -> tuple[float, float]:
-        """Return the part of the residuals that rows of one label share, and its z-score."""
-        sizes, n, left = np.bincount(labels), len(labels), self.residuals
-        if not 2 <= len(sizes) <= n - 5 or not left.any():
-            return 0.0, 0.0
-        between = np.sum(np.bincount(labels, left) ** 2 / sizes) / (left @ left)
-        chance = (len(sizes) - 1) / (n - 1)
-        spread = np.sqrt(2 * chance * (1 - chance) / (n + 1))
-        return (between - chance) / (1 - chance), (between - chance) / spread
+
+def _shared(labels: Array, residuals: Array) -> tuple[float, float]:
+    """Return the part of the residuals that rows of one label have in common, and its z-score."""
+    labels = pd.factorize(labels)[0]
+    sizes, n = np.bincount(labels), len(labels)
+    if not 2 <= len(sizes) <= n - 5 or not residuals.any():
+        return 0.0, 0.0
+    between = np.sum(np.bincount(labels, residuals) ** 2 / sizes) / (residuals @ residuals)
+    chance = (len(sizes) - 1) / (n - 1)
+    spread = np.sqrt(2 * chance * (1 - chance) / (n + 1))
+    return (between - chance) / (1 - chance), (between - chance) / spread
 
 
 def _labels(column: pd.Series) -> Array:
@@ -107,7 +109,8 @@ def levels(rows: pd.DataFrame, found: Survey) -> list[Feature]:
     names = found.categories + found.texts
     sizes = [np.bincount(_labels(rows[name])) for name in names]
     ranked = np.sort(np.concatenate([[0], *sizes]))[::-1]
-    fewest = ranked[min(LEVELS, len(ranked) - 1)]
+    first_cut, last_cut = ranked[np.minimum([LEVELS, 4 * LEVELS], len(ranked) - 1)]
+    fewest = np.clip(15, last_cut, first_cut)  # Levels with many rows get more room.
     floor = max(4, LEVELS // (4 * len(names) + 1))
     features: list[Feature] = [
         _category(found, name, max(floor, int(np.sum(size > fewest))))
@@ -119,15 +122,20 @@ def levels(rows: pd.DataFrame, found: Survey) -> list[Feature]:
 
 
 def more_levels(trial: Trial, found: Survey) -> list[Feature]:
-    """Lift the cap on a column whose rows without a weight have much of their error in common."""
+    """Lift the cap on a column whose levels without a weight have much of their error in common."""
     features: list[Feature] = []
     room = MANY_LEVELS
-    for name in found.categories + found.texts:
+    for term in trial.terms:
+        if term.idea != "levels" or len(term.feature.columns) > 1:
+            continue
+        name = term.feature.columns[0]
         labels = _labels(trial.design.rows[name])
-        share, z = trial.shared(labels)
-        if share > 0.3 and z > 4 and room > 0:
+        sizes = np.bincount(labels)
+        without = (term.block.sum(axis=1) == 0) & (sizes[labels] > 1)
+        share, z = _shared(labels[without], trial.residuals[without])
+        if share > 0.4 and z > 4 and room > 0:
             features.append(_category(found, name, room))
-            room -= int(np.sum(np.bincount(labels) > 1))
+            room -= int(np.sum(sizes > 1))
     return features
 
 
@@ -136,7 +144,7 @@ def ids(trial: Trial, found: Survey) -> list[Feature]:
     features: list[Feature] = []
     for name in found.ids:
         order = trial.design.rows[name].rank(method="first", na_option="top").to_numpy() - 1
-        share, z = trial.shared((order * 5 // len(order)).astype(int))
+        share, z = _shared(order * 5 // len(order), trial.residuals)
         if share > 0.05 and z > 4:
             features.append(Number(name))
     return features
@@ -172,7 +180,7 @@ def codes(trial: Trial, found: Survey) -> list[Feature]:
     for column, name in names.items():
         values = trial.design.rows[column]
         labels = _labels(values)
-        share, z = trial.shared(labels)
+        share, z = _shared(labels, trial.residuals)
         size = int(np.sum(np.bincount(labels) > 1))
         # Many values are costly. A measurement, unlike a whole number, is seldom a code.
         needed = 0.0
@@ -204,7 +212,8 @@ def combinations(trial: Trial) -> Landmarks | None:
     axes = sorted(axes, key=lambda pair: -pair[0])[:AXES]
     if len(axes) < 2 or axes[0][0] == 0:
         return None
-    influence = np.array([size for size, _ in axes]) + 0.02 * trial.residuals.std()
+    # A column with no effect of its own may still have one together with another.
+    influence = np.array([size for size, _ in axes]) + 0.2 * trial.residuals.std()
     kernel = Landmarks([axis for _, axis in axes], influence, LANDMARKS, name="combinations")
     kernel.fit(rows)
     if len(rows) >= 100 and trial.residuals[:400].std() > 0:

@@ -31,7 +31,7 @@ class Place:
         knots, copies = np.unique(quantiles, return_counts=True)
         places = np.cumsum(copies) - copies / 2
         gap = np.interp(np.median(known), knots, places) if len(known) < len(values) else np.nan
-        return cls(column.name, knots, places, float(gap))  # type: ignore[arg-type]
+        return cls(column.name, knots, places, float(gap))
 
     def __call__(self, rows: pd.DataFrame) -> Array:
         values = numbers(rows[self.column])

@@ -14,7 +14,7 @@ from helpers.method.notes import count, note, rounded
 from helpers.recipes import explaining, predicting
 from helpers.recipes.errors import Fit, Scale
 from helpers.recipes.folds import FAMILIAR, NEW_GROUP, Novelty
-from helpers.recipes.remarks import Caution, cautions, misspelt_keys
+from helpers.recipes.remarks import Caution, by_row, cautions, misspelt_keys
 from helpers.recipes.spellings import Spellings, match_headers, respell
 from helpers.recipes.unknowns import Unknowns
 from helpers.tables.schema import Schema
@@ -157,16 +157,8 @@ class Model:
             note(caution.in_full(prepared))
         return predictions
 
-    def row_remarks(self, rows: Rows) -> list[str]:
-        """Return for each row what `predict` would remark about it, or an empty string."""
-        prepared, _, _, found = self._predict(rows)
-        remarks = np.full(len(prepared), "", dtype=object)
-        for caution in found:
-            remarks[caution.rows] += " " + caution.sentence
-        return [remark.strip() for remark in remarks]
-
     def predict_range(
-        self, rows: Rows, coverage: float = 0.9, *, quiet: bool = False
+        self, rows: Rows, coverage: float = 0.9, *, quiet: bool = False, remarks: bool = False
     ) -> pd.DataFrame:
         """Return ``low``, ``prediction`` and ``high``: a range meant to hold the true target.
 
@@ -174,7 +166,8 @@ class Model:
             rows: The rows to predict.
             coverage: The share of targets to hold, among rows of the same kind taken together.
                 A new group, a later time or an unknown value gets a range of its own width.
-            quiet: Make no remarks.
+            quiet: Make no remarks below the cell.
+            remarks: Add a ``remark`` column, which is empty for an ordinary row.
         """
         if not isinstance(coverage, float) or not 0 < coverage < 1:
             raise ValueError(f"coverage is a share between 0 and 1, such as 0.9, not {coverage!r}.")
@@ -187,7 +180,10 @@ class Model:
             for caution in found:
                 note(caution.in_full(prepared))
         low, high = (self.scale.back(self.scale.forward(middle) + end) for end in reach)
-        return pd.DataFrame({"low": low, "prediction": middle, "high": high}, index=prepared.index)
+        ranges = pd.DataFrame({"low": low, "prediction": middle, "high": high}, prepared.index)
+        if remarks:
+            ranges["remark"] = by_row(found, len(ranges))
+        return ranges
 
     def _reach(self, prepared: pd.DataFrame, kinds: Array, coverage: float) -> Array:
         """Return how far each row's range reaches: as for its kind, and more for unknown values."""

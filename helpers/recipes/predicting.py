@@ -39,8 +39,7 @@ def predict_file(
     if out is not None and out.exists() and path.exists() and out.samefile(path):
         raise ValueError(f"That would overwrite {path.name}. Give the results a name of their own.")
     cells = model.schema.read(path, **reading)
-    added = model.predict_range(cells, coverage=coverage, quiet=True)
-    added["remark"] = model.row_remarks(cells)
+    added = model.predict_range(cells, coverage=coverage, quiet=True, remarks=True)
     if remarked := int((added["remark"] != "").sum()):
         note(f"{path.name}: see the remark on {count(remarked, 'row')} of {len(cells):,}.")
 

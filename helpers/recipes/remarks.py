@@ -33,6 +33,14 @@ class Caution(NamedTuple):
         return text + "."
 
 
+def by_row(found: list[Caution], size: int) -> list[str]:
+    """Return for each row the sentences that are true of it."""
+    remarks = np.full(size, "", dtype=object)
+    for caution in found:
+        remarks[caution.rows] += " " + caution.sentence
+    return [remark.strip() for remark in remarks]
+
+
 def listing(names: Collection[Any], most: int = 8) -> str:
     """Quote the first few names."""
     shown = ", ".join(map(repr, list(names)[:most]))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from helpers.method.features.categories import Category, Phrases
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature, HoldLatest, Number
 from helpers.method.inputs import Array
@@ -119,14 +120,12 @@ class Search:
         return trial if trial.ridge.evidence > needed else best
 
     def _climb(self, best: Trial) -> Trial:
-        """Try each idea in turn, and once more if it failed amid noise that has since halved."""
-        failed = {}
+        """Try each idea in turn, and once more if the noise that may have hidden it has halved."""
+        noise = {}
         for name in IDEAS:
-            before, best = best, self._add(name, best)
-            if best is before:
-                failed[name] = best.residuals.var()
-        for name, noise in failed.items():
-            if best.residuals.var() < noise / 2:
+            noise[name], best = best.residuals.var(), self._add(name, best)
+        for name in IDEAS:
+            if best.residuals.var() < noise[name] / 2:
                 best = self._add(name, best)
         return best
 
@@ -218,7 +217,10 @@ class Search:
         if sampled:
             features = [copy(feature) for feature in features]
             for feature in features:
-                feature.fit(rows)
+                if type(feature) is Category:  # The whole table has levels that the sample lacks.
+                    feature.max_levels = min(2 * feature.max_levels, ideas.MANY_LEVELS)
+                if not isinstance(feature, Phrases):  # The sample has the common words.
+                    feature.fit(rows)
             widths = np.array([feature.transform(rows.iloc[:1]).shape[1] for feature in features])
         if kernel or sampled:
             p = widths.sum()

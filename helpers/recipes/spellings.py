@@ -61,12 +61,19 @@ def learn_spellings(typed: pd.DataFrame, given: pd.DataFrame) -> Spellings:
 
 def respell(typed: pd.DataFrame, given: pd.DataFrame, spellings: Spellings) -> pd.DataFrame:
     """Write known levels as in training, and leave new ones as they were given."""
-    columns = dict(typed.items())
-    for name in columns.keys() & spellings.keys():
-        codes, written = _written(typed[name], given[name])
-        cells = [spellings[name].get(level, cell) for level, cell in written.items()]
-        values = np.array([*cells, np.nan], dtype=object)[codes]
-        if codes.min(initial=0) == 0 and cells and all(isinstance(c, bool) for c in cells):
-            values = values.astype(bool)
-        columns[name] = pd.Series(values, typed.index, values.dtype, copy=False)
-    return pd.DataFrame(columns, typed.index, copy=False)
+    typed = typed.copy(deep=False)
+    for name in spellings.keys() & set(typed.columns):
+        known, levels = spellings[name], typed[name].tolist()
+        cells = list(map(known.get, levels))
+        if None in cells:
+            codes, written = _written(typed[name], given[name])
+            distinct = [known.get(level, cell) for level, cell in written.items()]
+            values = np.array([*distinct, np.nan], dtype=object)[codes]
+        elif cells and all(isinstance(cell, bool) for cell in cells):
+            values = np.array(cells)
+        elif cells == levels:
+            continue
+        else:
+            values = np.array(cells, dtype=object)
+        typed[name] = pd.Series(values, typed.index, values.dtype, copy=False)
+    return typed

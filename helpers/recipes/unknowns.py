@@ -64,7 +64,7 @@ class Unknowns:
         rows = encoder.prepare(self.model.sample)
         blocks = encoder.blocks(rows)
         weights = np.split(linear.weights, np.cumsum([block.shape[1] for block in blocks])[:-1])
-        return rows, weights, linear.intercept + sum(map(matmul, blocks, weights))
+        return rows, weights, linear.intercept + np.sum(list(map(matmul, blocks, weights)), axis=0)
 
     def _cost(self, column: str, level: bool) -> tuple[float, Array]:
         if (column, level) in self.costs:

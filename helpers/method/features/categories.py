@@ -61,9 +61,9 @@ class Category(Feature):
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
         kinds, levels = self._kinds(rows)
-        found, ends = [], [0]
+        found, ends, known = [], [0], self.levels
         for keys in levels:
-            found += [self.levels[key] for key in keys if key in self.levels]
+            found += [known[key] for key in keys if key in known]
             ends.append(len(found))
         if len(rows) == 1:  # Building a sparse matrix would take longer than all the rest.
             ones = found[ends[kinds[0]] : ends[kinds[0] + 1]]
@@ -127,6 +127,6 @@ class Words(Phrases):
         return kinds, [_words(self.pattern, text) for text in texts]
 
 
-@lru_cache(maxsize=20_000)  # A search meets the same texts many times.
+@lru_cache(maxsize=2**15)  # A search meets the same texts many times.
 def _words(pattern: str, text: str) -> list[str]:
-    return sorted(set(re.findall(pattern, text.lower().replace(" ", "_"))))
+    return list(dict.fromkeys(re.findall(pattern, text.lower().replace(" ", "_"))))
