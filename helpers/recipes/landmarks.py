@@ -10,7 +10,7 @@ import scipy
 from helpers.method.features.numeric import Feature, numbers
 from helpers.method.inputs import Array, Matrix
 
-REACH = 1.3  # About the distance between two rows picked at random.
+REACH = 2.0  # About the distance between two rows picked at random.
 
 
 @dataclass(eq=False)
