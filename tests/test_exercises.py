@@ -172,6 +172,10 @@ def two_levels(train, val, n):
     return np.column_stack([val == level for level in train.value_counts().index[:2]])
 
 
+def mean_of_the_rest(y):
+    return (y.sum() - y) / (len(y) - 1)
+
+
 def others_by_value(y, groups):
     return [y[(groups == g) & (y != own)].mean() for own, g in zip(y, groups, strict=True)]
 
@@ -196,11 +200,50 @@ def others_by_value(y, groups):
         ("03-typical", lambda prices: np.expm1(prices.mean()), "holds infinity"),
         ("08-encode", lambda values, levels: levels.index(0), "stopped with an error"),
         ("13-range", lambda p, m: np.expm1([p - m, p + m]) * 1.001, "within 1%"),
+        ("13-range", lambda p, m: np.expm1([p + m, p - m]), "in another order"),
+        ("13-hinges", lambda x, knots: [np.max(0, x - k) for k in knots], "`np.maximum`"),
+        ("07-metric", lambda a, b: np.mean(np.log1p(b) - np.log1p(a)) ** 0.5, "square is missing"),
+        ("12-others", lambda y, g: y.groupby(g).apply(mean_of_the_rest), "group by group"),
+        ("12-folds", lambda n, k, f: (np.where([1, 1]), [1]), "a tuple that holds just one"),
+        ("01-separate", lambda df, t: (df.values, df[t]), "yours is a NumPy array"),
+        ("01-separate", lambda df, t: (df, df["target"]), "key that is not there"),
+        ("01-separate", lambda df, t: df[[0, 1]], "`.iloc`"),
+        ("02-gaps", lambda df: df.mean(), "Text turned up"),
+        ("02-gaps", lambda df: df.isna().mean().round(2), "unrounded"),
+        ("03-dollars", lambda y, p: np.round(ALL["03-dollars"].solution(y, p)), "differs"),
+        ("04-leak", lambda t, v: (t.fillna(t.mean() // 1), v.fillna(t.mean() // 1)), "differs"),
+        ("08-encode", lambda values, levels: [[k in v for k in levels] for v in values], "differs"),
     ],
 )
 def test_a_wrong_answer_is_told_something_true(name, answer, words):
     verdict = judge(ALL[name], answer)
     assert verdict.status != "correct" and words in verdict.message
+
+
+def split_at_the_nearest(values, share, seed):
+    shuffled = np.random.RandomState(seed).permutation(values)
+    return np.split(shuffled, [len(values) - round(len(values) * share)])
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("02-repeats", lambda df: df["make"].duplicated().sum(), "would stay"),
+        ("03-typical", lambda prices: np.expm1(np.log1p(prices)).mean(), "Take the log"),
+        ("04-split", split_at_the_nearest, "rounded down"),
+        ("05-ones", lambda X, w: np.ones(X), "np.max"),
+    ],
+)
+def test_a_wrong_answer_is_not_told_of_a_slip_that_it_did_not_make(name, answer, words):
+    verdict = judge(ALL[name], answer)
+    assert verdict.status != "correct" and words not in verdict.message
+
+
+def test_filling_is_advised_only_for_a_column_that_was_to_be_filled():
+    column = np.array([1, 2, 3, np.nan, np.nan])
+    assert advice.on_values(column, np.ones(5), (column,)) == advice.GAPS_LEFT
+    assert advice.on_values((1, np.nan), (1, 0.5), (column,)) == advice.NOT_A_NUMBER
+    assert advice.on_values(column, column[[0, 0, 1, 2, 3]], (column,)) == advice.NOT_A_NUMBER
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ Each message states what was seen. Anything said about the code is offered as a 
 """
 
 import re
+import traceback
 from typing import Any
 
 import numpy as np
@@ -33,36 +34,51 @@ GAPS_LEFT = (
     "`fillna` returns: it leaves the original as it was. The fill itself must not be a gap."
 )
 NOT_A_NUMBER = (
-    "Your result holds NaN where a value was expected. NaN comes from a gap in the input, or from "
-    "a step that has no answer: 0 / 0, the mean of nothing, the log or root of a negative number, "
-    "unreadable text or a label with no match. Try one step at a time."
+    "Your result holds NaN where a value was expected. It often comes from a gap in the input, or "
+    "from a step that has no answer: 0 / 0, the mean of nothing, the log or root of a negative "
+    "number, unreadable text or a label with no match. Try one step at a time."
 )
 INFINITE = (
     "Your result holds infinity where it should not. That comes from dividing by zero, from the "
     "log of zero, or from a number too large to store, such as `np.exp(1000)`."
 )
 ROUNDED = "In this case you have the right result, rounded. Return it unrounded."
+REORDERED = "In this case your result holds the right numbers, but in another order."
 CLOSE = "In this case you are within 1% of the right result, but not on it. Check each step."
 NOT_IT = "That is not it. Check your working, or open a hint."
 DIFFERENT = "The result differs. Trace this case, or open a hint."
 
-# What the errors that beginners meet most often are trying to say.
+# What the errors that beginners meet most often are trying to say. The first match counts.
 TRANSLATIONS = {
     "truth value of": "`if`, `and`, `min` and `max` handle one value at a time. For a whole array, "
-    "use a mask, `&` between bracketed masks, `np.minimum` or `np.maximum`.",
-    "bitwise_xor|for \\^": "In Python a power is written `**`, not `^`.",
+    "use `np.minimum`, `np.maximum` or a mask: `&` joins bracketed masks, `~` flips one, and "
+    "`.any()` asks whether one has a True.",
+    "bitwise_xor|for \\^|perform 'r?xor": "In Python a power is written `**`, not `^`.",
     "bitwise_and": "`&` joins masks. Put each comparison in its own brackets.",
     "multiply sequence": "A list or a piece of text was multiplied, and neither does that element "
     "by element. Use an array of numbers, or pair two lists up with `zip`.",
+    "not supported between instances of 'list'": "A plain list is not compared element by "
+    "element. Make it an array first, with `np.array`.",
+    "(only integer scalar|as an integer).* in a?(max|min) ": "The second argument of `np.max` and "
+    "`np.min` is an axis. `np.maximum` and `np.minimum` compare two arrays.",
     "only integer scalar|as an integer": "A whole number was expected, such as a size, a position "
-    "or an axis. (The second argument of `np.max` is an axis; `np.maximum` compares two arrays.)",
-    "core dimension|broadcast|must be square|not aligned": "The shapes do not fit together. Print "
-    "the `.shape` of each array in that line.",
+    "or an axis.",
+    "core dimension|broadcast|must be square|not aligned|concatenation axis|shape mismatch": "The "
+    "shapes do not fit together. Print the `.shape` of each array in that line.",
+    "inhomogeneous": "Things of different sizes were put where one array was expected. Print each.",
+    "string dtype|string to float|dtype=str|dtype 'str'": "Text turned up where numbers were "
+    'needed. In a table, `select_dtypes("number")` keeps just the columns of numbers.',
+    "math domain error": "The log or root of a number was asked for, and it has none. Print that "
+    "number: is it negative, or zero?",
     "SVD did not converge": "This usually means that the matrix holds NaN. Fill the gaps first.",
-    "Singular matrix": "The matrix has no inverse, which happens when its columns are dependent. "
-    "Is one there twice, or constant beside the ones? `np.linalg.lstsq` copes with that.",
+    "Singular matrix": "The matrix has no inverse: one of its columns is all zeros, or can be made "
+    "from the others. Print it. If it is meant to be so, `np.linalg.lstsq` copes.",
     "not found in axis": "pandas looked for a label that is not there. To drop a column, write "
     "`columns=`, with a name that this table has.",
+    "None of .* are in the .columns": "Square brackets on a table look for columns, and it has "
+    "none with those names. Rows are picked by position with `.iloc`.",
+    "^KeyError": "It asked for a column, label or key that is not there. Compare that with the "
+    "names in the input, which need not be those in the lesson.",
     "'numpy.ndarray' object has no attribute": "This is a NumPy array, which has fewer methods "
     "than a Series, and is indexed with plain square brackets.",
     "'ellipsis'": "A `...` was used as a value. Is an earlier step still unfilled?",
@@ -77,7 +93,9 @@ TRANSLATIONS = {
 
 
 def on_error(error: BaseException) -> str:
-    advice = [text for key, text in TRANSLATIONS.items() if re.search(key, str(error))]
+    inside = "".join(f" in {frame.name} " for frame in traceback.extract_tb(error.__traceback__))
+    seen = f"{type(error).__name__}: {error}{inside}"
+    advice = [text for key, text in TRANSLATIONS.items() if re.search(key, seen)]
     return " ".join(["Your code stopped with an error.", *advice[:1]])
 
 
@@ -85,18 +103,28 @@ def on_values(got: Any, expected: Any, case: tuple) -> str:
     """Describe a wrong result of the right shape, if there is anything to say beyond that."""
     mine, right = numbers_in(got), numbers_in(expected)
     if np.isnan(mine).sum() > np.isnan(right).sum():
-        return GAPS_LEFT if _passed_on(mine, numbers_in(case)) else NOT_A_NUMBER
+        unfilled = not np.isnan(right).any() and _passed_on(mine, numbers_in(case))
+        return GAPS_LEFT if unfilled else NOT_A_NUMBER
     if np.isinf(mine).sum() > np.isinf(right).sum():
         return INFINITE
+    if _reordered(mine, right):
+        return REORDERED
     if not same(got, expected, 0.01) or mine.shape != right.shape:
         return ""
     rounded = any(same(np.sort(mine), np.sort(right.round(n)), 1e-12) for n in range(7))
     return ROUNDED if rounded else CLOSE
 
 
+def _reordered(mine: np.ndarray, right: np.ndarray) -> bool:
+    """Tell whether only the order differs. Among zeros and ones, that happens by chance."""
+    if len(mine) != len(right) or np.isin(right, [0, 1]).all() or same(mine, right, 1e-7):
+        return False
+    return same(np.sort(mine), np.sort(right), 1e-7)
+
+
 def _passed_on(result: np.ndarray, given: np.ndarray) -> bool:
     """Tell whether a result is mostly the input's own values, with no more gaps than that had."""
     gaps = np.isnan(result)
-    if gaps.all() or gaps.sum() > np.isnan(given).sum():
+    if (~gaps).sum() < 3 or gaps.sum() > np.isnan(given).sum():
         return False
     return np.isin(result[~gaps], given).mean() > 0.5

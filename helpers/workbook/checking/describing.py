@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from helpers.method.notes import count
@@ -23,6 +24,8 @@ def shape(value: Any) -> str:
             return f"a sequence of {count(len(items), 'value')}"
         if len(lengths) == 1 and not isinstance(value, tuple):
             return _table(len(items), *lengths)
+        if len(items) == 1:
+            return f"a {type(value).__name__} that holds just one thing, {shape(items[0])}"
         return f"{count(len(items), 'separate thing')} ({'; '.join(map(shape, items[:4]))})"
     if isinstance(items, set):
         return f"a set of {count(len(items), 'value')}, in no order"
@@ -44,21 +47,23 @@ def wrong_shape(got: Any, expected: Any, name: str = "The result") -> str:
     if callable(got) and not callable(expected):
         return f"{name} is a function that has not been called. Add `()` after its name."
     if isinstance(expected, tuple):
-        if shape(got) == shape(expected):
-            got = opened(got)
+        parts = opened(got)
+        if isinstance(parts, list) and list(map(shape, parts)) == list(map(shape, expected)):
+            got = parts  # An array does as well as a tuple.
         if not isinstance(got, tuple | list) or len(got) != len(expected):
             return (
                 f"{name} should be {len(expected)} things with a comma between them, but yours is "
                 f"{shape(got)}."
             )
-        parts = enumerate(zip(got, expected, strict=True), start=1)
-        faults = (wrong_shape(*pair, f"Part {i} of the result") for i, pair in parts)
+        pairs = enumerate(zip(got, expected, strict=True), start=1)
+        faults = (wrong_shape(*pair, f"Part {i} of the result") for i, pair in pairs)
         return next(filter(None, faults), "")
     if isinstance(expected, pd.DataFrame) and isinstance(got, pd.DataFrame):
         if fault := _wrong_labels(got.columns, expected.columns, name, "columns"):
             return fault
     elif isinstance(expected, pd.DataFrame):
-        return f"{name} should be a DataFrame with named columns, but yours is {shape(got)}."
+        yours = "a NumPy array" if isinstance(got, np.ndarray) else shape(got)
+        return f"{name} should be a DataFrame with named columns, but yours is {yours}."
     labelled = isinstance(got, Mapping | pd.Series) and isinstance(expected, Mapping | pd.Series)
     if labelled and (isinstance(got, Mapping) or isinstance(expected, Mapping)):
         return _wrong_labels(got.keys(), expected.keys(), name, "keys")

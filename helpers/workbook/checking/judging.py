@@ -172,7 +172,8 @@ def _judge_value(exercise: Exercise, answer: Any) -> Verdict:
         message = 'Answer with one of the letters listed above, in quotes, like `"a"`.'
         return Verdict(WRONG_SHAPE, message, evidence)
     if shape(answer) != shape(expected):
-        return Verdict(WRONG_SHAPE, f"The answer should be {shape(expected)}.", evidence)
+        message = f"The answer should be {shape(expected)}, with no quotes, commas or units."
+        return Verdict(WRONG_SHAPE, message, evidence)
     return Verdict(MISMATCH, advice.NOT_IT, evidence)
 
 

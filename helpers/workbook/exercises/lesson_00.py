@@ -20,7 +20,11 @@ from helpers.workbook.exercises import exercise
     mistakes=[
         (
             lambda a, g: (a - g).mean(),
-            "High and low guesses cancelled. Drop the signs with `np.abs` before you average.",
+            "High and low guesses cancelled. Take `np.abs` of each miss before you average.",
+        ),
+        (
+            lambda a, g: (g - a).mean(),
+            "Misses in opposite directions cancelled. Take `np.abs` of each before you average.",
         ),
         (
             lambda a, g: abs((a - g).mean()),

@@ -98,8 +98,8 @@ def _replaces_whole_values(column: pd.Series) -> pd.Series:
     mistakes=[
         (
             _replaces_whole_values,
-            "The capitals are gone, but the spaces are still there. `.str.replace(old, new)` "
-            "looks inside each value, while a plain `.replace` only swaps whole values.",
+            "The capitals are gone, but the spaces are still there. To change a part of each "
+            "value, the method is `.str.replace(old, new)`, with its own `.str`.",
         ),
         (
             lambda c: c.str.replace(" ", "_"),

@@ -11,6 +11,7 @@ from helpers.workbook.exercises import exercise
     cases=[
         (pd.DataFrame({"hp": [100, np.nan, 200, 150], "tag": ["a", None, None, None]}),),
         (pd.DataFrame({"a": [1, 2], "b": [np.nan, 3], "c": [0, 0]}),),
+        (pd.DataFrame({"a": [1, np.nan, 3], "b": [np.nan, np.nan, 0]}),),
     ],
     hints=[
         "`df.isna()` is a table of True and False, and True counts as 1.",
@@ -72,6 +73,7 @@ def _counts_originals(df: pd.DataFrame) -> int:
     cases=[
         (pd.DataFrame({"make": ["kia", "kia", "kia", "bmw"], "price": [9, 9, 9, 30]}),),
         (pd.DataFrame({"make": list("aabbbbac"), "price": [1, 1, 2, 2, 2, 5, 3, 3]}),),
+        (pd.DataFrame({"make": list("abcde"), "price": [4, 4, 4, 6, 7]}),),
     ],
     starter=_counts_originals,
     hints=[

@@ -10,7 +10,7 @@ from helpers.workbook.exercises import exercise
     "03-dollars",
     cases=[
         (np.log1p([100, 2000]), np.log1p([90, 2500])),
-        (np.log1p([0, 5, 9]), np.log1p([1, 5, 3])),
+        (np.log1p([0, 5, 9.25]), np.log1p([1, 5, 3.5])),
     ],
     hints=[
         "Both arrays hold `log1p` of a price. Convert each one back before you do anything else.",
@@ -104,7 +104,7 @@ def _averages_first(prices: Array) -> float:
     mistakes=[
         (
             _averages_first,
-            "This is still the ordinary mean. Take the log of each price before you average.",
+            "This is still the ordinary mean. The average must be taken while the prices are logs.",
         ),
         (
             lambda p: np.exp(np.log1p(p).mean()),

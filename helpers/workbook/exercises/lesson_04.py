@@ -46,6 +46,7 @@ def _shuffled(values: Array, seed: int) -> Array:
         (np.array([10, 20, 30, 40, 50]), 0.4, 2),
         (np.arange(100, 111), 0.25, 7),
         (np.arange(1, 5), 0.2, 1),
+        (np.arange(20, 26), 0.2, 3),
     ],
     hints=[
         "`order = np.random.RandomState(seed).permutation(len(values))` gives positions, and "
@@ -118,7 +119,7 @@ def _learns_from_both(train: pd.Series, val: pd.Series) -> tuple:
     "04-leak",
     cases=[
         (pd.Series([1, 3, np.nan]), pd.Series([100, np.nan])),
-        (pd.Series([2, np.nan, 4, 12]), pd.Series([np.nan, 7, 9])),
+        (pd.Series([2, np.nan, 4, 13]), pd.Series([np.nan, 7, 9])),
     ],
     starter=_learns_from_both,
     hints=[
@@ -151,7 +152,7 @@ def _learns_from_both(train: pd.Series, val: pd.Series) -> tuple:
         (
             lambda t, v: (t, v),
             "Both Series came back as they were, and the gaps are still there. `fillna(number)` "
-            "returns a new Series, so return what it gives you.",
+            "fills them in a new Series, which is the thing to return. The number must not be NaN.",
         ),
     ],
 )

@@ -30,6 +30,11 @@ from helpers.workbook.exercises import exercise
             "This is the root of the mean residual: the square is missing. Square each residual "
             "before you take the mean.",
         ),
+        (
+            lambda a, b: np.sqrt(np.mean(np.log1p(b) - np.log1p(a))),
+            "This is the root of the mean difference of logs: the square is missing. Square each "
+            "difference before you take the mean.",
+        ),
         (rmse, "That is the RMSE in dollars. Take logs of both arrays first."),
         (
             lambda a, b: rmse(np.log(a), np.log(b)),

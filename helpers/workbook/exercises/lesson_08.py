@@ -42,6 +42,7 @@ def _flags(values: list, levels: list) -> Array:
         (["kia", "ford", "kia"], ["kia", "ford"]),
         (["bmw", "audi", "fiat", "bmw"], ["kia", "bmw", "audi"]),
         (["b"], ["a", "b", "c"]),
+        (["4dr_suv", "suv"], ["suv", "van"]),
     ],
     hints=[
         "Start with one value. Its row is `[value == level for level in levels]`.",

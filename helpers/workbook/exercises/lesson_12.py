@@ -111,6 +111,11 @@ def _includes_itself(y: pd.Series, groups: pd.Series) -> pd.Series:
             "before subtraction, so `count - 1` needs brackets.",
         ),
         (
+            lambda y, g: pd.concat((s.sum() - s) / (len(s) - 1) for _, s in y.groupby(g)),
+            "The means are right, but they come group by group. Put them in the order of the rows, "
+            "as `transform` does.",
+        ),
+        (
             lambda y, g: [y[(g == g[i]) & (y != y[i])].mean() for i in y.index],
             "Every row with the same target was left out, along with the row itself. Two rows can "
             "share a value: leave out just the one.",
