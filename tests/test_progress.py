@@ -72,3 +72,14 @@ def test_each_learner_has_a_row_however_the_work_was_handed_in(work, tmp_path):
     one = ["1", "0"]
     assert rows(handed_in) == {"ada.ipynb": one, "bo*": ["1", "1"], "cy": one, "my-work": one}
     assert rows(handed_in / "cy", work) == {"cy": one, "my-work": ["0", "0"]}
+
+
+def test_a_renamed_my_work_is_one_learners_and_a_scratch_notebook_is_nobodys(work, tmp_path):
+    ada, bo = (shutil.copytree(work, tmp_path / "class" / name) for name in ["ada", "bo"])
+    answer(shutil.copy(ada / FRAMING, ada / "01_framing-Copy1.ipynb"), "01-kind", "pass")
+    answer(shutil.copy(ada / FRAMING, ada / "week 1.ipynb"), "01-tidy", "pass", "error")
+    save(tmp_path / "class" / "Untitled.ipynb", {"cells": []})
+    assert rows(tmp_path / "class") == rows(ada, bo) == {"ada": ["1", "1"], "bo": ["0", "0"]}
+    assert "solved: 01-kind; tried: 01-tidy" in framing_line(ada)
+    shutil.copy(bo / FRAMING, bo / "01_framing (2).ipynb")
+    assert len(report(ada, bo)) == 2 + 3

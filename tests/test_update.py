@@ -11,7 +11,7 @@ from released import add_cell, answer, cell_with, lay_out_released, load, save
 
 from helpers.workbook.commands import copies, saved
 from helpers.workbook.commands.main import main
-from helpers.workbook.commands.merging import YOUR_VERSION, merge
+from helpers.workbook.commands.merging import YOUR_OLD_CELL, YOUR_VERSION, merge
 from helpers.workbook.commands.progress import report
 
 NAME = "04_validation.ipynb"
@@ -44,6 +44,10 @@ def revise(original):
     first = notebook["cells"][0]
     notebook["cells"][0] = notebook_of([first["source"] + "\n\nRevised."])["cells"][0]
     save(original, notebook)
+
+
+def merged_into(copy, lesson):
+    return merge(copy, lesson, set(saved.own_ids(copy["cells"])))[0]
 
 
 def sources(notebook):
@@ -124,6 +128,54 @@ def test_a_copy_whose_editor_dropped_its_ids_and_metadata_is_updated_alike(work)
     assert_carried(work / NAME)
 
 
+@pytest.mark.parametrize("ending", ["\r\n", " \n"])
+def test_an_editors_line_endings_are_not_the_learners_work(work, capsys, ending):
+    progress, notebook = report(work), load(work / NAME)
+    for cell in notebook["cells"]:
+        if cell["source"] != "My note":
+            cell["source"] = (cell["source"] + "\n").replace("\n", ending)
+    save(work / NAME, notebook)
+    assert report(work) == progress
+    main(["update"])
+    assert f"{NAME} is updated, with 2 answers and 1 other cell" in capsys.readouterr().out
+    assert_carried(work / NAME)
+
+
+def test_an_unstamped_copy_with_its_own_title_is_pointed_to_update_and_updated(work, capsys):
+    notebook = load(work / NAME) | {"metadata": {}}
+    notebook["cells"][0]["source"] = notebook["cells"][0]["source"].replace("# 04 · ", "# Mine: ")
+    for cell in notebook["cells"]:
+        del cell["id"]
+    save(work / NAME, notebook)
+    main(["--no-launch"]), main(["update"])
+    text = capsys.readouterr().out
+    assert f"{NAME} does not say which version" in text and "damaged" not in text
+    title, note, mine = sources(load(work / NAME))[:3]
+    assert title.startswith("# 04") and note == YOUR_VERSION and mine.startswith("# Mine")
+
+    revise(copies.find_lesson("04", copies.lessons()))
+    main(["update"])
+    assert "with 2 answers and 2 other cells of yours" in capsys.readouterr().out
+    assert sources(load(work / NAME))[1:3] == [note, mine]
+
+
+def test_a_cell_brought_in_from_another_lesson_is_kept(work):
+    notebook, brought = load(work / NAME), cell_with(load(work / "03_log_target.ipynb"), "Recap")
+    notebook["cells"].insert(5, brought)
+    save(work / NAME, notebook)
+    main(["update"])
+    assert brought["source"] in sources(load(work / NAME))
+
+
+def test_a_pass_from_before_the_update_outlasts_its_feedback(work):
+    main(["update"])
+    progress, notebook = report(work), load(work / NAME)
+    for cell in notebook["cells"]:
+        cell["outputs"] = []
+    save(work / NAME, notebook)
+    assert report(work) == progress and "solved: 04-report" in "".join(progress)
+
+
 @pytest.mark.parametrize("damage", [b'{"cells": [{"cell_type": "co', b"", b'{"cells": [3]}'])
 def test_a_damaged_copy_is_named_and_left_and_the_rest_are_updated(work, capsys, damage):
     (work / "01_framing.ipynb").write_bytes(damage)
@@ -156,7 +208,7 @@ def test_an_edit_replaces_a_cell_that_we_kept_and_follows_one_that_we_changed():
         cell["source"] += " mine"
     copy["cells"].insert(3, notebook_of(["added"])["cells"][0] | {"id": "x"})
     lesson = notebook_of(["kept as it was", "the new words on ridge here", "fresh", "end"])
-    assert sources(merge(copy, lesson, set())[0]) == [
+    assert sources(merged_into(copy, lesson)) == [
         "kept as it was mine",
         "the new words on ridge here",
         YOUR_VERSION,
@@ -165,6 +217,13 @@ def test_an_edit_replaces_a_cell_that_we_kept_and_follows_one_that_we_changed():
         "added",
         "end",
     ]
+
+
+def test_an_edit_of_a_cell_that_we_removed_says_so():
+    copy = notebook_of(["start", "gone", "end"])
+    copy["cells"][1]["source"] += " mine"
+    merged = merged_into(copy, notebook_of(["start", "end"]))
+    assert sources(merged) == ["start", YOUR_OLD_CELL, "gone mine", "end"]
 
 
 texts = st.lists(st.sampled_from(["a b c", "a b d", "a e", "f", "g h"]), max_size=6)
@@ -181,7 +240,7 @@ def test_whatever_the_learner_wrote_is_there_once(old, new, changes):
             cells.insert(
                 position, notebook_of([f"mine{number}"])["cells"][0] | {"id": f"x{number}"}
             )
-    merged = merge(copy, notebook_of(new), set())[0]
+    merged = merged_into(copy, notebook_of(new))
     written = [sorted(text for text in sources(one) if "mine" in text) for one in (copy, merged)]
     assert written[0] == written[1] and len(merged["cells"]) >= len(new)
     assert len(set(saved.own_ids(merged["cells"]))) == len(merged["cells"])

@@ -12,10 +12,15 @@ MY_WORK = "my-work"
 RECORD = ".solved-v1.txt"
 
 
+def digest(text: str) -> str:
+    """Return a hash of a cell's text, which ignores how an editor ends its lines."""
+    trimmed = "\n".join(line.rstrip() for line in text.rstrip().splitlines())
+    return hashlib.sha256(trimmed.encode(errors="replace")).hexdigest()
+
+
 def entry(name: str, cell: str) -> str:
     """Return the record's line for this exercise and cell text."""
-    text = "\n".join(line.rstrip() for line in cell.strip().splitlines())
-    return f"{name} {hashlib.sha256(text.encode(errors='replace')).hexdigest()[:12]}"
+    return f"{name} {digest(cell.lstrip())[:12]}"
 
 
 def entries(folder: Path) -> set[str]:
@@ -25,14 +30,17 @@ def entries(folder: Path) -> set[str]:
         return set()
 
 
+def record(folder: Path, name: str, cell: str) -> None:
+    """Note that this cell passed. A record that cannot be written is no reason to stop."""
+    if (line := entry(name, cell)) not in entries(folder):
+        with contextlib.suppress(OSError), (folder / RECORD).open("a", encoding="utf-8") as file:
+            file.write(line + "\n")
+
+
 def remember_pass(name: str) -> None:
     """Record the cell that is running, if it is in a notebook inside my-work/."""
     from IPython import get_ipython
 
     with contextlib.suppress(OSError):
-        if not (shell := get_ipython()) or MY_WORK not in Path.cwd().parts:
-            return
-        line = entry(name, shell.history_manager.input_hist_raw[-1])
-        if line not in entries(Path.cwd()):
-            with open(RECORD, "a", encoding="utf-8") as file:
-                file.write(line + "\n")
+        if (shell := get_ipython()) and MY_WORK in Path.cwd().parts:
+            record(Path.cwd(), name, shell.history_manager.input_hist_raw[-1])

@@ -85,8 +85,9 @@ def add_missing(folder: Path) -> int:
 
 
 def _version(path: Path) -> str | None:
+    """Return a copy's version, an empty text if it does not say, or None if it is damaged."""
     try:
-        return saved.version(saved.parse(path.read_bytes()))
+        return saved.version(saved.parse(path.read_bytes())) or ""
     except (OSError, ValueError):
         return None
 
@@ -103,9 +104,14 @@ def lay_out(folder: Path) -> list[str]:
             continue
         if any(versions):
             outdated.append(original.name[:2])
+        elif _version(place_of(original, folder)) == "":
+            report.append(
+                f"{original.name} does not say which version it is. Yours is untouched; "
+                f"{workbook_command('update')} goes by its cells, and carries your work over."
+            )
         else:
             report.append(
-                f"{original.name} is damaged, or not our copy. Yours is untouched; "
+                f"{original.name} is damaged. Yours is untouched; "
                 f"{workbook_command(f'fresh {original.name[:2]}')} puts a new copy beside it."
             )
     if outdated:

@@ -9,18 +9,22 @@ from difflib import SequenceMatcher
 from helpers.workbook.commands import saved
 from helpers.workbook.commands.saved import Cell, Notebook
 
-YOUR_VERSION = "*The cell above changed in an update. Your edited version of it follows.*"
+YOUR_VERSION = "*Kept in an update: your edited version of the cell above.*"
+YOUR_OLD_CELL = (
+    "*Kept in an update: your edit of a cell that the lesson no longer has. It may need names from "
+    "the old lesson, which is in `old-versions`.*"
+)
 
 
-def merge(copy: Notebook, lesson: Notebook, known_ids: set[str]) -> tuple[Notebook, list[Cell]]:
+def merge(copy: Notebook, lesson: Notebook, ours: set[str]) -> tuple[Notebook, list[Cell]]:
     """Return the new lesson with the learner's cells in it, and those cells.
 
     An answer, or an edit of a cell that we did not change, takes that cell's place. An edit of a
     cell that we changed too goes below ours. An added cell goes below the one that it followed.
+    `ours` holds the ids of this lesson's cells, in any version.
     """
     old, new = copy["cells"], lesson["cells"]
-    known_ids = known_ids | set(saved.own_ids(old))
-    edited = [text_id not in known_ids for text_id in saved.text_ids(old)]
+    edited = [text_id not in ours for text_id in saved.text_ids(old)]
     same = _same_cells(old, new)
     similar = _similar_cells(old, new, same, edited)
     places = same | similar
@@ -30,14 +34,16 @@ def merge(copy: Notebook, lesson: Notebook, known_ids: set[str]) -> tuple[Notebo
     for i, cell in enumerate(old):
         if not edited[i] or not cell["source"].strip():
             continue
-        carried.append(cell)
+        if cell["source"].strip() not in (YOUR_VERSION, YOUR_OLD_CELL):
+            carried.append(cell)
         if i in same:
-            ours = new[same[i]]
-            metadata = ours["metadata"] | cell["metadata"]
-            cells[same[i]] = cell | {"id": ours["id"], "metadata": metadata}
+            replaced = new[same[i]]
+            metadata = replaced["metadata"] | cell["metadata"]
+            cells[same[i]] = cell | {"id": replaced["id"], "metadata": metadata}
         elif i in similar:
-            note = {"cell_type": "markdown", "metadata": {}, "source": YOUR_VERSION}
-            below[similar[i]] += [note, cell]
+            below[similar[i]] += [_note(YOUR_VERSION), cell]
+        elif _has_our_id(cell):
+            below[_place_for_added(i, places, edited, len(new))] += [_note(YOUR_OLD_CELL), cell]
         else:
             below[_place_for_added(i, places, edited, len(new))].append(cell)
 
@@ -47,6 +53,10 @@ def merge(copy: Notebook, lesson: Notebook, known_ids: set[str]) -> tuple[Notebo
     metadata = lesson["metadata"] | copy["metadata"] | {"workbook": lesson["metadata"]["workbook"]}
     metadata.pop("jupytext", None)
     return lesson | {"cells": merged, "metadata": metadata}, carried
+
+
+def _note(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": text}
 
 
 def _same_cells(old: list[Cell], new: list[Cell]) -> dict[int, int]:
@@ -74,14 +84,19 @@ def _is_tagged(cell: Cell) -> bool:
     return "exercise" in (cell["metadata"].get("tags") or [])
 
 
+def _has_our_id(cell: Cell) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{10}", str(cell.get("id"))))
+
+
 def _similar_cells(
     old: list[Cell], new: list[Cell], same: dict[int, int], edited: list[bool]
 ) -> dict[int, int]:
     """Pair each remaining cell of the old lesson with the new cell that it probably became."""
     pairs = {}
     free = [j for j in range(len(new)) if j not in same.values()]
+    ids_kept = any(map(_has_our_id, old))  # Without them, only likeness shows what was edited.
     for i, cell in enumerate(old):
-        added = edited[i] and not re.fullmatch(r"[0-9a-f]{10}", str(cell.get("id")))
+        added = edited[i] and ids_kept and not _has_our_id(cell)
         if i in same or added:
             continue
         likeness, j = max(((_likeness(cell, new[j]), j) for j in free), default=(0, 0))

@@ -11,6 +11,7 @@ from helpers.workbook.commands import copies, saved
 from helpers.workbook.exercises import exercises
 
 SOLVED, TRIED, UNTOUCHED = "solved", "tried", "untouched"
+LESSONS_OF_A_COURSE = 10
 
 
 def report(*places: Path) -> list[str]:
@@ -29,7 +30,7 @@ def report(*places: Path) -> list[str]:
     stubs = set()
     for original in course:
         stubs |= saved.lesson_ids(original.name, saved.parse(original.read_bytes()))
-    states: dict[str, dict[str, set[str]]] = {learner: defaultdict(set) for learner in learners}
+    states: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     unread = []
     for learner, paths in learners.items():
         for path in paths:
@@ -37,11 +38,11 @@ def report(*places: Path) -> list[str]:
                 for name, state in _states(path, stubs):
                     states[learner][name].add(state)
             except (OSError, ValueError):
+                states.setdefault(learner, defaultdict(set))
                 unread.append(f"{path} is damaged and could not be read, so it is not counted.")
     if len(states) > 1:
         return _rows(states, course) + unread
-    [only] = states.values()
-    return _in_full(only, course) + unread
+    return _in_full(next(iter(states.values()), defaultdict(set)), course) + unread
 
 
 def _learner(path: Path, place: Path, course: list[Path]) -> Path:
@@ -49,19 +50,21 @@ def _learner(path: Path, place: Path, course: list[Path]) -> Path:
 
     All of a my-work/ is one learner's. Elsewhere, so are the notebooks in one folder that have
     the course's file names, or those names after one prefix, as in ``ada_07_measuring_error``.
+    A folder that holds the course is a renamed my-work/, but for downloads such as ``… (2)``.
     """
     for folder in reversed(path.parents):
         if folder.is_relative_to(place) and folder.resolve().name == passes.MY_WORK:
             return folder
     stems = "|".join(re.escape(original.stem) for original in course)
-    if not (named := re.fullmatch(rf"(.*?)[ _-]*({stems})(\.fresh-\d+)?", path.stem)):
-        return path
     folder = path.parent.parent if path.parent.name == copies.HOMEWORK else path.parent
-    return folder / f"{named[1]}*" if named[1] else folder
+    if named := re.fullmatch(rf"(.*?)[ _-]*({stems})(\.fresh-\d+|-Copy\d+)?", path.stem):
+        return folder / f"{named[1]}*" if named[1] else folder
+    laid_out = sum((folder / original.name).exists() for original in course) >= LESSONS_OF_A_COURSE
+    return folder if laid_out and not re.search(r"\(\d+\)$", path.stem) else path
 
 
 def _states(path: Path, stubs: set[str]) -> list[tuple[str, str]]:
-    """Return the exercises that a notebook shows to be solved or tried."""
+    """Return each exercise in a notebook, with its state."""
     cells = saved.parse(path.read_bytes())["cells"]
     stubs, recorded = stubs | set(saved.own_ids(cells)), passes.entries(path.parent)
     found = []
@@ -78,6 +81,8 @@ def _states(path: Path, stubs: set[str]) -> list[tuple[str, str]]:
                 found.append((name, SOLVED))
             elif edited or status != NOT_STARTED:
                 found.append((name, TRIED))
+            else:
+                found.append((name, UNTOUCHED))
     return found
 
 
@@ -112,7 +117,9 @@ def _rows(learners: dict[str, dict[str, set[str]]], course: list[Path]) -> list[
     table.append(["(out of)", sum(totals), "", *totals])
     for learner, states in sorted(learners.items()):
         solved = [sum(SOLVED in states[name] for name in group) for group in names.values()]
-        tried = sum(states[name] == {TRIED} for group in names.values() for name in group)
+        tried = sum(
+            states[name] - {UNTOUCHED} == {TRIED} for group in names.values() for name in group
+        )
         table.append([learner, sum(solved), tried, *(number or "." for number in solved)])
     width = max(len(row[0]) for row in table)
     return [

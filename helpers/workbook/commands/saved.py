@@ -4,13 +4,14 @@ A lesson cell's id is a hash of its text. So a copy shows by itself which of its
 wrote them, whichever version of the lesson it came from.
 """
 
-import hashlib
 import json
 import re
 from collections import Counter
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from helpers.workbook.checking.passes import digest
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -67,9 +68,9 @@ def text_ids(cells: list[Cell]) -> list[str]:
     seen: Counter[str] = Counter()
     ids = []
     for cell in cells:
-        seen[cell["source"]] += 1
-        text = f"{seen[cell['source']]}{cell['source']}"
-        ids.append(hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10])
+        text = digest(cell["source"])
+        seen[text] += 1
+        ids.append(digest(f"{seen[text]}{cell['source']}")[:10])
     return ids
 
 

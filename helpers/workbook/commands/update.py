@@ -7,6 +7,8 @@ from pathlib import Path
 
 from helpers.method import notes
 from helpers.method.installation import workbook_command
+from helpers.workbook.checking import passes
+from helpers.workbook.checking.judging import CORRECT
 from helpers.workbook.commands import copies, saved
 from helpers.workbook.commands.merging import merge
 from helpers.workbook.commands.saved import Cell, Notebook
@@ -37,6 +39,7 @@ def update(folder: Path) -> Iterator[str]:
             if not backup.exists():
                 yield f"The old files are kept, exactly as they were, in {backup}"
             copies.write_whole(backup / relative, content)
+            _record_passes(path.parent, merged[1])
             _replace(path.resolve(), content, copies.as_bytes(merged[0]))
         except (OSError, ValueError) as error:
             left += 1
@@ -66,11 +69,22 @@ def _merged(
     best = max(course, key=lambda original: len(known[original] & ids))
     named = name.startswith(Path(best).stem)
     titled = any(cell["source"].startswith(f"# {best[:2]} · ") for cell in cells)
-    if (stamp or titled) and len(known[best] & ids) >= (1 if named else CELLS_OF_A_COPY):
-        return merge(copy, course[best], known[best])
+    marked, shared = stamp or titled, len(known[best] & ids)
+    if (named and marked and shared) or ((named or marked) and shared >= CELLS_OF_A_COPY):
+        # A cell that was brought in from another lesson keeps its id, but is the learner's here.
+        brought_in = set().union(*known.values()) - known[best]
+        return merge(copy, course[best], (known[best] | set(saved.own_ids(cells))) - brought_in)
     if stamp or name in course:
         raise ValueError("it is not recognisable as a copy of a lesson")
     return None
+
+
+def _record_passes(folder: Path, cells: list[Cell]) -> None:
+    """Make the passes last that were earned before there was a record of them."""
+    for cell in cells:
+        for name, status in saved.verdicts(cell):
+            if status == CORRECT:
+                passes.record(folder, name, cell["source"])
 
 
 def _replace(path: Path, before: bytes, after: bytes) -> None:
