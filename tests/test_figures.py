@@ -1,10 +1,13 @@
 """The numbers behind the plots, which nbval does not compare."""
 
+import warnings
+
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+import seaborn as sns
 
 from helpers.method import datasets
 from helpers.workbook import plots
@@ -107,3 +110,12 @@ def test_any_figure_is_stamped_on_practice_data_only(simulated, monkeypatch):
     monkeypatch.setattr(datasets, "practice_data_loaded", lambda: simulated)
     pd.Series([1, 2]).plot.hist()
     assert ["simulated" in text.get_text() for text in plt.gcf().texts] == [True] * simulated
+
+
+def test_a_learners_own_pair_plot_does_not_warn():
+    table = pd.DataFrame({"a": [1, 2, 4, 3], "b": [2, 1, 5, 7], "kind": list("xxyy")})
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        plots.use_style()
+        sns.pairplot(table, hue="kind").figure.canvas.draw()
+    assert [str(w.message) for w in caught if w.category is UserWarning] == []

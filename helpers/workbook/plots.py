@@ -1,5 +1,6 @@
 """The course's plot style, and the few figures that several lessons draw."""
 
+import warnings
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -52,6 +53,8 @@ def use_style() -> None:
     plt.rcParams.update(STYLE)
     pd.set_option("display.max_columns", 20)
     pd.set_option("display.html.use_mathjax", False)  # A $ in a table is money, not maths.
+    # seaborn's grids, such as the pair plot, swap our layout for their own, which does no harm.
+    warnings.filterwarnings("ignore", "The figure layout has changed to tight")
 
 
 def stamp(figure: Figure) -> None:
