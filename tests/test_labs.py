@@ -107,3 +107,31 @@ def test_in_lab_07_age_explains_little_and_income_overvalues_the_inland():
     guesses = lab_07.linear_predictions(train, val, ["median_income"])
     assert table.loc["age", "r2"] < 0.02
     assert lab_07.residuals_by(val, guesses, "ocean_proximity")["mean"].idxmin() == "INLAND"
+
+
+@pytest.mark.parametrize(
+    "name", ["02-lab-report", "02-lab-levels", "07-lab-league", "07-lab-where"]
+)
+def test_right_numbers_under_the_wrong_labels_do_not_pass(name):
+    step = exercises(name[:2])[name]
+
+    def mislabelled(*case):
+        table = step.solution(*case)
+        return table.set_axis(table.index[::-1])
+
+    assert "should be labelled" in judge(step, mislabelled).message
+
+
+@pytest.mark.parametrize("name", ["06-lab-design", "07-lab-predict", "10-lab-fit"])
+def test_a_result_that_a_later_step_would_pair_with_the_wrong_rows_does_not_pass(name):
+    step = exercises(name[:2])[name]
+
+    def in_pandas(labels):
+        def answer(train, rows, setting):
+            result = step.solution(train, rows, setting)
+            return pd.DataFrame(result, index=labels(rows)).squeeze()
+
+        return answer
+
+    assert judge(step, in_pandas(lambda rows: rows.index)).status == "correct"
+    assert "not those of `rows`" in judge(step, in_pandas(lambda rows: None)).message

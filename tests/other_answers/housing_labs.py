@@ -108,8 +108,8 @@ def block_features(train, rows, minimum):
     for name in train.columns.drop([*numeric(train), V]):
         counts = train[name].value_counts().iloc[1:]
         levels = [f"{name}={level}" for level in counts[counts >= minimum].index]
-        dummies = pd.get_dummies(rows[name], prefix=name, prefix_sep="=")
-        tables.insert(0, dummies.reindex(columns=levels, fill_value=False))
+        dummies = pd.get_dummies(rows[name], prefix=name, prefix_sep="=", dtype=int)
+        tables.insert(0, dummies.reindex(columns=levels, fill_value=0))
     return pd.concat(tables, axis=1)
 
 
@@ -293,7 +293,6 @@ STILL_RIGHT = {
     ],
     "05-lab-features": [
         "X['inland'] = (rows['ocean_proximity'] == 'INLAND') / 1",
-        "X['inland'] = rows['ocean_proximity'] == 'INLAND'",
     ],
     "05-lab-predict": ["w = [intercept, *weights.values()]"],
     "05-lab-search": [
@@ -312,7 +311,6 @@ STILL_RIGHT = {
         "numbers = rows.select_dtypes('number').columns.drop('median_house_value')",
         "for column in rows.select_dtypes(exclude='number').columns:",
         "X[f'{column}={level}'] = (rows[column] == level) / 1",
-        "X[f'{column}={level}'] = rows[column] == level",
     ],
     "09-lab-ridge": [
         "mean, std = (X_train.mean(), X_train.std(axis=0))",

@@ -37,6 +37,10 @@ KNOWS_TOO_MUCH = (
     "come from somewhere else, such as a table outside the function or numbers that you typed. "
     "Learn everything from `train`."
 )
+NOT_DOLLARS = (
+    "Every prediction is under $100. If you fitted the log of the value, return to dollars with "
+    "`np.expm1`."
+)
 
 
 @cache
@@ -79,7 +83,7 @@ def _unusable(guesses: Array, n: int) -> str:
             f"Predictions that are missing or infinite: {lost:,} of {n:,}. Look for a gap that was "
             "not filled, or a level that `train` does not have."
         )
-    return ""
+    return NOT_DOLLARS if guesses.max() < 100 else ""
 
 
 def _leak(predict: Predict, guesses: Array) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises import exercise, table_rules
 from helpers.workbook.exercises.blocks import MORE_TRAIN, ROWS, TRAIN, VALUE
 
 _CAPPED = pd.DataFrame(
@@ -14,6 +14,7 @@ _CAPPED = pd.DataFrame(
 @exercise(
     "02-lab-report",
     cases=[(_CAPPED,), (MORE_TRAIN,)],
+    assess=table_rules.labelled(["age", "rooms"], _CAPPED),
     hints=[
         '`df.select_dtypes("number")` keeps the numeric columns. On that table, `.mean()`, '
         "`.median()` and `.max()` each give a Series with one entry for each column.",
@@ -41,6 +42,11 @@ _CAPPED = pd.DataFrame(
             lambda df: column_report(df).T,
             "The table is on its side: each numeric column of `df` should be a row. `.T` turns it.",
         ),
+        (
+            lambda df: column_report(df).reindex(df.columns).assign(missing=df.isna().sum()),
+            "The text column has a row too. Take every summary from the numeric columns alone.",
+        ),
+        (lambda df: column_report(df).reset_index(drop=True), "should be labelled"),
     ],
 )
 def column_report(df: pd.DataFrame) -> pd.DataFrame:
@@ -61,6 +67,9 @@ def column_report(df: pd.DataFrame) -> pd.DataFrame:
         (MORE_TRAIN, "ocean_proximity", "median_income"),
         (ROWS.rename(columns={"ocean_proximity": "coast"}), "coast", VALUE),
     ],
+    assess=table_rules.labelled(
+        ["NEAR BAY", "NEAR OCEAN", "INLAND"], TRAIN, "ocean_proximity", VALUE
+    ),
     hints=[
         "`df.groupby(column)[target]` gathers the targets of each level. Its `.size()` counts "
         "them, and its `.median()` gives their middle.",
@@ -84,6 +93,11 @@ def column_report(df: pd.DataFrame) -> pd.DataFrame:
             ),
             "The column called `median` holds each level's mean.",
         ),
+        (
+            lambda df, c, t: compare_levels(df, c, t).reset_index(),
+            "The levels are in a column of their own. Leave them as the row labels.",
+        ),
+        (lambda df, c, t: compare_levels(df, c, t).reset_index(drop=True), "should be labelled"),
     ],
 )
 def compare_levels(df: pd.DataFrame, column: str, target: str) -> pd.DataFrame:
@@ -182,6 +196,10 @@ def _above(df: pd.DataFrame, limit: float) -> pd.DataFrame:
         (
             lambda df, f: crowded(df, f).reindex(df.index).dropna(),
             "The right rows are there, in their old order. Put the most crowded first.",
+        ),
+        (
+            lambda df, f: crowded(df, f).iloc[::-1],
+            "The least crowded row comes first. Sort with `ascending=False`.",
         ),
         (
             lambda df, f: df.join(crowded(df, f)["per_household"], how="right"),

@@ -62,6 +62,10 @@ def _centred(values: pd.Series) -> pd.Series:
             "and `.mean()` does not.",
         ),
         (
+            lambda v: skewness(v) * v.count() / len(v),
+            "The mean cube counts a gap as a value: `len` counts gaps, and `.mean()` does not.",
+        ),
+        (
             lambda v: -skewness(v),
             "The sign is the wrong way round. A distance is the value minus the mean.",
         ),

@@ -150,6 +150,13 @@ def _guesses(train: pd.DataFrame, rows: pd.DataFrame, column: str, how: str) -> 
             "`train`.",
         ),
         (
+            lambda train, rows, c: _guesses(train, rows, c, "median").fillna(
+                train.groupby(c)[VALUE].median().median()
+            ),
+            "An unseen level gets the median of the levels' medians. Give it the median of all "
+            "the training values.",
+        ),
+        (
             lambda train, rows, c: _guesses(train, rows, c, "mean").fillna(train[VALUE].mean()),
             "These are the training means. This step asks for the medians.",
         ),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.method.inputs import Array
-from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises import exercise, table_rules
 from helpers.workbook.exercises.blocks import MORE_ROWS, VALUE
 
 
@@ -42,6 +42,7 @@ _TWO = pd.DataFrame(
 @exercise(
     "05-lab-features",
     cases=[(_TWO,), (MORE_ROWS,)],
+    assess=table_rules.all_numbers(_TWO),
     hints=[
         'Start from `X = pd.DataFrame()`, and add one column at a time: `X["age"] = ...`.',
         '`rows["ocean_proximity"] == "INLAND"` is a mask. Multiplying it by 1 gives ones and '
@@ -57,6 +58,11 @@ _TWO = pd.DataFrame(
             lambda rows: home_features(rows).assign(income=rows["median_income"] * 10_000),
             "`income` is in dollars, and should be in thousands: 2.5 becomes 25.",
         ),
+        (
+            lambda rows: home_features(rows).assign(income=rows["median_income"] / 10),
+            "`income` is a hundredth of what it should be. 2.5 tens of thousands is 25 thousands.",
+        ),
+        (lambda rows: home_features(rows).astype({"inland": bool}), "not stored as numbers"),
         (
             lambda rows: home_features(rows).assign(rooms=rows["total_rooms"]),
             "`rooms` is the total for the whole block group. Divide it by the households.",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.method.inputs import Array
-from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises import exercise, table_rules
 from helpers.workbook.exercises.blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -29,6 +29,7 @@ _THREE = ["housing_median_age", "total_bedrooms", "median_income"]
 @exercise(
     "06-lab-design",
     cases=[(TRAIN, ROWS, _BOTH), (MORE_TRAIN, MORE_ROWS, _THREE)],
+    assess=table_rules.lined_up(TRAIN, ROWS, _BOTH),
     hints=[
         "`rows[columns].fillna(train[columns].median())` is the filled table.",
         "`np.column_stack` accepts a list that holds an array of ones and a whole table.",
@@ -78,6 +79,10 @@ _LINE = pd.DataFrame({"median_income": [1.0, 2.0, 3.0], VALUE: [30.0, 50.0, 70.0
                 0
             ],
             "These are the weights of a fit with no intercept. Keep the column of ones.",
+        ),
+        (
+            lambda train, c: np.linalg.lstsq(design_matrix(train, train, c), train[VALUE]),
+            "This is everything that `lstsq` returns. The weights are its `[0]`.",
         ),
         (
             lambda train, c: least_squares(train, c)[1:],
@@ -180,6 +185,16 @@ def _kept(train: pd.DataFrame, columns: list[str], first: int) -> list[str]:
         (
             lambda train, c: [name for name in c if name not in _kept(train, c, 0)],
             "These are the redundant columns. Return the others.",
+        ),
+        (
+            lambda train, c: [],
+            "No column was kept. Compare the rank with `A.shape[1]`, the number of columns of the "
+            "design matrix, which counts the ones too.",
+        ),
+        (
+            lambda train, c: [name for name in c if _kept(train, [name], 0)],
+            "These are the columns that pass when each is tried alone. Try each one together with "
+            "the names kept so far.",
         ),
         (
             lambda train, c: c,

@@ -5,7 +5,7 @@ import pandas as pd
 
 from helpers.method.inputs import Array
 from helpers.method.metrics import r2
-from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises import exercise, table_rules
 from helpers.workbook.exercises.blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -57,6 +57,10 @@ def recall() -> str:
             "`median_miss` is a share of the prediction. Divide by the true value.",
         ),
         (
+            lambda y, p: report_card(y, p) | {"median_miss": np.median((y - p) / y)},
+            "`median_miss` keeps the signs of the misses. Take their sizes with `np.abs`.",
+        ),
+        (
             lambda y, p: report_card(y, p) | {"median_miss": 100 * np.median(np.abs(y - p) / y)},
             "`median_miss` is in per cent. Leave it as a share, such as 0.25.",
         ),
@@ -85,6 +89,7 @@ def _without_intercept(train: pd.DataFrame, rows: pd.DataFrame, columns: list[st
 @exercise(
     "07-lab-predict",
     cases=[(TRAIN, ROWS, ["median_income"]), (TRAIN, ROWS, _BOTH), (MORE_TRAIN, MORE_ROWS, _THREE)],
+    assess=table_rules.lined_up(TRAIN, ROWS, _BOTH),
     tolerance=1e-6,
     hints=[
         "Make two design matrices, one from `train` and one from `rows`. Fill both with "
@@ -116,10 +121,18 @@ def linear_predictions(train: pd.DataFrame, rows: pd.DataFrame, columns: list[st
     return A_rows @ w
 
 
+_RIVALS = {"bedrooms": ["total_bedrooms"], "income": ["median_income"]}
+# One large miss against three middling ones, which RMSE and MAE rank in opposite orders.
+_EXACT = pd.DataFrame({"a": [1.0, 2.0, 3.0], "b": [1.0, 2.0, 3.0], VALUE: [10.0, 20.0, 30.0]})
+_OFF = _EXACT.assign(a=[1.0, 2.0, 8.0], b=[3.0, 4.0, 5.0])
+
+
 @exercise(
     "07-lab-league",
+    assess=table_rules.labelled(["income", "bedrooms"], TRAIN, ROWS, _RIVALS),
     cases=[
-        (TRAIN, ROWS, {"bedrooms": ["total_bedrooms"], "income": ["median_income"]}),
+        (TRAIN, ROWS, _RIVALS),
+        (_EXACT, _OFF, {"one large miss": ["a"], "three middling": ["b"]}),
         (MORE_TRAIN, MORE_ROWS, {"two": _BOTH, "age": ["housing_median_age"], "three": _THREE}),
     ],
     tolerance=1e-6,
@@ -143,6 +156,15 @@ def linear_predictions(train: pd.DataFrame, rows: pd.DataFrame, columns: list[st
             lambda train, val, c: league_table(train, val, c).iloc[::-1],
             "The worst model comes first. A lower RMSE is better.",
         ),
+        (
+            lambda train, val, c: league_table(train, val, c).sort_values("mae"),
+            "The models are in order of MAE. Put the lowest RMSE first.",
+        ),
+        (
+            lambda train, val, c: league_table(val, val, c),
+            "That is a leak: these models were fitted on `val`. Fit them on `train`.",
+        ),
+        (lambda *case: league_table(*case).reset_index(drop=True), "should be labelled"),
     ],
 )
 def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd.DataFrame:
@@ -160,6 +182,9 @@ def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd
         (TRAIN, np.array([110e3, 150e3, 300e3, 400e3, 280e3, 250e3]), "ocean_proximity"),
         (TRAIN, np.array([90e3, 100e3, 320e3, 450e3, 205e3, 200e3]), "median_income"),
     ],
+    assess=table_rules.labelled(
+        ["INLAND", "ISLAND", "NEAR BAY"], ROWS, np.zeros(3), "ocean_proximity"
+    ),
     hints=[
         '`rows["median_house_value"] - y_pred` is a Series of residuals, and its '
         "`.groupby(rows[column])` gathers them by level.",
@@ -181,6 +206,19 @@ def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd
             lambda rows, p, c: residuals_by(rows, p, c).assign(rmse=lambda t: t["rmse"] ** 2),
             "`rmse` is the mean squared error. The root is missing.",
         ),
+        (
+            lambda rows, p, c: residuals_by(rows, p, c).assign(
+                rmse=(rows[VALUE] - p).groupby(rows[c]).std()
+            ),
+            "`rmse` is the spread of the residuals around their own mean. An RMSE measures from "
+            "zero: square, average and take the root.",
+        ),
+        (
+            lambda rows, p, c: residuals_by(rows, pd.Series(p).reindex(rows.index), c),
+            "The predictions were paired with the rows by label, and the labels of `rows` are not "
+            "their positions. Leave `y_pred` as an array, which pairs by position.",
+        ),
+        (lambda *case: residuals_by(*case).reset_index(drop=True), "should be labelled"),
     ],
 )
 def residuals_by(rows: pd.DataFrame, y_pred: Array, column: str) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.method.inputs import Array
-from helpers.workbook.exercises import contest, exercise
+from helpers.workbook.exercises import contest, exercise, table_rules
 from helpers.workbook.exercises.blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -50,6 +50,10 @@ def _counts(values: pd.Series, minimum: int) -> pd.Series:
             lambda v, m: _counts(v, m + 1).index[1:],
             "A level with exactly `minimum` rows is missing. It should be kept.",
         ),
+        (
+            lambda v, m: _counts(v, m).index[:-1],
+            "The rarest of these levels was left out. Leave out the commonest, which comes first.",
+        ),
         (lambda v, m: _counts(v, 1).index[1:], "Levels with too few rows are still there."),
         (
             lambda v, m: _counts(v, m).iloc[1:],
@@ -70,6 +74,7 @@ def _with_age(df: pd.DataFrame) -> pd.DataFrame:
 @exercise(
     "08-lab-features",
     cases=[(TRAIN, ROWS, 1), (TRAIN, ROWS, 2), (_with_age(MORE_TRAIN), _with_age(MORE_ROWS), 2)],
+    assess=table_rules.all_numbers(TRAIN, ROWS, 1),
     hints=[
         '`train.select_dtypes("number")` has the numeric columns, and '
         '`train.select_dtypes(exclude="number")` the text. Fill the first kind as in earlier labs.',
@@ -95,6 +100,10 @@ def _with_age(df: pd.DataFrame) -> pd.DataFrame:
             ),
             "The numbers are right. Name each dummy by its column and its level, as in "
             "`ocean_proximity=NEAR BAY`.",
+        ),
+        (
+            lambda *case: block_features(*case).astype({"ocean_proximity=NEAR BAY": bool}),
+            "not stored as numbers",
         ),
     ],
 )
@@ -127,6 +136,10 @@ _LINE = pd.DataFrame({"income": [1.0, 2.0, 3.0]})
         (
             lambda X, y, new: new @ np.linalg.lstsq(X, y)[0],
             "This fit has no intercept. Add the column of ones to both tables.",
+        ),
+        (
+            lambda X, y, new: fit_predict(X, y, new) - fit_predict(X, y, 0 * new),
+            "Every prediction lacks the intercept. `X_new` needs its column of ones too.",
         ),
         (
             lambda X, y, new: fit_predict(X, y, X),

@@ -52,7 +52,12 @@ def _products(X: Array, pairs: list) -> Array:
         ),
         (
             lambda X: _products(X, [*product(range(X.shape[1]), repeat=2)]),
-            "Each pair of different columns is there twice, once in each order. Start `k` at `j`.",
+            "Each pair of different columns is there twice, once in each order. Pair a column "
+            "only with itself and the columns after it.",
+        ),
+        (
+            lambda X: with_products(X).T,
+            "The matrix is on its side. `np.column_stack` makes each piece a column.",
         ),
         (
             lambda X: with_products(X)[:, X.shape[1] :],
@@ -108,6 +113,11 @@ _NEW, _Y_NEW = np.array([[3.0, 500.0], [7.0, 100.0], [9.0, 900.0]]), np.array([2
         (
             lambda X, y, new, alpha: fit_linear(X, y, alpha).predict(new),
             "This is ridge on the columns in their own units. Standardise them first.",
+        ),
+        (
+            lambda X, y, new, alpha: fit_linear(X / X.std(), y, alpha).predict(new / X.std()),
+            "Every column was scaled by one spread, that of the whole matrix. `axis=0` gives each "
+            "column its own.",
         ),
         (
             lambda X, y, new, alpha: fit_linear(X, y).predict(new),
@@ -180,6 +190,7 @@ def error_curves(X_train: Array, y_train: Array, X_val: Array, y_val: Array, alp
         ([0.1, 1, 10, 100], [100.5, 100.0, 101.0, 120.0], 0.02),
         ([1, 2, 3, 4, 5], [9.0, 8.0, 11.0, 10.0, 10.5], 0.25),
         ([1, 2, 3], [7.0, 6.0, 8.0], 0),
+        ([100, 10, 1], [9.0, 5.2, 5.0], 0.1),
     ],
     hints=[
         "The highest error that you will accept is `(1 + slack) * min(errors)`.",

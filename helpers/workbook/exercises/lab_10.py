@@ -11,7 +11,7 @@ from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.splits import split
 from helpers.method.textbook import textbook_ridge
-from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises import exercise, table_rules
 from helpers.workbook.exercises.blocks import MORE_ROWS, MORE_TRAIN, PAIRS, ROWS, TRAIN, VALUE
 
 
@@ -114,6 +114,7 @@ def _values(
 @exercise(
     "10-lab-fit",
     cases=[(TRAIN, ROWS, 1.0), (MORE_TRAIN, MORE_ROWS, 10.0)],
+    assess=table_rules.lined_up(TRAIN, ROWS, 1.0),
     also=[partial(_values, ddof=0)],
     tolerance=1e-6,
     hints=[

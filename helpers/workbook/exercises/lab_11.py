@@ -142,6 +142,10 @@ def _hashed(form: str) -> Callable:
             "numbers with two decimals.",
         ),
         (
+            _hashed("{row.latitude:.2f},{row.longitude:.2f}"),
+            "This is the split for ids with the latitude first. Put the longitude first.",
+        ),
+        (
             _hashed("{row.longitude:.2f}, {row.latitude:.2f}"),
             "This is the split for ids with a space after the comma. Any change to the text "
             "changes its hash.",
@@ -215,6 +219,7 @@ def tame(X_train: pd.DataFrame, X_new: pd.DataFrame, tail: float) -> pd.DataFram
     why="Exploring pays off here: the totals, the cap and the map each suggest a gain.",
     mistakes=[
         (plain_model, "The goal is"),
+        (lambda train, rows: np.log1p(np.abs(plain_model(train, rows))), contest.NOT_DOLLARS),
         (
             lambda train, rows: plain_model(pd.concat([train, rows]), rows),
             contest.READS_THE_ANSWER,

@@ -92,7 +92,7 @@ def predict_by_income(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
     "12-lab-cross",
     cases=[
         (predict_the_mean, TRAIN[[VALUE]], np.array([0, 1, 2, 0, 1, 2])),
-        (predict_by_income, MORE_ROWS, np.arange(len(MORE_ROWS)) * 3 % 4),
+        (predict_by_income, MORE_ROWS, np.arange(len(MORE_ROWS)) * 3 % 7),
     ],
     hints=[
         "Start from `errors = np.zeros(len(df))`, and loop over `np.unique(fold)`.",
@@ -109,6 +109,10 @@ def predict_by_income(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
         (
             lambda *case: cross_errors(*case)[np.argsort(case[2], kind="stable")],
             "The residuals are right, but listed fold by fold. Put each at its own row's position.",
+        ),
+        (
+            lambda *case: cross_errors(*case) * (case[2] < case[2].max()),
+            "The last fold's residuals are all zero. Give every fold number its turn.",
         ),
         (
             lambda *case: -cross_errors(*case),
@@ -210,6 +214,10 @@ _A, _B = np.random.RandomState(0).normal(0, [[10], [7]], (2, 12)).round()
         (
             lambda a, b, draws, seed: gain_interval(b, a, draws, seed),
             "This is the interval for B's RMSE minus A's. A gain is A's minus B's.",
+        ),
+        (
+            _interval([0.025, 0.975]),
+            "Both ends are among the very lowest gains. `np.percentile` counts from 0 to 100.",
         ),
         (_interval([5, 95]), "This is the middle 90%. Leave out 2.5% at each end."),
         (_interval([2.5, 97.5], power=1), "These are gains in mean squared error. Take the roots."),
