@@ -42,10 +42,13 @@ sum(prices) / len(prices)
 # top and run every cell. A `NameError` nearly always means that a cell above was skipped. If
 # things get muddled, choose **Kernel → Restart Kernel and Run All Cells**.
 #
-# The notebooks in `my-work` are your own copies. Experiment freely, and save with **Ctrl+S**
-# (**Cmd+S** on a Mac). Some figures have sliders, which need a running kernel. When you come back
-# another day, a slider may say "Error displaying widget" above its saved picture. Run the lesson
-# down to that cell, and it works again.
+# The notebooks in `my-work` are your own copies. Experiment freely: the **+** in the notebook's
+# toolbar adds an empty cell, and **Ctrl+S** (**Cmd+S** on a Mac) saves. Each notebook has a kernel
+# of its own, so what you define in one lesson is unknown in the next.
+#
+# Some figures have sliders, which need a running kernel. When you come back another day, a slider
+# may say "Error displaying widget" above its saved picture. Run the lesson down to that cell, and
+# it works again.
 #
 # Each lesson begins by importing its tools. `helpers` is this course's own small package.
 
@@ -72,7 +75,8 @@ actual - guessed
 
 # %% [markdown]
 # The first guess was too high, so its miss is negative. Functions such as `np.abs` and `np.sqrt`
-# also work element by element, while `.sum()` and `.mean()` boil an array down to one number.
+# also work element by element, while `.sum()`, `.mean()`, `.min()` and `.max()` boil an array down
+# to one number.
 
 # %%
 print(np.abs(actual - guessed))
@@ -81,11 +85,12 @@ print(actual.mean())
 # %% [markdown]
 # A comparison gives an array of `True` and `False`, called a **mask**. Put a mask in square
 # brackets to keep only the elements where it is true. Since `True` counts as 1, the sum of a mask
-# is a count.
+# is a count. A `~` in front of a mask swaps true with false.
 
 # %%
 expensive = actual > 15_000
 print(expensive, actual[expensive], expensive.sum())
+print(actual[~expensive])
 
 # %% [markdown]
 # An array can also have rows and columns, and is then called a **matrix**. Its `.shape` gives the

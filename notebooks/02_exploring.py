@@ -19,10 +19,11 @@
 # - **You will learn** to summarise columns, find gaps, read relations from plots, and be
 #   suspicious in useful ways.
 # - **You need** [lesson 01](01_framing.ipynb).
-# - **Time:** about 45 minutes, and 30 more for the lab.
+# - **Time:** about 50 minutes, and 40 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
+import pandas as pd
 import seaborn as sns
 
 from helpers import check, load_cars
@@ -171,14 +172,39 @@ plots.show("Several features tell much the same story", "", "")
 # %% alt="Pair plot of horsepower, city mpg and highway mpg. Economy falls along a curve as power rises. The two mpg columns lie on a line, apart from one dot far above it."
 shown = cars[["engine_hp", "city_mpg", "highway_mpg"]]
 dots = {"s": 8, "linewidth": 0}
-with plt.rc_context({"figure.constrained_layout.use": False}):  # It does its own layout.
-    sns.pairplot(shown, corner=True, height=1.9, aspect=1.25, plot_kws=dots, diag_kws={"bins": 30})
+sns.pairplot(shown, corner=True, height=1.9, aspect=1.25, plot_kws=dots, diag_kws={"bins": 30})
 plt.suptitle("The dots show a curve and a stray that a correlation hides", y=1.02)
 plt.show()
 
 # %% [markdown]
 # Economy falls with power along a curve, which a correlation understates, since it measures only
 # straight lines. The two mpg columns lie along a line, apart from one dot far above all the rest.
+
+# %% [markdown]
+# ## Build a summary of your own
+#
+# On a table, `.mean()`, `.median()`, `.min()` and `.max()` work down each column, and give a Series
+# labelled by the columns' names. Start from an empty DataFrame, and you can set such Series side by
+# side. Unlike `assign`, writing `summary["lowest"] = ...` changes the table itself.
+
+# %%
+numbers = cars[["year", "city_mpg", "msrp"]]
+summary = pd.DataFrame()
+summary["lowest"] = numbers.min()
+summary["at_lowest"] = (numbers == numbers.min()).sum()
+summary
+
+# %% [markdown]
+# The comparison matched each column with its own lowest value, and the sum counted the matches.
+# `sort_values` orders a table by one column, rising unless you say otherwise. The labels travel
+# with their rows, and `.index` holds them.
+
+# %%
+ranked = summary.sort_values("at_lowest", ascending=False)
+ranked.index.tolist()
+
+# %% [markdown]
+# More cars sit at the lowest price than at the lowest value of either other column.
 
 # %% [markdown]
 # ## Be suspicious
@@ -273,9 +299,13 @@ check("02-repeats", count_repeats)
 #
 # `labs.working_rows` keeps a fifth of the table back for an exam in lesson 11. You will write four
 # tools for looking at the rest. The checks try them on small invented tables, so use each
-# function's arguments, and not `blocks`.
+# function's arguments, and not `blocks`. Leave those arguments as they were.
+#
+# Work in small steps. Add a cell, try one line on `blocks`, and look at what it gives. Move it into
+# the function once it does what you want.
 
 # %% tags=["lab"]
+import numpy as np
 import pandas as pd
 
 from helpers import check, load_housing, solved
@@ -290,8 +320,8 @@ blocks.head(3)
 #
 # Return a DataFrame with a row for each numeric column of `df`, in order, labelled by that
 # column's name. Give it five unrounded columns: `missing` (the number of gaps), `mean`, `median`,
-# `largest`, and `at_largest` (how many rows hold that largest value). You can start from an empty
-# `pd.DataFrame()`, and add a Series to it with `report["mean"] = ...`.
+# `largest`, and `at_largest` (how many rows hold that largest value). As in lesson 01,
+# `select_dtypes` finds the numeric columns.
 
 
 # %% tags=["lab", "exercise"]
@@ -306,7 +336,7 @@ check("02-lab-report", column_report)
 #
 # `column` names a category, and `target` a numeric column. Return a DataFrame with a row for each
 # level, labelled by the level, and two columns: `rows`, the number of rows of that level, and
-# `median`, their median target. Put the highest median first, with `sort_values`.
+# `median`, their median target. Put the highest median first.
 
 
 # %% tags=["lab", "exercise"]

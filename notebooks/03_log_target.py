@@ -289,7 +289,7 @@ check("03-lab-skew", skewness)
 #
 # Return a list of the names of the numeric columns of `df` whose skewness is closer to zero after
 # `np.log1p` than before, in the table's order. Skip any column that holds a negative value. Use
-# your `skewness`.
+# your `skewness`, in a loop over the names in `.columns`.
 
 
 # %% tags=["lab", "exercise"]
@@ -341,7 +341,8 @@ if solved("03-lab-guesses") and solved("03-lab-misses"):
     worth = blocks["median_house_value"]
     both = two_guesses(worth, blocks["ocean_proximity"])
     for kind, guess in zip(["ordinary mean", "typical value"], both, strict=True):
-        print("{}: off by ${:,.0f}, or a factor of {:.3f}".format(kind, *two_misses(worth, guess)))
+        dollars, factor = two_misses(worth, pd.Series(list(guess), index=worth.index))
+        print(f"{kind}: off by ${dollars:,.0f}, or a factor of {factor:.3f}")
 if solved("03-lab-skew") and solved("03-lab-which"):
     tails = pd.Series({name: skewness(blocks[name]) for name in worth_logging(blocks)})
     plots.bars(tails.sort_values()[::-1], "The totals have the longest tails", "Skewness", "{:.1f}")

@@ -95,7 +95,7 @@ cars["model"].iloc[::1000].tolist()
 # %% [markdown]
 # The file is nearly alphabetical. Let us compare an in-order cut with a shuffled one, by asking
 # what share of the later rows are of a car model that appears among the earlier rows.
-# `sample(frac=1)` shuffles a table.
+# `sample(frac=1)` shuffles a table, and `isin` gives a mask of the values that appear in a list.
 
 
 # %% alt="Bar chart. Cut in file order, almost none of the held-out cars have a model seen in training. Shuffled, nearly all do."
@@ -223,7 +223,8 @@ print("msrp" in features_train.columns, y_train[:3].round(2))
 # ### Exercise: find the bug
 #
 # This function fills the gaps in two Series, one of training values and one of validation values,
-# and returns both. It lets the validation rows leak. Fix it.
+# and returns both. It lets the validation rows leak. Fix it. (`pd.concat` joins Series or tables
+# end to end.)
 
 
 # %% tags=["exercise"]
@@ -259,6 +260,8 @@ blocks = labs.working_rows(load_housing())
 # `np.random.RandomState(seed).permutation(len(df))`. Cut them into training, validation and test
 # rows, in that order, and return the three tables. The validation part has
 # `int(len(df) * val_share)` rows, the test part is sized likewise, and training has the rest.
+# `df.iloc[positions]` picks rows by an array of positions, or by a slice such as `2:5`. (`np.split`
+# is for arrays, and not for tables.)
 
 
 # %% tags=["lab", "exercise"]
@@ -274,6 +277,9 @@ check("04-lab-parts", three_parts)
 # Return the features and the target of `rows`. The features are a DataFrame of all the numeric
 # columns except `median_house_value`, with each gap filled by that column's median in `train`. The
 # target is the column `median_house_value`.
+#
+# Given a Series with an entry for each column, such as a table's `.median()`, `fillna` fills each
+# column with its own entry.
 
 
 # %% tags=["lab", "exercise"]
@@ -289,7 +295,8 @@ check("04-lab-prepare", prepare)
 # Guess a value for each row of `rows`: the median `median_house_value` of the *training* rows that
 # have the same level of `column`. If no training row has that level, guess the median of all the
 # training values. Return the guesses, in the order of `rows`. As in the last lab,
-# `rows[column].map(medians)` looks up each row's level in a Series.
+# `rows[column].map(medians)` looks up each row's level in a Series. It leaves a gap for a level
+# that is not there.
 
 
 # %% tags=["lab", "exercise"]
@@ -306,6 +313,10 @@ check("04-lab-guess", guess_by_level)
 # order, so that the average size of your misses is at least 15% lower. Any honest means will do,
 # such as making a better category and passing it to `guess_by_level`. Add columns with `assign`,
 # which leaves the tables that were passed in as they were.
+#
+# Two moves make new categories. `.round()` turns a column of numbers into a few levels. And `+`
+# joins two columns of text, so that each pair of levels becomes one; `.astype(str)` turns numbers
+# into text first.
 #
 # The check passes you the real training rows, and the validation rows as `rows`. It also watches
 # for leaks: learn everything from `train`, and never use the house values in `rows`.

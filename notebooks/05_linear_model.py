@@ -197,7 +197,8 @@ print(f"{a @ w:.3f}")
 # ## All the cars at once
 #
 # Put several cars in the rows of $X$, and add the column of ones in front. The result, $A$, is
-# called the **design matrix**. It has $n$ rows and $p + 1$ columns.
+# called the **design matrix**. It has $n$ rows and $p + 1$ columns. `np.ones` makes the ones,
+# and `np.column_stack` sets arrays or tables side by side.
 
 # %%
 X = np.array([[453, 11, 86], [148, 24, 1385], [132, 25, 2031]])
@@ -275,7 +276,8 @@ blocks_train.head(3)
 # - `income`, in thousands of dollars (`median_income` is in tens of thousands);
 # - `age`, which is `housing_median_age`;
 # - `rooms`, which is `total_rooms` divided by `households`;
-# - `inland`, which is 1 where `ocean_proximity` is `"INLAND"`, and 0 elsewhere.
+# - `inland`, which is 1 where `ocean_proximity` is `"INLAND"`, and 0 elsewhere. Multiplying a mask
+#   by 1 turns True and False into 1 and 0.
 
 
 # %% tags=["lab", "exercise"]
@@ -321,7 +323,7 @@ check("05-lab-explain", explain_gap)
 # Try each number in the list `candidates` as the weight of the feature `name`, with the other
 # weights as they are. Return the candidate whose predictions miss the true values `y` by least,
 # measured by the average size of the misses. Leave `weights` unchanged: `weights | {name: 3}`
-# makes a copy with one entry replaced.
+# makes a copy with one entry replaced. `np.argmin` gives the position of a list's lowest value.
 
 
 # %% tags=["lab", "exercise"]

@@ -351,7 +351,8 @@ check("06-lab-fit", least_squares)
 #
 # `A` is a design matrix, and `y` and `w` are arrays of targets and weights. For each number in
 # `nudges`, work out the loss $L$ with that number added to `w[j]` alone. Return the losses as a
-# list. Start from the original weights each time, and leave `w` unchanged.
+# list. Start from the original weights each time, and leave `w` unchanged. `w.copy()` makes an
+# array that you can change freely, where `v = w` would only give the same array a second name.
 
 
 # %% tags=["lab", "exercise"]

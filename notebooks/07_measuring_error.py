@@ -123,7 +123,7 @@ check("07-metric", log_rmse)
 # ## First, a model with no features
 #
 # A score means nothing alone. The simplest possible model ignores the car and always predicts the
-# training mean. Anything worth having must beat it.
+# training mean. Anything worth having must beat it. (`np.full` repeats one value.)
 
 # %%
 always_mean = np.full(len(val), y_train.mean())
@@ -288,7 +288,8 @@ check("07-baseline", no_feature_rmse)
 # ## Lab: a report card for house models
 #
 # How good is a linear model of the California block groups, and where does it fail? Find out with
-# NumPy and pandas alone. The target is `median_house_value`, in dollars.
+# NumPy and pandas alone. The target is `median_house_value`, in dollars. This notebook does not know
+# your functions from the last lab, so write what you need afresh.
 
 # %% tags=["lab"]
 import numpy as np
@@ -305,7 +306,7 @@ blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
 #
 # Given arrays of true values and of predictions, return a dictionary with four entries: `"rmse"`,
 # `"mae"`, `"r2"` and `"median_miss"`. For the last, divide the size of each miss by its true
-# value, and take the median. Leave it as a share, such as 0.25.
+# value, and take `np.median` of those. Leave it as a share, such as 0.25.
 
 
 # %% tags=["lab", "exercise"]
@@ -319,8 +320,8 @@ check("07-lab-card", report_card)
 # ### Exercise: fit and predict
 #
 # Fit least squares, with an intercept, to predict `median_house_value` from the listed `columns`
-# of `train`. Return its predictions for `rows`. Fill the gaps in both tables with the training
-# medians.
+# of `train`. Return its predictions for `rows`, as an array. Fill the gaps in both tables with the
+# training medians.
 
 
 # %% tags=["lab", "exercise"]
@@ -336,6 +337,9 @@ check("07-lab-predict", linear_predictions)
 # `candidates` is a dictionary from a model's name to its list of columns. Fit each model on
 # `train`, and make its report card on `val`. Return a DataFrame with a row for each model,
 # labelled by its name, and the card's four entries as columns. Put the lowest RMSE first.
+#
+# Given a dictionary of dictionaries, `pd.DataFrame` makes each inner one a column, and `.T` then
+# swaps the rows with the columns.
 
 
 # %% tags=["lab", "exercise"]
@@ -350,7 +354,8 @@ check("07-lab-league", league_table)
 #
 # `y_pred` is an array of predictions for `rows`. Return a DataFrame with a row for each level of
 # `column`, labelled by the level and in the sorted order that `groupby` gives. It has two columns:
-# `mean`, that level's mean residual, and `rmse`, its RMSE.
+# `mean`, that level's mean residual, and `rmse`, its RMSE. As in the lab of lesson 03, one Series
+# can be grouped by another: `values.groupby(levels)`.
 
 
 # %% tags=["lab", "exercise"]

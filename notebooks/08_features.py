@@ -294,7 +294,7 @@ blocks_train.head(3)
 #
 # Given a Series of training values, return a list of the levels that occur at least `minimum`
 # times, from the commonest down. Leave out the very commonest, to stay clear of the dummy variable
-# trap.
+# trap. `value_counts` puts the commonest first, with the levels as its `.index`.
 
 
 # %% tags=["lab", "exercise"]
@@ -309,8 +309,8 @@ check("08-lab-levels", levels_to_keep)
 #
 # Return a DataFrame of features for `rows`. It has every numeric column except
 # `median_house_value`, with gaps filled by the training medians. For every text column, it also
-# has a dummy for each level that `levels_to_keep` picks from `train`. Name a dummy by its column
-# and its level, as in `ocean_proximity=NEAR BAY`.
+# has a dummy of ones and zeros for each level that `levels_to_keep` picks from `train`. Name a
+# dummy by its column and its level, as in `ocean_proximity=NEAR BAY`.
 
 
 # %% tags=["lab", "exercise"]
@@ -341,7 +341,8 @@ check("08-lab-fit", fit_predict)
 # The model to beat is your last two functions, with a `minimum` of 50. Return a prediction for
 # each row of `rows`, in order, with an RMSE at least 3% lower, by any honest means. Ratios, logs
 # and new categories are all worth a try. A new numeric or text column, added to both tables with
-# `assign`, will be picked up by `block_features`.
+# `assign`, will be picked up by `block_features`. (It makes dummies of text only, so finish a
+# category of rounded numbers with `.astype(str)`.)
 #
 # The check passes you the real training rows, and the validation rows as `rows`. It also watches
 # for leaks: learn everything from `train`, and never use the house values in `rows`.
@@ -359,7 +360,8 @@ check("08-lab-beat", my_predictions)
 
 # %% alt="Actual against predicted house value for the validation rows: a cloud around the diagonal, with a flat line of capped values at the top." tags=["lab"]
 if solved("08-lab-beat"):
-    worth, guesses = blocks_val["median_house_value"], my_predictions(blocks_train, blocks_val)
+    worth = blocks_val["median_house_value"]
+    guesses = np.array(my_predictions(blocks_train, blocks_val))
     verdict = f"Your features give a validation RMSE of ${rmse(worth, guesses):,.0f}"
     plots.against_truth(worth, guesses, verdict, "value ($)")
 

@@ -323,7 +323,8 @@ asked = ["longitude", "latitude", "housing_median_age", "median_income", "househ
 #
 # The product of two features lets the effect of one depend on the other. Return a matrix with the
 # columns of `X`, followed by the product of every pair of its columns, including each with itself.
-# For columns $a$, $b$ and $c$, the order is $a, b, c, aa, ab, ac, bb, bc, cc$.
+# For columns $a$, $b$ and $c$, the order is $a, b, c, aa, ab, ac, bb, bc, cc$. You can gather the
+# columns in a list, and hand that to `np.column_stack`.
 
 
 # %% tags=["lab", "exercise"]
@@ -367,8 +368,8 @@ check("09-lab-curve", error_curves)
 #
 # The bottom of a validation curve is flat, and its exact lowest point is partly luck. Among scores
 # that are nearly as good, prefer the strongest penalty. `errors` lists the validation RMSE of each
-# penalty in `alphas`. Return the largest penalty whose error is at most `1 + slack` times the
-# lowest error.
+# penalty in the list `alphas`, which may be in any order. Return the largest penalty whose error is
+# at most `1 + slack` times the lowest error.
 
 
 # %% tags=["lab", "exercise"]

@@ -265,7 +265,7 @@ blocks = labs.working_rows(load_housing())
 #
 # 1. Take every numeric column except the target, and fill its gaps with the training median.
 # 2. Add a dummy for every level of `ocean_proximity` in `train`, named by the level alone, as in
-#    `NEAR BAY`.
+#    `NEAR BAY`. A column's `.unique()` lists its levels.
 # 3. Standardise all of these columns, dummies included. Use the means and standard deviations that
 #    they have for the training rows, after filling.
 
@@ -281,7 +281,7 @@ check("10-lab-features", make_features)
 # ### Exercise: fit and predict
 #
 # Fit ridge to the features of `train`, with the penalty `alpha` and an unpenalised intercept.
-# Return its predictions for `rows`.
+# Return its predictions for `rows`, as an array.
 
 
 # %% tags=["lab", "exercise"]
@@ -311,8 +311,8 @@ check("10-lab-tune", pick_alpha)
 # Shuffle the rows of `df` into the order of positions given by
 # `np.random.RandomState(seed).permutation(len(df))`. With `n = int(0.2 * len(df))`, the last `n`
 # rows are the test set, the `n` before them are for validation, and the rest are for training.
-# Pick the penalty, and refit on the training and validation rows together. Return the penalty, and
-# then the RMSE on the test rows.
+# Pick the penalty, and refit on the training and validation rows together, which `pd.concat` can
+# join. Return the penalty, and then the RMSE on the test rows.
 
 
 # %% tags=["lab", "exercise"]

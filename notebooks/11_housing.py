@@ -226,7 +226,7 @@ plots.california(full, {"": full["median_house_value"]}, title, "Median house va
 #
 # Rooms *per household* says more about the homes than total rooms does. Given two Series, return
 # their ratio. Where there are no households, the answer should be missing (`np.nan`), never
-# infinite.
+# infinite. `series.replace(old, new)` swaps one value for another.
 
 
 # %% tags=["exercise"]
@@ -336,7 +336,8 @@ blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
 # `strata` is a Series with a label for each row of `df`. Without the `split` helper, return two
 # tables: the training rows, and then the test rows. The test rows are a random `share` of each
 # stratum, rounded either way, and the same `seed` must give the same rows.
-# `table.sample(frac=1, random_state=seed)` shuffles a table.
+# `table.sample(frac=1, random_state=seed)` shuffles a table, and `pd.concat` joins a list of
+# tables.
 
 
 # %% tags=["lab", "exercise"]
@@ -354,6 +355,9 @@ check("11-lab-strata", stratified_split)
 # `-118.30,34.10`. It is a test row if the `crc32` of that id's bytes is below `share * 2**32`.
 # Return the training rows and then the test rows, each in the table's order and with no added
 # columns.
+#
+# `f"{number:.2f}"` writes a number with two decimals, and `.encode()` gives a text's bytes. A list
+# of `True` and `False` becomes a mask with `np.array`.
 
 
 # %% tags=["lab", "exercise"]
@@ -369,7 +373,8 @@ check("11-lab-hash", split_by_place)
 # One enormous block group got an absurd prediction. Given two tables with the same numeric
 # columns, return `X_new` with each column held between two limits: that column's quantiles `tail`
 # and `1 - tail` in `X_train`. (`.quantile(0.01)` is the value that 1% of a column lies below.) A
-# value beyond a limit becomes the limit, and a gap stays a gap.
+# value beyond a limit becomes the limit, and a gap stays a gap. `series.clip(low, high)` does that
+# for one column.
 
 
 # %% tags=["lab", "exercise"]

@@ -153,7 +153,8 @@ cv_ridge(X, y, alphas=[0.001, 1, 1000], folds=random_folds).round(3)
 #
 # Deal the positions 0 to `n - 1` into `k` folds like playing cards, with no shuffle: position 0 to
 # fold 0, position 1 to fold 1, and round again after `k`. Return the positions to fit on, then the
-# positions to score, for the turn of fold number `fold`. The remainder operator `%` will help.
+# positions to score, for the turn of fold number `fold`. `np.arange(n)` lists the positions, and the
+# remainder operator `%` will help.
 
 
 # %% tags=["exercise"]
@@ -357,6 +358,9 @@ for area, per_degree in {"square": 10, "region": 1}.items():
 # `groups` is a Series with a label for each row. Shuffle the distinct labels, using `seed`, and
 # deal them into `k` folds like playing cards. Return an array with each row's fold number, from 0
 # to `k - 1`.
+#
+# `np.random.RandomState(seed).permutation` also shuffles a list, such as `list(groups.unique())`,
+# and `groups.map` can look labels up in a dictionary.
 
 
 # %% tags=["lab", "exercise"]
@@ -373,6 +377,9 @@ check("12-lab-folds", grouped_folds)
 # predictions for `rows`. `fold` is an array with a fold number for each row of `df`. Predict each
 # fold's rows from all the other folds. Return one array of residuals, in the order of the rows of
 # `df`.
+#
+# `np.unique(fold)` lists the fold numbers. Start from `errors = np.zeros(len(df))`, and
+# `errors[mask] = values` will put some values in the places where the mask is true.
 
 
 # %% tags=["lab", "exercise"]
@@ -388,7 +395,8 @@ check("12-lab-cross", cross_errors)
 # Both tables have a `square` column, and a `guess` column that holds a model's predictions. A
 # square's correction is the sum of its *training* residuals, divided by their number plus
 # `caution`, so that a square with few rows is trusted less. Return the guess for each row of
-# `rows` plus its square's correction, which is 0 for a square with no training rows.
+# `rows` plus its square's correction, which is 0 for a square with no training rows. Groups
+# have a `.sum()` and a `.count()`, as they have a `.mean()`.
 
 
 # %% tags=["lab", "exercise"]
