@@ -140,7 +140,10 @@ class Training:
                 choices.append(
                     f"No prediction goes {side} {limit:,.10g}, the target of {count(there, 'row')}."
                 )
-            elif np.isfinite(limit) and not (scale.log and limit == 0):
+            elif scale.log and limit == 0:
+                if scale.lift:  # A pure log cannot reach 0, so it has no floor to speak of.
+                    choices.append("No prediction goes below 0, since the target is logged.")
+            elif np.isfinite(limit):
                 choices.append(f"No prediction goes {side} {limit:,.10g}.")
         return Model(
             self.target,
