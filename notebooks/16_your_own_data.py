@@ -296,7 +296,7 @@ worst = errors.abs().nlargest(3).index
 pd.concat([test.loc[worst], reports.round_ranges(ranges.loc[worst])], axis=1).T.rename_axis(NAME)
 
 # %% [markdown]
-# In the example, the largest miss has no area, so the model had to assume an ordinary one. No
+# In the example, all three have no area, so the model had to assume an ordinary one. No
 # amount of modelling would mend that, but a telephone call might.
 
 # %% [markdown]

@@ -164,3 +164,11 @@ def test_the_bars_of_an_explanation_add_up_even_when_some_are_merged(model, figu
 def test_a_range_is_written_as_finely_as_its_width_needs(numbers, written):
     table = pd.DataFrame([numbers], columns=["low", "prediction", "high"])
     assert reports.round_ranges(table).iloc[0].tolist() == written
+
+
+def test_true_and_false_can_be_drawn_and_explained(figure):
+    rows = TABLE[["size", "sales"]].assign(late=TABLE["late"] == "yes").head(60)
+    model = fit_table(rows, "sales")
+    reports.effects(model, "late")
+    assert [text.get_text() for text in figure().axes[0].get_xticklabels()] == ["False", "True"]
+    assert model.explain({"size": 50, "late": True})["effect"]["late"] > 0

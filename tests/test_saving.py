@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ from helpers import Number, fit_cars, fit_housing, fit_model, fit_table, load_mo
 from helpers.method import features, practice
 from helpers.recipes import saving
 from helpers.recipes.parts import PARTS
+
+KEPT = Path(__file__).parent / "saved_models"  # Trained on made-up rows.
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +86,17 @@ def test_every_kind_of_feature_and_every_attribute_is_in_the_format(recipes, mon
     for part in (part for part in met if type(part) in stored):
         cached = {n for n in vars(part) if isinstance(getattr(type(part), n, 0), cached_property)}
         assert set(vars(part)) - cached <= stored[type(part)], type(part)
+
+
+@pytest.mark.parametrize("name", ["shops", "cars", "housing"])
+def test_a_model_saved_in_format_1_still_predicts_as_it_did(name):
+    """Never rewrite these files: every later release must open them as they are."""
+    model, rows = load_model(KEPT / f"{name}_1.model"), KEPT / f"{name}_1.csv"
+    table = model.predict_file(rows)
+    for column in ["low", "prediction", "high"]:
+        expected = table[f"expected {column}"].astype(float)
+        assert table[column].tolist() == pytest.approx(expected.tolist(), rel=1e-4)
+    assert model.importance().iloc[0] > 0
 
 
 def edited(path, folder, change):

@@ -65,7 +65,9 @@ def _quoted(cell: Any) -> Any:
 def _write_text(table: pd.DataFrame, path: Path, separator: str) -> None:
     table = table.rename(columns=_quoted)
     for position, (_, cells) in enumerate(table.items()):
-        if cells.dtype.kind == "O" and any(_quoted(cell) is not cell for cell in set(cells.array)):
+        if cells.dtype.kind == "O" and any(
+            _quoted(cell) is not cell for cell in set(cells.tolist())
+        ):
             table.isetitem(position, cells.map(_quoted))
     # Without the byte order mark of utf-8-sig, Excel garbles accents.
     table.to_csv(path, sep=separator, index=False, encoding="utf-8-sig", lineterminator="\r\n")

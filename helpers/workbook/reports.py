@@ -79,7 +79,7 @@ def _draw_effect(ax: Axes, curve: pd.Series, joined: bool) -> None:
     kind = curve.index.dtype.kind
     if kind not in "fM":
         curve = curve.sort_values()
-        names = [_short(level.replace("_", " "), 16) for level in curve.index]
+        names = [_short(level, 16) for level in curve.index]
         ax.plot(range(len(curve)), curve.to_numpy(), "o")
         ax.set_xticks(range(len(curve)), names, parse_math=False)
         ax.set_xlim(-0.5, len(curve) - 0.5)
