@@ -80,6 +80,11 @@ def test_a_leak_does_not_pass_however_good_its_score():
     def remembers(train, rows):
         return contest.parts()[1].loc[rows.index, VALUE]
 
+    def with_a_feature_from_outside(train, rows):
+        known = pd.concat(contest.parts())[VALUE]
+        return lab_08.my_predictions(train.assign(hint=known), rows.assign(hint=known))
+
+    assert verdict(with_a_feature_from_outside).message == contest.KNOWS_THESE_ROWS
     assert verdict(lambda train, rows: rows[VALUE]).message == contest.READS_THE_ANSWER
     assert verdict(scaled_by_own_mean).message == contest.LEARNS_FROM_ROWS
     assert verdict(remembers).message == contest.KNOWS_TOO_MUCH

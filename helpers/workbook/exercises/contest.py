@@ -37,6 +37,10 @@ KNOWS_TOO_MUCH = (
     "come from somewhere else, such as a table outside the function or numbers that you typed. "
     "Learn everything from `train`."
 )
+KNOWS_THESE_ROWS = (
+    "Your predictions are far better for the validation rows than for other rows like them. That "
+    "is the mark of a leak: look for a table from outside the function, such as `blocks_val`."
+)
 NOT_DOLLARS = (
     "Every prediction is under $100. If you fitted the log of the value, return to dollars with "
     "`np.expm1`."
@@ -44,9 +48,13 @@ NOT_DOLLARS = (
 
 
 @cache
+def _three_parts() -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    return split(working_rows(load_housing()), seed=1)
+
+
 def parts() -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the training and validation rows that the labs load."""
-    return split(working_rows(load_housing()), seed=1)[:2]
+    return _three_parts()[:2]
 
 
 def beat(rival: Predict, by: float, metric: Callable = rmse) -> Callable:
@@ -88,7 +96,7 @@ def _unusable(guesses: Array, n: int) -> str:
 
 def _leak(predict: Predict, guesses: Array) -> str:
     """Change what should not matter, and see whether the predictions follow."""
-    train, val = parts()
+    train, val, others = _three_parts()
 
     def agree(rows: pd.DataFrame, expected: Array) -> bool:
         return np.allclose(_as_numbers(predict(train, rows)), expected, rtol=0, atol=0.5)
@@ -105,4 +113,8 @@ def _leak(predict: Predict, guesses: Array) -> str:
     misled = _as_numbers(predict(train.assign(**{VALUE: train[VALUE] / 10}), val))
     if np.sqrt(np.mean((val[VALUE].to_numpy() - misled) ** 2)) < val[VALUE].std():
         return KNOWS_TOO_MUCH
+    # Luck moves a median miss by a few per cent. This one is never shown, so it steers no choice.
+    elsewhere = (others[VALUE] - _as_numbers(predict(train, others))).abs().median()
+    if elsewhere > 1.3 * (val[VALUE] - guesses).abs().median():
+        return KNOWS_THESE_ROWS
     return ""
