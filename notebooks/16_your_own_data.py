@@ -50,7 +50,7 @@ from helpers.workbook import forgetting, plots, reports
 plots.use_style()
 pd.set_option("display.max_rows", 600, "display.max_colwidth", 200)
 # New settings wipe the old results, so that one file's score cannot pass for another's.
-forgetting.forget_on_change("PATH", "table train test scores model ranges errors final results")
+forgetting.forget_on_change("PATH", "NAME SAVED table train test scores model ranges final results")
 
 # %% [markdown]
 # ### Exercise: recall

@@ -1,5 +1,6 @@
 """Lesson 16's own cells, run with other settings."""
 
+import ast
 import re
 
 import jupytext
@@ -12,18 +13,21 @@ from made_up import shops
 from helpers.workbook.commands.copies import lessons
 
 
+def code_cells():
+    notebook = next(path for path in lessons() if path.name.startswith("16"))
+    return [cell.source for cell in jupytext.read(notebook).cells if cell.cell_type == "code"]
+
+
 @pytest.fixture
 def lesson(tmp_path, monkeypatch):
     """Return a function that runs the cells up to one that holds some text."""
-    script = next(path for path in lessons() if path.name.startswith("16"))
-    cells = [c.source for c in jupytext.read(script).cells if c.cell_type == "code"]
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", plt.close)
 
     def run(last, only="", **settings):
         variables = {}
-        for cell in cells:
+        for cell in code_cells():
             for name, value in settings.items():
                 cell = re.sub(f"(?m)^{name} = .*", f"{name} = {value!r}", cell)
             if re.search(only, cell):
@@ -60,3 +64,13 @@ def test_every_column_of_a_wide_table_is_listed(lesson):
     table.to_csv("wide.csv", index=False)
     shown = lesson("extremes", PATH="wide.csv", TARGET="c0")["summary"]._repr_html_()
     assert all(f">{name}<" in shown for name in table)
+
+
+def test_no_cell_that_shows_a_result_can_run_on_forgotten_settings():
+    cells = code_cells()
+    forgotten = {"PATH", *re.search(r'forget_on_change\(\s*"PATH", "(.*?)"', cells[0])[1].split()}
+    results = [cell for cell in cells if re.search(r"\b(NAME|SAVED|TARGET)\b", cell)]
+    assert len(results) > 12
+    for cell in results[1:]:  # The first is the settings.
+        names = {node.id for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name)}
+        assert names & forgotten & {"NAME", "SAVED"}, cell
