@@ -208,7 +208,7 @@ def others_by_value(y, groups):
         ("01-separate", lambda df, t: (df.values, df[t]), "yours is a NumPy array"),
         ("01-separate", lambda df, t: (df, df["target"]), "key that is not there"),
         ("01-separate", lambda df, t: df[[0, 1]], "`.iloc`"),
-        ("02-gaps", lambda df: df.mean(), "Text turned up"),
+        ("02-gaps", lambda df: df.mean(), "Text got into"),
         ("02-gaps", lambda df: df.isna().mean().round(2), "unrounded"),
         ("03-dollars", lambda y, p: np.round(ALL["03-dollars"].solution(y, p)), "differs"),
         ("04-leak", lambda t, v: (t.fillna(t.mean() // 1), v.fillna(t.mean() // 1)), "differs"),
@@ -296,7 +296,7 @@ def test_check_prints_on_a_console_that_lacks_its_symbols(monkeypatch):
     console = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
     monkeypatch.setattr("sys.stdout", console)
     check("02-typo", "b"), check("15-search", 100)
-    assert b"Correct" in console.buffer.getvalue() and b"lowest score" in console.buffer.getvalue()
+    assert b"Correct" in console.buffer.getvalue() and b"-0.52 is" in console.buffer.getvalue()
 
 
 def test_the_learners_text_is_escaped(shown):

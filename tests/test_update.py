@@ -150,13 +150,13 @@ def test_an_unstamped_copy_with_its_own_title_is_pointed_to_update_and_updated(w
     main(["--no-launch"]), main(["update"])
     text = capsys.readouterr().out
     assert f"{NAME} does not say which version" in text and "damaged" not in text
-    title, note, mine = sources(load(work / NAME))[:3]
+    note, mine, title = sources(load(work / NAME))[:3]
     assert title.startswith("# 04") and note == YOUR_VERSION and mine.startswith("# Mine")
 
     revise(copies.find_lesson("04", copies.lessons()))
     main(["update"])
     assert "with 2 answers and 2 other cells of yours" in capsys.readouterr().out
-    assert sources(load(work / NAME))[1:3] == [note, mine]
+    assert sources(load(work / NAME))[:2] == [note, mine]
 
 
 def test_a_cell_brought_in_from_another_lesson_is_kept(work):
@@ -202,7 +202,7 @@ def test_an_interruption_loses_nothing_and_a_second_run_finishes(work, monkeypat
     assert_carried(work / NAME)
 
 
-def test_an_edit_replaces_a_cell_that_we_kept_and_follows_one_that_we_changed():
+def test_an_edit_replaces_a_cell_that_we_kept_and_precedes_one_that_we_changed():
     copy = notebook_of(["kept as it was", "the old words on ridge here", "gone", "end"])
     for cell in copy["cells"][:2]:
         cell["source"] += " mine"
@@ -210,9 +210,9 @@ def test_an_edit_replaces_a_cell_that_we_kept_and_follows_one_that_we_changed():
     lesson = notebook_of(["kept as it was", "the new words on ridge here", "fresh", "end"])
     assert sources(merged_into(copy, lesson)) == [
         "kept as it was mine",
-        "the new words on ridge here",
         YOUR_VERSION,
         "the old words on ridge here mine",
+        "the new words on ridge here",
         "fresh",
         "added",
         "end",

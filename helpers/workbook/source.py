@@ -14,7 +14,8 @@ def display_bundle(bundle: dict[str, Any], metadata: dict[str, Any] | None = Non
 
     if get_ipython() is None:
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # Not always, on Windows.
-        print(bundle["text/plain"].encode(encoding, "replace").decode(encoding))
+        text = bundle["text/plain"].replace("−", "-")  # A lost minus sign would change the sense.
+        print(text.encode(encoding, "replace").decode(encoding))
     else:
         display.display(bundle, raw=True, metadata=metadata)
 

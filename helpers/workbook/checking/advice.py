@@ -66,8 +66,10 @@ TRANSLATIONS = {
     "core dimension|broadcast|must be square|not aligned|concatenation axis|shape mismatch": "The "
     "shapes do not fit together. Print the `.shape` of each array in that line.",
     "inhomogeneous": "Things of different sizes were put where one array was expected. Print each.",
-    "string dtype|string to float|dtype=str|dtype 'str'": "Text turned up where numbers were "
-    'needed. In a table, `select_dtypes("number")` keeps just the columns of numbers.',
+    "string dtype|string to float|dtype=str|dtype 'str'|concatenate str|convert .* to numeric": (
+        'Text got into a calculation. In a table, `select_dtypes("number")` keeps just the columns '
+        "of numbers."
+    ),
     "math domain error": "The log or root of a number was asked for, and it has none. Print that "
     "number: is it negative, or zero?",
     "SVD did not converge": "This usually means that the matrix holds NaN. Fill the gaps first.",

@@ -9,7 +9,10 @@ from difflib import SequenceMatcher
 from helpers.workbook.commands import saved
 from helpers.workbook.commands.saved import Cell, Notebook
 
-YOUR_VERSION = "*Kept in an update: your edited version of the cell above.*"
+YOUR_VERSION = (
+    "*Kept in an update: the next cell is your edit. The lesson's present version comes after it, "
+    "and is the one that later cells use.*"
+)
 YOUR_OLD_CELL = (
     "*Kept in an update: your edit of a cell that the lesson no longer has. It may need names from "
     "the old lesson, which is in `old-versions`.*"
@@ -20,8 +23,8 @@ def merge(copy: Notebook, lesson: Notebook, ours: set[str]) -> tuple[Notebook, l
     """Return the new lesson with the learner's cells in it, and those cells.
 
     An answer, or an edit of a cell that we did not change, takes that cell's place. An edit of a
-    cell that we changed too goes below ours. An added cell goes below the one that it followed.
-    `ours` holds the ids of this lesson's cells, in any version.
+    cell that we changed too goes above ours, which later cells depend on. An added cell goes below
+    the one that it followed. `ours` holds the ids of this lesson's cells, in any version.
     """
     old, new = copy["cells"], lesson["cells"]
     edited = [text_id not in ours for text_id in saved.text_ids(old)]
@@ -41,7 +44,7 @@ def merge(copy: Notebook, lesson: Notebook, ours: set[str]) -> tuple[Notebook, l
             metadata = replaced["metadata"] | cell["metadata"]
             cells[same[i]] = cell | {"id": replaced["id"], "metadata": metadata}
         elif i in similar:
-            below[similar[i]] += [_note(YOUR_VERSION), cell]
+            below[similar[i] - 1] += [_note(YOUR_VERSION), cell]
         elif _has_our_id(cell):
             below[_place_for_added(i, places, edited, len(new))] += [_note(YOUR_OLD_CELL), cell]
         else:
