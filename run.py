@@ -76,6 +76,9 @@ def install(groups: list[str]) -> None:
     uv("pip", "install", "--python", VENV.name, "--compile-bytecode", *locked(groups))
     course = ["--no-deps", "--build-constraint", LOCK.name, "--editable", "."]
     uv("pip", "install", "--python", VENV.name, "-q", *course)
+    # Python 3.11 reads this file in the system's encoding, which garbles a path such as Users/Zoë.
+    for link in VENV.rglob("*regression_workbook.pth"):
+        link.write_text(os.path.relpath(PROJECT, link.parent))
     # `%pip install` belongs in here, even if the learner's own pip settings say `user = yes`.
     (VENV / ("pip.ini" if os.name == "nt" else "pip.conf")).write_text("[install]\nuser = no\n")
     INSTALLED.write_text("\n".join(wanted | {entry for entry in done if entry.endswith(state)}))
@@ -84,6 +87,8 @@ def install(groups: list[str]) -> None:
 def main(command: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The course needs Python 3.11 or newer: https://www.python.org/downloads/")
+    if os.pathsep in str(PROJECT):  # Finder shows a colon as a slash, as in "2026/27".
+        sys.exit(f'Python cannot use a folder with "{os.pathsep}" in its path. Rename {PROJECT}')
     groups = ["learner"]
     while command[:1] == ["--group"] and len(command) > 1:
         groups, command = [*groups, command[1]], command[2:]
@@ -95,6 +100,8 @@ def main(command: list[str]) -> int:
     path = os.pathsep.join([str(PROGRAMS), *os.get_exec_path()])
     program = shutil.which(command[0], path=path) or sys.exit(f"There is no {command[0]} command.")
     environment = os.environ | {"PATH": path, "VIRTUAL_ENV": str(VENV), "PIP_USER": "0"}
+    # iCloud Drive marks the files in .venv/ as hidden, and Python then skips the link to `helpers`.
+    environment["PYTHONPATH"] = str(PROJECT)
     # Ctrl+C belongs to the command: JupyterLab uses it to ask before it shuts down.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([program, *command[1:]], env=environment)

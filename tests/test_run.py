@@ -30,7 +30,7 @@ def build_editable(folder, *_, **__):
 """
 
 
-def wheel(folder, name, command):
+def wheel(folder, name, command, extra=None):
     """Write a wheel whose command prints its arguments and exits with their number."""
     folder.mkdir(parents=True, exist_ok=True)
     info = f"{name}-1.dist-info"
@@ -42,7 +42,7 @@ def wheel(folder, name, command):
         f"{info}/RECORD": "",
     }
     with ZipFile(path := folder / f"{name}-1-py3-none-any.whl", "w") as archive:
-        for file, text in files.items():
+        for file, text in (files | (extra or {})).items():
             archive.writestr(file, text)
     return f"{name}==1 --hash=sha256:{hashlib.sha256(path.read_bytes()).hexdigest()}\n"
 
@@ -50,7 +50,7 @@ def wheel(folder, name, command):
 @pytest.fixture
 def project(tmp_path):
     folder = tmp_path / "Mes leçons"
-    wheel(folder, "course", "workbook")
+    wheel(folder, "course", "workbook", {"_regression_workbook.pth": str(folder)})
     (folder / ".uv" / "bin").mkdir(parents=True)
     shutil.copy(UV, folder / ".uv" / "bin")
     shutil.copy(ROOT / "run.py", folder)
@@ -96,3 +96,18 @@ def test_a_library_that_differs_from_the_lock_is_refused(project, run, tmp_path)
     result = run("workbook")
     assert result.returncode == 1 and "could not be installed" in result.stderr
     assert "hash" in result.stderr.lower() and installed(project) == []
+
+
+def test_the_course_is_found_whatever_the_encoding_and_without_its_link(project, run):
+    assert run("workbook").returncode == 0
+    python = shutil.which("python", path=project / ".venv" / "bin")
+    python = python or project / ".venv" / "Scripts" / "python.exe"
+    subprocess.check_call([python, "-I", "-c", "import backend"], env=os.environ | {"LC_ALL": "C"})
+    next(project.glob(".venv/**/_regression_workbook.pth")).unlink()
+    assert run("python", "-P", "-c", "import backend").returncode == 0
+
+
+def test_a_folder_that_would_split_the_search_path_is_named(project):
+    moved = project.rename(project.with_name(f"2026{os.pathsep}27"))
+    result = subprocess.run([sys.executable, moved / "run.py", "workbook"], capture_output=True)
+    assert b"Rename" in result.stderr and not (moved / ".venv").exists()
