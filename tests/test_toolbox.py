@@ -1,5 +1,9 @@
 """Part III's functions against their libraries, and its published figures."""
 
+import subprocess
+import sys
+
+import matplotlib
 import nbformat
 import numpy as np
 import pandas as pd
@@ -17,11 +21,17 @@ from helpers import (
     cut_losses,
     fit_linear,
     gradient_descent,
+    load_cars,
+    load_housing,
     soft_threshold,
+    split,
     standard_errors,
 )
 from helpers.workbook.commands.copies import lessons
+from helpers.workbook.exercises import exercises
+from helpers.workbook.exercises.lab_13 import narrow_range
 from helpers.workbook.exercises.lab_21 import huber_fit
+from helpers.workbook.labs import working_rows
 
 seeds = st.integers(0, 10_000)
 LESSONS = {path.name[:2]: path for path in lessons() if "17" <= path.name[:2] <= "22"}
@@ -163,3 +173,39 @@ def test_the_lessons_print_the_published_figures(number, figure):
 def test_a_lesson_has_four_figures_and_no_date_or_time(number):
     assert sum("image/png" in output.get("data", {}) for output in outputs(number)) >= 4
     assert not any("Date:" in output.get("text", "") for output in outputs(number))
+
+
+def test_loading_the_exercises_imports_no_slow_library():
+    code = "import sys; from helpers.workbook.exercises import exercises"
+    code += f"; [exercises(number) for number in {list(LESSONS)}]; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code])
+    assert not {b"sklearn", b"scipy.stats", b"statsmodels"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("number", "load", "names"),
+    [
+        ("14", load_cars, ["cars_train", "cars_val"]),
+        ("18", load_housing, ["surveyed", "held_out"]),
+        ("22", load_housing, ["known", "held_out"]),
+    ],
+)
+def test_a_lab_leaves_the_test_rows_alone(number, load, names):
+    (path,) = (path for path in lessons() if path.name.startswith(number))
+    code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    scope = {}
+    with matplotlib.rc_context():
+        exec(next(cell.source for cell in code if "lab" in cell.metadata.get("tags", [])), scope)
+    table = load()
+    allowed = split(table, seed=2, val=0)[0] if load is load_cars else working_rows(table)
+    assert all(scope[name].index.isin(allowed.index).all() for name in names)
+
+
+def test_a_range_that_is_capped_only_at_its_top_is_still_scored():
+    def capped(train, rows):
+        low, high = narrow_range(train, rows)
+        low[0] = high[0] + 1  # As when even the low end lies above the cap.
+        return low, high
+
+    passed, message = exercises("13")["13-lab-narrow"].assess(capped)
+    assert passed, message

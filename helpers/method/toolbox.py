@@ -41,6 +41,7 @@ def gradient_descent(
 
     Returns:
         A row for the start and one for each step, each holding the intercept and then the weights.
+        At too high a rate the path runs away, so look at the loss along it before using its end.
     """
     X, y = _dense_problem(X, y)
     A, size = add_ones(X), len(y) if batch is None else batch
@@ -90,7 +91,8 @@ def coordinate_descent(X: Matrix, y: ArrayLike, alpha: float, sweeps: int = 10_0
         if np.all(np.abs(w - before) * np.sqrt(squares) <= 1e-9 * y.std()):
             return LinearModel(float(y.mean() - X.mean(axis=0) @ w), w, columns)
     raise ValueError(
-        f"The weights were still moving after {sweeps:,} sweeps. Raise alpha or sweeps."
+        f"The weights were still moving after {sweeps:,} sweeps, as happens when columns are "
+        "nearly dependent. Drop one of those, standardise, or raise alpha or sweeps."
     )
 
 

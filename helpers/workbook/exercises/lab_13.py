@@ -82,6 +82,11 @@ def _shares(n: int) -> Array:
             "The last knot is at the largest training value. With three knots the shares should "
             "be 1/4, 2/4 and 3/4.",
         ),
+        (
+            lambda train, rows, columns, n: _hinged(train[columns], rows, np.linspace(0, 1, n)),
+            "The first knot is at the smallest training value. With three knots the shares should "
+            "be 1/4, 2/4 and 3/4.",
+        ),
     ],
 )
 def curves(train: pd.DataFrame, rows: pd.DataFrame, columns: list, n_knots: int) -> Array:
@@ -103,6 +108,10 @@ def _ranges(fitting: Any, measuring: Any, rows: Any, columns: list) -> tuple[Arr
 
 def _in_dollars(middle: Array, margin: float) -> tuple[Array, Array]:
     return np.expm1(middle - margin), np.expm1(middle + margin)
+
+
+def _margin_in_dollars(middle: Array, margin: float) -> tuple[Array, Array]:
+    return np.expm1(middle) - margin, np.expm1(middle) + margin
 
 
 def _range_cases() -> list[tuple]:
@@ -144,6 +153,14 @@ def _range_cases() -> list[tuple]:
             lambda *given: tuple(np.log1p(_in_dollars(*_ranges(*given)))),
             "These are the right ends, but they are still logs. Convert them to dollars.",
         ),
+        (
+            lambda *given: _margin_in_dollars(*_ranges(*given)),
+            "The margin is in logs, but here it is added to dollars. Add it first, then convert.",
+        ),
+        (
+            lambda *given: tuple(np.add(_in_dollars(*_ranges(*given)), 1)),
+            "Each end is one dollar too high. `np.expm1`, not `np.exp`, undoes `np.log1p`.",
+        ),
     ],
 )
 def value_range(
@@ -169,7 +186,11 @@ def _assess_ranges(answer: Any) -> tuple[bool, str]:
     if ends.shape != (2, len(y)) or not np.isfinite(ends).all():
         return False, f"Return `low, high`, each with a finite number for all {len(y):,} rows."
     low, high = ends
-    coverage, width = np.mean((low <= y) & (y <= high)), np.mean(high - low)
+    if np.median(high - low) < 0:
+        return False, "Your ranges mostly end below their start. Return `low` first, then `high`."
+    if np.median(high) < 100:
+        return False, "These ends are far too small for dollars. Are they still logs?"
+    coverage, width = np.mean((low <= y) & (y <= high)), np.mean((high - low).clip(0))
     plain, ours = (np.diff(f(train, rows), axis=0).mean() for f in (_plain_range, narrow_range))
     goal = max(0.92 * plain, 1.03 * ours)  # Practice data leaves less to gain.
     score = f"Your ranges hold {coverage:.1%} of the values, and are ${width:,.0f} wide on average."
@@ -195,14 +216,16 @@ def _assess_ranges(answer: Any) -> tuple[bool, str]:
         "no value in the table is above the cap, so nothing is lost by "
         "`np.minimum(high, cap)`.",
     ],
-    why="Better features shrink the errors and the margin with them, while the coverage stays "
-    "where it was.",
+    why="A range can be narrowed honestly in two ways: by better features, which shrink the errors "
+    "and the margin with them, or by cutting off values that cannot occur.",
     mistakes=[
         (_plain_range, "the width to beat"),
         (
             lambda train, rows: np.array(_plain_range(train, rows)) * [[1.15], [0.85]],
             "breaks the promise",
         ),
+        (lambda train, rows: _plain_range(train, rows)[::-1], "Return `low` first"),
+        (lambda train, rows: np.log1p(_plain_range(train, rows)), "still logs"),
     ],
 )
 def narrow_range(train: pd.DataFrame, rows: pd.DataFrame) -> tuple:

@@ -35,8 +35,8 @@ def recall() -> str:
 
 @cache
 def _cars() -> tuple[pd.DataFrame, pd.DataFrame]:
-    train, val, _ = split(load_cars().dropna(subset=COLUMNS), seed=2)
-    return train[:1500], val[:1000]
+    train, val, _ = split(load_cars(), seed=2)
+    return train.dropna(subset=COLUMNS)[:1500], val.dropna(subset=COLUMNS)[:1000]
 
 
 def _arrays() -> tuple[Array, Array, Array]:
@@ -69,6 +69,14 @@ def _bumps(X: Array, X_new: Array, scale: Array, divisor: float, power: float = 
             lambda X, X_new, width: _bumps(X, X_new, np.ones(X.shape[1]), 2 * width**2),
             "These distances are in the columns' own units. Divide each column by its standard "
             "deviation in `X` first.",
+        ),
+        (
+            lambda X, X_new, width: _bumps(X, X_new, X.std(), 2 * width**2),
+            "Every column has been divided by the same number. `axis=0` gives each its own.",
+        ),
+        (
+            lambda X, X_new, width: _bumps(X, X_new, X.std(axis=0), 2 / width**2),
+            "This multiplies by s², as `/ 2 * width**2` does. Put the whole divisor in brackets.",
         ),
         (
             lambda X, X_new, width: _bumps(X, X_new, X.std(axis=0), 2 * width),

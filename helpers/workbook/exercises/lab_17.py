@@ -121,6 +121,12 @@ def descend(A: Array, y: Array, rate: float, steps: int) -> Array:
             "This is one step an epoch, on all the rows. Take a step after each batch.",
         ),
         (
+            lambda A, y, rate, epochs, size: descend(
+                A, y, rate, epochs * len(_batches(len(y), size))
+            ),
+            "This takes a step for each batch, but each with the gradient of all the rows.",
+        ),
+        (
             lambda A, y, rate, epochs, size: _walk(A, y, rate, _batches(len(y), size)),
             "This is the result of one epoch. Carry the weights on through all of them.",
         ),

@@ -144,6 +144,10 @@ def _first_within(sizes: list[int], errors: list[float], limit: float) -> int:
             "An error that is exactly on the limit has been rejected. 'At most' includes it.",
         ),
         (
+            lambda sizes, errors, slack: rows_needed(sizes, errors, slack / errors[-1]),
+            "This limit is the last error plus `slack`. It should be `1 + slack` times that error.",
+        ),
+        (
             lambda sizes, errors, slack: sizes.index(rows_needed(sizes, errors, slack)),
             "That is the right position in the list. Return the size that stands there.",
         ),

@@ -19,12 +19,20 @@ def _table(sizes: Array) -> tuple[Array, Array, Array]:
     return x[groups], y[groups], groups
 
 
-def _assess(answer: Callable, solution: Callable, *table: Array) -> tuple[bool, str]:
+def _unused_rows(answer: Callable, x: Array, y: Array, groups: Array) -> list[int]:
+    """Return the positions of the rows whose targets have no effect on any of many samples."""
+    slopes = answer(x, y, groups, 25, 0)
+    nudged = (answer(x, y + nudge, groups, 25, 0) for nudge in np.eye(len(y)))
+    return [row for row, after in enumerate(nudged) if np.array_equal(slopes, after)]
+
+
+def _assess(answer: Callable, sizes: Array) -> tuple[bool, str]:
     """Judge random draws by their spread, since any way of drawing them is as good as ours."""
+    table = _table(sizes)
     got = np.asarray(answer(*table, _DRAWS, 0), dtype=float)
     if got.shape != (_DRAWS,) or not np.isfinite(got).all():
         return False, f"With draws = {_DRAWS}, return {_DRAWS} finite slopes, one for each sample."
-    right = np.array(solution(*table, 2 * _DRAWS, 0))
+    right = np.array(grouped_slopes(*table, 2 * _DRAWS, 0))
     if got.std() < 1e-9:
         return False, (
             "Every slope is the same. A shuffle without replacement changes nothing, and a "
@@ -46,6 +54,12 @@ def _assess(answer: Callable, solution: Callable, *table: Array) -> tuple[bool, 
         return False, "The number of slopes should follow `draws`."
     if not np.array_equal(first, again) or np.array_equal(first, other):
         return False, "The same seed should give the same slopes, and another seed different ones."
+    if unused := _unused_rows(answer, *_table(sizes[:10])):
+        return False, (
+            f"In a table of {sizes[:10].sum()} rows, none of your samples used the row at position "
+            f"{unused[0]}. Every row needs its chance: check the range that you draw from, and "
+            "which rows each drawn number stands for."
+        )
     return True, f"{spread}, as they should."
 
 
@@ -102,7 +116,7 @@ def _unpaired(x: Array, y: Array, draws: int, seed: int) -> list[float]:
 
 @exercise(
     "20-lab-rows",
-    assess=lambda answer: _assess(answer, bootstrap_slopes, *_table(np.ones(60, int))[:2]),
+    assess=lambda answer: _assess(lambda x, y, _, *rest: answer(x, y, *rest), np.ones(60, int)),
     hints=[
         "Make the generator before the loop. Inside it, draw one array of positions.",
         "Use the same positions for both arrays: `slope(x[rows], y[rows])`.",
@@ -112,6 +126,7 @@ def _unpaired(x: Array, y: Array, draws: int, seed: int) -> list[float]:
         (_unpaired, "Does each x keep its own y?"),
         (lambda x, y, draws, seed: [slope(x, y)] * draws, "Every slope is the same."),
         (lambda x, y, draws, seed: bootstrap_slopes(x, y, draws, 0), "another seed different ones"),
+        (lambda x, y, *rest: bootstrap_slopes(x[:-1], y[:-1], *rest), "Every row needs its chance"),
     ],
 )
 def bootstrap_slopes(x: Array, y: Array, draws: int, seed: int) -> list[float]:
@@ -160,7 +175,7 @@ def _repeats_lost(x: Array, y: Array, groups: Array, draws: int, seed: int) -> l
 
 @exercise(
     "20-lab-groups",
-    assess=lambda answer: _assess(answer, grouped_slopes, *_table(np.tile([3, 5], 20))),
+    assess=lambda answer: _assess(answer, np.tile([3, 5], 20)),
     hints=[
         "Before the loop, list the positions of each group's rows: `np.flatnonzero(groups == g)` "
         "for each `g`.",
@@ -173,6 +188,12 @@ def _repeats_lost(x: Array, y: Array, groups: Array, draws: int, seed: int) -> l
             "Check what each sample draws",
         ),
         (_repeats_lost, "that repeats are kept"),
+        (  # The drawn group numbers are used as positions of rows.
+            lambda x, y, groups, *rest: bootstrap_slopes(
+                x[: groups.max() + 1], y[: groups.max() + 1], *rest
+            ),
+            "Every row needs its chance",
+        ),
     ],
 )
 def grouped_slopes(x: Array, y: Array, groups: Array, draws: int, seed: int) -> list[float]:

@@ -143,6 +143,10 @@ def best_split(X: Array, y: Array) -> tuple[int, float]:
             lambda X, y, row, depth: tree_predict(X, y, row, depth + 1),
             "These predictions come from one split too many.",
         ),
+        (
+            lambda X, y, row, depth: tree_predict(X, y, X.min(axis=0), depth),
+            "This goes left at every split. Keep the side that `row` is on.",
+        ),
     ],
 )
 def tree_predict(X: Array, y: Array, row: Array, depth: int) -> float:

@@ -23,6 +23,8 @@ from helpers.workbook.exercises import exercise
         (lambda: 13, "The model's own two parts come to 13. New targets bring noise as well."),
         (lambda: 23, "That is what you get with the bias unsquared. All three parts are squares."),
         (lambda: 15, "That is what you get with standard deviations in place of variances."),
+        (lambda: 25, "That is the squared bias and the noise. Add the predictions' own variance."),
+        (lambda: 20, "That is the two variances. The predictions also miss by 3 on average."),
         (lambda: 81, "That is the square of the sum. Square each part, and then add."),
     ],
 )

@@ -1,8 +1,9 @@
 """Exercises for lesson 20."""
 
-from scipy import stats
-
 from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises.deferred import Deferred
+
+stats = Deferred("scipy.stats")
 
 
 @exercise(
@@ -69,6 +70,10 @@ def _ends(weight: float, standard_error: float, share: float, df: int) -> tuple[
         (
             lambda w, se, n, p: _ends(w, se, 0.975, n - 1),
             "This allows for one fitted number. There are `p` weights and an intercept.",
+        ),
+        (
+            lambda w, se, n, p: (w - 1.96 * se, w + 1.96 * se),
+            "1.96 is the multiple for a very large sample. A small one needs Student's t.",
         ),
     ],
 )

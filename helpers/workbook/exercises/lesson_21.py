@@ -62,6 +62,10 @@ def _hat(A: Array) -> Array:
             "These are divided by h, and not by 1 − h.",
         ),
         (
+            lambda A, y: _residuals(A, y) - np.diag(_hat(A)),
+            "These are the residuals minus h, as `e / 1 - h` gives. Put `1 - h` in brackets.",
+        ),
+        (
             lambda A, y: -left_out_residuals(A, y),
             "Every sign is reversed. A residual is actual minus predicted.",
         ),

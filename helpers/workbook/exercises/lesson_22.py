@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.tree import DecisionTreeRegressor
 
 from helpers.method.inputs import Array
 from helpers.workbook.exercises import exercise
+from helpers.workbook.exercises.deferred import Deferred
+
+DecisionTreeRegressor = Deferred("sklearn.tree:DecisionTreeRegressor")
 
 
 @exercise(
