@@ -371,8 +371,9 @@ from helpers.workbook import plots
 
 plots.use_style()
 columns = ["year", "engine_hp", "city_mpg"]
-cars_train, cars_val, _ = split(load_cars().dropna(subset=columns), seed=2)
-cars_train, cars_val = cars_train[:1500], cars_val[:1000]
+cars_train, cars_val, _ = split(load_cars(), seed=2)
+cars_train = cars_train.dropna(subset=columns)[:1500]
+cars_val = cars_val.dropna(subset=columns)[:1000]
 
 # %% [markdown] tags=["lab"]
 # ### Exercise: how alike are two cars?
@@ -436,7 +437,7 @@ check("14-lab-price", predict_log_price)
 if solved("14-lab-price"):
     guesses = np.expm1(predict_log_price(cars_train, cars_val.drop(columns="msrp")))
     plots.against_truth(
-        cars_val["msrp"], guesses, "Your prices for new cars", "price ($)", log=True
+        cars_val["msrp"], guesses, "Your prices for the validation cars", "price ($)", log=True
     )
 
 # %% [markdown]

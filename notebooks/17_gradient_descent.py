@@ -25,7 +25,7 @@
 # - **Time:** about 45 minutes, and 30 more for the lab.
 
 # %%
-from time import perf_counter
+from time import process_time
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -216,8 +216,8 @@ check("17-losses", answer)
 # ## Make the bowl round
 #
 # The trouble is the valley's shape. Its steep walls forbid a long step, and its gentle floor needs
-# one. But the shape comes from the columns, and we can change those. Standardise the horsepower, by
-# subtracting its mean and dividing by its standard deviation, and look again.
+# one. But the shape comes from the columns, and we can change those. Standardise the horsepower,
+# by subtracting its mean and dividing by its standard deviation, and look again.
 
 # %% alt="With the feature standardised, the rings of the loss are circles, and the path runs straight to the bottom. A slider sets the learning rate."
 z = (x - x.mean()) / x.std()
@@ -258,8 +258,9 @@ pd.DataFrame(weights, index=["intercept", *Z.columns]).round(3)
 #
 # A model was fitted on standardised columns, $z_j = (x_j - m_j) / s_j$. The array `w` holds its
 # intercept and then its weights, and `means` and `stds` hold each $m_j$ and $s_j$. Return the
-# array, intercept first, that makes the same predictions from the original columns. Put the formula
-# for $z_j$ into the model, and multiply out.
+# array, intercept first, that makes the same predictions from the original columns. Put the
+# formula for $z_j$ into the model, and multiply out. (`np.append(a, b)` joins a number and an
+# array.)
 
 
 # %% tags=["exercise"]
@@ -292,9 +293,13 @@ plots.show("Mini-batches get there within one epoch", "Epochs", "Training RMSE (
 # in memory at a time, so the table can be of any size.
 #
 # The price is that the path never settles, since each batch pulls its own way. Libraries calm the
-# jitter by reshuffling for each epoch and lowering the rate as they go. Here is scikit-learn's
-# `SGDRegressor`, which steps after every single row. Its `eta0` is the starting rate, `max_iter`
-# counts epochs, and the two `None` settings turn off a penalty and a rule for stopping sooner.
+# jitter by reshuffling for each epoch and lowering the rate as they go.
+#
+# Here is `SGDRegressor`, which steps after every single row. It comes from **scikit-learn**, the
+# standard library for this work ([lesson 15](15_scikit_learn.ipynb)), where you make a model from
+# its settings, `fit` it to the training rows, and then ask it to `predict`. Its `eta0` is the
+# starting rate, `max_iter` counts epochs, and the two `None` settings turn off a penalty and a
+# rule for stopping sooner.
 
 # %%
 from sklearn.linear_model import SGDRegressor
@@ -310,32 +315,46 @@ print(f"normal equation: validation RMSE {rmse(y_val, exact.predict(Z_val)):.3f}
 # ## Which is quicker?
 #
 # With $n$ rows and $p$ columns, building the Gram matrix takes about $np^2$ multiplications, and
-# solving with it about $p^3$ more. An epoch of descent takes only about $2np$. So descent should
-# lose on narrow tables and win on wide ones. We time both on the cars, and on a table of random
-# numbers with 1,500 columns, whose target is the sum of its columns. (Your times will differ.)
+# solving with it about $p^3$ more. An epoch of descent takes only about $2np$: once through the
+# table for the residuals, and once for the slopes. Here are those counts for a million rows.
+
+# %% alt="Multiplications against the number of columns, on log scales. The line for solving starts lower but is steeper, and crosses the lines for 30 and for 300 epochs of descent."
+n, p = 1_000_000, np.geomspace(3, 30_000)
+plt.loglog(p, n * p**2 + p**3, label="solving")
+for epochs, style in [(300, "--"), (30, ":")]:
+    plt.loglog(p, epochs * 2 * n * p, style, label=f"{epochs} epochs of descent")
+plots.plain_ticks(plt.gca().xaxis)
+plots.show("Descent is less work on a wide table", "Columns (log scale)", "Multiplications")
+
+# %% [markdown]
+# Both axes are on log scales. Ten times the columns cost descent ten times the work, and solving a
+# hundred times, so the lines cross. A count is not a clock, so let us also time both: on the cars,
+# and on a table of random numbers with 1,500 columns. Its target is the sum of its columns, so
+# every weight should come out as 1.
 
 
-# %% alt="Bars of time taken. On the six columns of the cars the normal equation is quicker. On a table with 1,500 columns, descent is the quicker."
-def milliseconds(fit, *arguments):
-    start = perf_counter()
-    fit(*arguments)
-    return 1000 * (perf_counter() - start)
+# %% tags=["nbval-ignore-output"]
+# This output is not compared in tests: it depends on the computer.
+def race(X, y, rate, epochs):
+    start = process_time()
+    fit_linear(X, y)
+    between = process_time()
+    w = gradient_descent(X, y, rate, epochs)[-1]
+    return {"solving": between - start, "descent": process_time() - between}, w
 
 
 wide = np.random.RandomState(0).normal(size=(4500, 1500))
-times = {
-    "cars: solving": milliseconds(fit_linear, Z, y_train),
-    "cars: 300 epochs": milliseconds(gradient_descent, Z, y_train, 0.1, 300),
-    "wide: solving": milliseconds(fit_linear, wide, wide.sum(axis=1)),
-    "wide: 30 epochs": milliseconds(gradient_descent, wide, wide.sum(axis=1), 0.35, 30),
-}
-plots.bars(pd.Series(times), "Descent pays only on a wide table", "Time (milliseconds)", "{:,.1f}")
+on_cars, _ = race(Z, y_train, rate=0.1, epochs=300)
+on_wide, w = race(wide, wide.sum(axis=1), rate=0.35, epochs=30)
+print("quicker on the cars:      ", min(on_cars, key=on_cars.get))
+print("quicker on the wide table:", min(on_wide, key=on_wide.get))
+print(f"descent's weights there run from {w[1:].min():.2f} to {w[1:].max():.2f}")
 
 # %% [markdown]
-# On the cars, solving is quicker, and has no rate to tune. On the wide table descent gets a close
-# answer sooner, and its lead grows with the width. (Random columns make a nearly round bowl, so
-# real ones would need more epochs.) So solve when you can. Descend when the table is too wide or
-# too long for that, or when the loss is one that no formula solves.
+# To see your own computer's times, in seconds, print `on_cars` and `on_wide`. On the cars, solving
+# is quicker, and has no rate to tune. On the wide table descent gets a close answer sooner. (Random
+# columns make a nearly round bowl, so real ones would need more epochs.) So solve when you can.
+# Descend when the table is too wide for that, or when the loss is one that no formula solves.
 #
 # ## Stop before the bottom
 #
@@ -461,7 +480,7 @@ if solved("17-lab-descend") and solved("17-lab-batches"):
 
 # %% [markdown] tags=["lab"]
 # Both should end close to `lstsq`. Dependent columns turn the bowl into a trough, and descent just
-# stops wherever it meets the level floor. How high can you raise each rate before it diverges?
+# stops where it meets the level floor. How high can you raise each rate before it diverges?
 
 # %% [markdown]
 # ## Recap

@@ -55,8 +55,9 @@ check("18-recall", answer)
 #
 # With real data we never know the right answer, so we begin with a world of our own. Its **truth**
 # is a smooth wave. Each target is the truth plus **noise**: a random amount that no feature can
-# predict, here with a standard deviation of 0.3. We take twelve points to train on, and a thousand
-# new ones to score on.
+# predict, here with a standard deviation of 0.3. We take twelve evenly spaced points to train on,
+# and a thousand new ones to score on. (`normal` draws from a bell curve, and `uniform` draws
+# evenly between two limits.)
 
 
 # %%
@@ -193,7 +194,7 @@ parts["noise"] = 0.3**2
 parts["bias²"] = [np.mean((fit.mean(axis=0) - truth(grid)) ** 2) for fit in fits.values()]
 parts["variance"] = [np.mean(fit.var(axis=0)) for fit in fits.values()]
 measured = [np.mean((targets - fit) ** 2) for fit in fits.values()]
-parts.assign(total=parts.sum(axis=1), measured=measured).loc[[1, 3, 5, 10]].round(2)
+parts.assign(total=parts.sum(axis=1), measured=measured).loc[[1, 3, 5, 10]].round(3)
 
 # %% alt="Stacked bars of noise, squared bias and variance at each degree. Bias vanishes after degree three while variance keeps growing. A dot for the measured error sits on top of each bar."
 parts.plot.bar(stacked=True, rot=0, color=["lightgrey", plots.BLUE, plots.ORANGE])
@@ -202,10 +203,11 @@ plt.legend(loc="upper center", ncols=2)
 plots.show("The three parts add up to the error on new points", "Degree", "MSE")
 
 # %% [markdown]
-# Every dot sits on top of its bar, so the formula holds. Complexity buys less bias with more
+# Every dot sits on top of its bar, as the formula promised. (The table's last two columns differ a
+# little, because the noise that we drew is only a sample.) Complexity buys less bias with more
 # variance, and the best model is the one with the smallest sum. This is lesson 09's bias–variance
-# trade-off, measured. The grey floor is the same for all: no model that uses only $x$ can get below
-# it.
+# trade-off, measured. The grey floor is the same for all: no model that uses only $x$ can get
+# below it.
 
 # %% [markdown]
 # ### Exercise: add up an error
@@ -222,9 +224,10 @@ check("18-parts", answer)
 # %% [markdown]
 # ## The right degree depends on the rows
 #
-# Back to the cars, where price falls with age along a far from straight line. scikit-learn's
-# `PolynomialFeatures` builds the same columns as `powers`. Powers of large numbers soon become
-# enormous, so we first rescale the year to run from about −1 to 1.
+# Back to the cars, where price falls with age along a far from straight line.
+# `PolynomialFeatures`, from the scikit-learn library, builds the same columns as `powers`. It
+# wants a table, and `reshape(-1, 1)` stands an array on end as a table of one column. Powers of
+# large numbers soon become enormous, so we first rescale the year to run from about −1 to 1.
 
 # %%
 from sklearn.preprocessing import PolynomialFeatures
@@ -347,10 +350,10 @@ import numpy as np
 from sklearn.preprocessing import PolynomialFeatures
 
 from helpers import check, fit_linear, load_housing, rmse, solved, split
-from helpers.workbook import plots
+from helpers.workbook import labs, plots
 
 plots.use_style()
-surveyed, held_out, _ = split(load_housing(), seed=42)
+surveyed, held_out, _ = split(labs.working_rows(load_housing()), seed=1)
 values = surveyed["median_house_value"].to_numpy()
 values_held = held_out["median_house_value"].to_numpy()
 features = surveyed[["median_income", "longitude", "latitude"]]
@@ -424,7 +427,7 @@ if solved("18-lab-curve") and solved("18-lab-enough"):
 # %% [markdown]
 # ## Recap
 #
-# - Powers of a feature let a linear model bend. Training error only falls as the degree rises, so
+# - Powers of a feature let a linear model bend. Training error never rises with the degree, so
 #   choose the degree on validation rows.
 # - The MSE on new rows is squared bias, plus variance, plus noise. Complexity trades the first for
 #   the second.

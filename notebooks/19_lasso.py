@@ -68,9 +68,9 @@ check("19-recall", answer)
 # L(\mathbf{w}) = \frac{1}{2n} \sum_{i=1}^{n} e_i^2 + \alpha \sum_{j=1}^{p} |w_j| .
 # $$
 #
-# As before, $e_i$ are the residuals, and the intercept goes free. Dividing by $2n$ is
-# scikit-learn's convention, and will tidy the algebra. It also means that this $\alpha$ is not on
-# the same scale as ridge's.
+# As before, $e_i$ are the residuals of the $n$ rows, there are $p$ columns, and the intercept goes
+# free. Dividing by $2n$ is scikit-learn's convention, and will tidy the algebra. It also means
+# that this $\alpha$ is not on the same scale as ridge's.
 #
 # Start with one column: the horsepower of lesson 06's five cars. We standardise it, and take the
 # mean off the target. The intercept is then zero, and we can forget it.
@@ -178,9 +178,10 @@ print(f"sweep 2: cylinders {w_cylinders:.3f}, power {w_power:.3f}")
 
 # %% [markdown]
 # Cylinders went first and took most of the credit, but power is winning it back. No update can
-# raise the loss, and there is no learning rate to choose. `coordinate_descent` keeps sweeping until
-# nothing changes. You will write your own in the lab, so here we only compare it with
-# scikit-learn's `Lasso`, which uses the same method and keeps its weights in `coef_`.
+# raise the loss, and there is no learning rate to choose. `coordinate_descent` keeps sweeping
+# until nothing changes. You will write your own in the lab, so here we only compare it with
+# `Lasso`, from the scikit-learn library, which uses the same method and keeps its weights in
+# `coef_`.
 
 # %%
 from sklearn.linear_model import ElasticNet, Lasso
@@ -207,9 +208,8 @@ patients, progress = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
 Z = standardised(patients)
 ours, theirs = coordinate_descent(Z, progress, alpha=5), Lasso(alpha=5, tol=1e-8).fit(Z, progress)
 print("rows and columns:", Z.shape)
-(
-    pd.DataFrame([ours.weights, theirs.coef_], ["ours", "scikit-learn"], Z.columns).round(1) + 0
-)  # No "-0.0".
+compared = pd.DataFrame([ours.weights, theirs.coef_], ["ours", "scikit-learn"], Z.columns)
+compared.round(1) + 0  # Adding zero turns -0.0 into 0.0.
 
 # %% [markdown]
 # The two agree again, and at this penalty half the columns are gone. (`tol` says how still the
@@ -248,8 +248,9 @@ entry = (lasso != 0).idxmax().sort_values(ascending=False)
 print(", ".join(entry.index))
 
 # %% [markdown]
-# That is the order that the paper reports. Body mass index comes first, and age last. Move the
-# penalty yourself, and count the bars.
+# That is the order that the paper reports. Body mass index comes first, and age last. (A column
+# can also leave again: `s3` is heading back to zero at the left edge, as related blood tests take
+# over its work.) Move the penalty yourself, and count the bars.
 
 # %% alt="Bars for the ten weights under the lasso and under ridge. The lasso has several at exactly zero, and ridge has none. A slider sets the penalty."
 sliders.lasso_penalty(Z, progress)
@@ -257,25 +258,26 @@ sliders.lasso_penalty(Z, progress)
 # %% [markdown]
 # The lasso leaves a few large weights, where ridge spreads the credit around. To choose the
 # penalty, we cross-validate as usual. `LassoCV` records the mean squared error of each penalty on
-# each fold.
+# each fold. (Strictly, each fold should standardise for itself. That step never looks at the
+# target, so the shortcut matters little here.)
 
 # %%
 from sklearn.linear_model import LassoCV
 
 folds = make_folds(patients, 10, seed=0)
-search = LassoCV(alphas=[50, 20, 10, 3, 1, 0.1], cv=folds, max_iter=10_000).fit(Z, progress)
+search = LassoCV(alphas=[50, 20, 10, 3, 1, 0.01], cv=folds, max_iter=10_000).fit(Z, progress)
 table = pd.DataFrame(index=pd.Index(search.alphas_, name="α"))
 table["columns"] = [
     np.count_nonzero(coordinate_descent(Z, progress, a).weights) for a in table.index
 ]
 table["RMSE"] = np.sqrt(search.mse_path_).mean(axis=1)
-table.round(1)
+table.rename(index="{:g}".format).round(1)
 
 # %% [markdown]
 # With no columns, the error is 77.0. With four it is already down to 57.1, and the best score is
 # 54.6. Here there are plenty of rows for ten columns, so the lasso hardly improves on keeping them
 # all. What it offers is a price list: the clinic can see what each shorter form would cost. In the
-# lab you will meet a case where it also predicts far better.
+# lab you will meet a case where it also predicts better than ridge.
 #
 # ## When it breaks
 #
@@ -301,7 +303,7 @@ for name, mix, marker in [("lasso", 1, "o"), ("elastic net", 0.5, "x")]:
     weights = np.array([net.fit(pair, target).coef_.copy() for target in targets])
     print(f"{name}: drops a column in {(weights == 0).any(axis=1).sum()} fits of 40")
     plt.plot(*weights.T, marker, alpha=0.7, label=name)
-plots.show("The lasso picks one by luck, and the elastic net keeps both", "Weight 1", "Weight 2")
+plots.show("Luck sets the lasso's shares, and the elastic net keeps both", "Weight 1", "Weight 2")
 
 # %% [markdown]
 # The lasso often drops one of the pair, and which one changes from sample to sample. Its
@@ -441,10 +443,11 @@ def sweep(Z, y, w, alpha):
 check("19-lab-sweep", sweep)
 
 # %% [markdown] tags=["lab"]
-# **Step 3.** Write the whole path. Start with every weight at zero. For each penalty in `alphas`,
-# in order, do `sweeps` sweeps and record the weights. Begin each penalty from where the last one
-# ended, which is called a **warm start**. Return a list or array with a row of weights for each
-# penalty.
+# **Step 3.** Write the whole path. Start with every weight at zero, from `np.zeros`. (An array of
+# whole numbers would cut off the decimals of all that you put in it.) For each penalty in
+# `alphas`, in order, do `sweeps` sweeps and record the weights. Begin each penalty from where the
+# last one ended, which is called a **warm start**. Return a list or array with a row of weights
+# for each penalty.
 
 
 # %% tags=["lab", "exercise"]
@@ -473,7 +476,7 @@ if solved("19-lab-path"):
 # %% [markdown] tags=["lab"]
 # The lasso tends to beat ridge when a few columns carry most of the signal, as age and the engine
 # do here. Ridge tends to win when many columns each carry a little. Try another 50 cars, by
-# changing the seed. Which columns are kept every time?
+# changing both `:50` slices to `50:100`, and so on. Which columns are kept every time?
 
 # %% [markdown]
 # ## Recap

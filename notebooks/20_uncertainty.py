@@ -130,9 +130,9 @@ print(f"its dot product with y: {M[1] @ y:.3f}")
 # So the weight is just a mix of the targets: it counts the powerful cars' prices positively, and
 # the weak cars' negatively. Each target's noise comes along, multiplied by its entry $m_i$.
 #
-# How large is a sum of independent noises? Square it and multiply out. A product of two *different*
-# noises is as often negative as positive, so it averages zero. Only the squares survive, and each
-# averages $m_i^2 \sigma^2$. Therefore
+# How large is a sum of independent noises? Square it and multiply out. A product of two
+# *different* noises averages zero, since whatever one of them is, the other averages zero. Only
+# the squares survive, and each averages $m_i^2 \sigma^2$. Therefore
 #
 # $$
 # \text{standard error} = \sigma \sqrt{m_1^2 + \dots + m_n^2} ,
@@ -200,9 +200,10 @@ sliders.intervals()
 # More cars make the intervals shorter, but about one in twenty still misses, and nothing about a
 # sample tells you that it is the one. The 95% describes the method, and not any single interval.
 #
-# Do not confuse this with lesson 13's range for one car's price. That range, a **prediction
-# interval**, must cover the car's own noise, so it stays wide however many rows we have. A weight's
-# interval shrinks towards nothing.
+# Do not confuse this with a range for one car's price, such as
+# [lesson 13](13_better_car_model.ipynb) builds. That range, a **prediction interval**, must cover
+# the car's own noise, so it stays wide however many rows we have. A weight's interval shrinks
+# towards nothing.
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -269,11 +270,10 @@ table.assign(bootstrap=np.std(refits, axis=0), HC3=fit.HC3_se[columns]).round(3)
 
 # %% [markdown]
 # Our formula is the one that statsmodels uses. The bootstrap agrees about age, but finds the other
-# two weights much less certain. It is the one to believe: the few most powerful cars scatter more
-# widely than the rest, which breaks the third assumption. The last column, `HC3`, is a formula that
-# lets each row have its own spread, and it sides with the bootstrap. Ask for it with
-# `.fit(cov_type="HC3")`. By either, the weight of cylinders is no longer two standard errors from
-# zero.
+# two weights much less certain. It is the safer guide here: powerful cars scatter more widely than
+# the rest, which breaks the third assumption. The last column, `HC3`, is a formula that lets each
+# row have its own spread, and it is more cautious still. Ask for it with `.fit(cov_type="HC3")`.
+# By either, the weight of cylinders is no longer two standard errors from zero.
 #
 # ## What a p-value is not
 #
@@ -297,9 +297,9 @@ plots.show("About one useless column in twenty is significant", "p-value", "Usel
 #
 # - **It is not the chance that the weight is zero.** Every column in the red bar has a true weight
 #   of zero, for certain.
-# - **It does not survive a search.** Try twenty useless columns, and you can expect one to be
-#   significant by luck. Nor can you trust the p-values of columns that were chosen, by the lasso or
-#   by eye, on the same rows.
+# - **It does not survive a search.** Try twenty useless columns, and on average one will be
+#   significant by luck. Nor can you trust the p-values of columns that were chosen, by the lasso
+#   or by eye, on the same rows.
 # - **A large one does not show that there is no effect.** The interval may hold zero and important
 #   values too.
 # - **A small one does not show that the effect matters.** With enough rows, a trivial weight is
@@ -328,8 +328,8 @@ check("20-pvalue", answer)
 # ## Twins make the formula too sure
 #
 # Go back to the slider, and raise the copies. Copying a row adds no knowledge, but the formula
-# counts it as fresh evidence. With four copies the intervals are less than half as long, and only
-# about three in five hold the truth.
+# counts it as fresh evidence. With ten cars and four copies, the intervals are less than half as
+# long, and only about three in five hold the truth.
 #
 # Our cars are like that. Each car model appears many times, in versions that share most of their
 # noise. The cure is to treat each model as one piece of evidence. **Clustered standard errors** do
@@ -394,10 +394,12 @@ plots.show("One column, three confident answers", "Weight of a cylinder, with it
 # they cost *less*, because an engine that needs many cylinders to make that power is usually an old
 # one. Among cars of equal power and age, they cost a little more again.
 #
-# None of the three is a mistake. Each answers a different question, and each interval covers only
-# the luck of the sample, not the columns that we left out. So a weight does not tell you what would
-# happen if you *changed* a feature. For that you need an experiment that sets the feature at
-# random, or a good argument that no confounder is missing.
+# None of the three is a mistake, and the longest list of columns is not always the right one. Age
+# is a confounder here. But extra cylinders are one way to *get* power, so holding power fixed
+# hides whatever they add through it. Each fit answers a different question, and each interval
+# covers only the luck of the sample, not the columns that we left out. So a weight does not tell
+# you what would happen if you *changed* a feature. For that you need an experiment that sets the
+# feature at random, or a good argument that no confounder is missing.
 
 # %% [markdown] tags=["lab"]
 # ## Lab: write a bootstrap interval
@@ -447,8 +449,9 @@ check("20-lab-rows", bootstrap_slopes)
 
 # %% [markdown] tags=["lab"]
 # **Step 3.** Return the two ends of the interval that holds the middle share `coverage` of some
-# values, leaving out as many below as above. A coverage of 0.95 means 95%.
-# `np.quantile(values, 0.25)` is the value with a quarter of them below it.
+# values, leaving out as many below as above. For bootstrap slopes, this is called a **percentile
+# interval**. A coverage of 0.95 means 95%. `np.quantile(values, 0.25)` is the value with a quarter
+# of them below it.
 
 
 # %% tags=["lab", "exercise"]
@@ -497,8 +500,8 @@ if solved("20-lab-rows") and solved("20-lab-middle") and solved("20-lab-groups")
 # - With normal noise, least squares is maximum likelihood.
 # - A standard error is a weight's spread across samples. It shrinks with the square root of the
 #   number of independent rows.
-# - A 95% interval is the weight, give or take about two standard errors. A p-value is the chance of
-#   so extreme a result if the weight were zero, and nothing more.
+# - A 95% interval is the weight, give or take about two standard errors, or more with few rows. A
+#   p-value is the chance of so extreme a result if the weight were zero, and nothing more.
 # - Rows that come in groups need clustered errors. And no interval protects you from a confounder.
 #
 # Next: [21 · Can one row ruin a model?](21_outliers.ipynb)

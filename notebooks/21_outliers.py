@@ -12,10 +12,10 @@
 # %% [markdown] given="354"
 # # 21 · Can one row ruin a model?
 #
-# Lesson 02 found a petrol car that claims 354 miles to the gallon. It is one row among thousands,
-# and it has been in our training set all along. Surely the others outvote it? Least squares is not
-# a democracy: some rows get far more votes than others. We will find out which, and then meet two
-# losses that share the votes differently.
+# Lesson 02 found a petrol car that claims 354 miles to the gallon. It is an **outlier**, but only
+# one row among the thousands in our training set. Surely the others outvote it? Least squares is
+# not a democracy: some rows get far more votes than others. We will find out which, and then meet
+# two losses that share the votes differently.
 #
 # - **You will learn** to measure a row's leverage and influence, to read a Q-Q plot, to fit with
 #   Huber's loss, and to predict a range with quantile regression.
@@ -101,8 +101,8 @@ print(f"the sixth prediction rises by {raised[5] - fitted[5]:.2f}")
 # The line follows this car almost all the way. We can get every row's leverage without refitting.
 # In lesson 20 the weights were $M\mathbf{y}$, with $M$ the pseudo-inverse of $A$. So the
 # predictions are $AM\mathbf{y}$. The matrix $AM$ is called the **hat matrix**, because it turns
-# $\mathbf{y}$ into $\hat{\mathbf{y}}$. Its diagonal says how much each target counts in its own
-# prediction.
+# $\mathbf{y}$ into $\hat{\mathbf{y}}$. Its diagonal, which `np.diag` picks out, says how much each
+# target counts in its own prediction.
 
 # %%
 A = add_ones(x6)
@@ -121,11 +121,11 @@ pd.DataFrame({"x": x6, "leverage": leverage, "residual": y6 - fitted}).round(2)
 #
 # ## Influence
 #
-# Leverage is only the power to do harm. A far-off car that lies on the others' line changes
-# nothing. A row's **influence** is what it actually does, and **Cook's distance** measures it:
-# leave the row out, refit, and add up the squared changes in all the predictions. To remove the
-# units, divide by $k s^2$, where $s^2$ is lesson 20's estimate of the noise's variance. Some
-# algebra, which we skip, gives the same number with no refitting:
+# Leverage is only the power to do harm. A far-off car that lies on the others' line does not move
+# it. A row's **influence** is what it actually does, and **Cook's distance** measures it: leave
+# the row out, refit, and add up the squared changes in all the predictions. To remove the units,
+# divide by $k s^2$, where $s^2$ is lesson 20's estimate of the noise's variance. Some algebra,
+# which we skip, gives the same number with no refitting:
 #
 # $$
 # D_i = \frac{e_i^2}{k s^2} \times \frac{h_i}{(1 - h_i)^2} .
@@ -224,9 +224,10 @@ plt.show()
 # %% [markdown]
 # On the left is what real normal noise looks like: straight, with a little wobble at the ends. The
 # cars bend away at the top, where some cost far more than a bell curve would ever allow. This is a
-# **heavy tail**. (At the bottom they bend the other way: no car is as cheap as a bell curve
-# expects.) The supercars are not errors, so we cannot clean them away. Better columns would explain
-# some of them. For the rest, we need a loss that is less impressed by a large miss.
+# **heavy tail**. (The dots at the bottom lie above the diagonal too, but there it means a *short*
+# tail: the lowest residuals are less extreme than a bell curve's.) The supercars are not errors,
+# so we cannot clean them away. Better columns would explain some of them. For the rest, we need a
+# loss that is less impressed by a large miss.
 #
 # ## Huber's loss
 #
@@ -241,6 +242,7 @@ plt.show()
 # $$
 #
 # Take the simplest model of all, a single number, and five values of which one is wild.
+# (`np.where(test, a, b)` takes `a` wherever the test is true, and `b` elsewhere.)
 
 
 # %% alt="On the left, squared loss and Huber's loss, which agree near zero before Huber's turns into straight lines. On the right, the total loss of each guess: the squared loss is lowest at 8 and Huber's near 3."
@@ -368,9 +370,10 @@ inside.groupby(third, sort=False).mean().round(2)
 
 # %% [markdown]
 # The constant band is right overall, but it holds nearly all of the poorest third and little more
-# than half of the richest. The quantile lines are much more even. These shares are for the training
-# rows, so check them on held-out rows before you promise them to anyone. In scikit-learn, this
-# lesson's two methods are `HuberRegressor` and `QuantileRegressor`.
+# than half of the richest. The quantile lines are much more even. These shares are for the
+# training rows, so check them on held-out rows before you promise them to anyone. In scikit-learn,
+# this lesson's two methods are `HuberRegressor` and `QuantileRegressor`. Give the second
+# `alpha=0`, because by default it adds a lasso penalty that can flatten the line.
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -434,7 +437,8 @@ check("21-lab-trust", trusts)
 # **Step 3.** Return the weights that minimise $\sum_i t_i e_i^2$, where $t_i$ is a row's trust.
 # Since $t e^2 = (\sqrt{t}\,e)^2$, this is ordinary least squares after each row of `A`, and its
 # target, is multiplied by the square root of its trust. `values.reshape(-1, 1)` stands an array on
-# end, so that it multiplies a matrix row by row.
+# end, so that it multiplies a matrix row by row. `np.linalg.lstsq(A, y)[0]` gives least-squares
+# weights.
 
 
 # %% tags=["lab", "exercise"]

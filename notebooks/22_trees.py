@@ -75,7 +75,9 @@ print(f"right:    mean {y[2:].mean():.2f}, loss {np.sum((y[2:] - 2.75) ** 2):.2f
 # The loss is the usual sum of squared residuals. This split lowers it from 10.00 to the two sides'
 # total, 0.02 plus 6.35. Could another do better? All thresholds between the same two neighbours
 # split the rows alike, so there are only five to try, and by custom we take the midpoints.
-# `cut_losses` tries them all. You will write that search in the lab.
+# `cut_losses` tries them all, and you will write that search in the lab. We check it against a
+# tree from the scikit-learn library, for which `reshape(-1, 1)` turns an array into a table of one
+# column.
 
 # %% alt="On the left, the loss at each of five thresholds, lowest at 4.5. On the right, the six points with a step that jumps at 4.5."
 losses = cut_losses(x, y)
@@ -116,7 +118,7 @@ def features(rows):
 X_train, X_val = features(train), features(val)
 small = DecisionTreeRegressor(max_depth=2, random_state=0).fit(X_train, y_train / 1000)
 plot_tree(small, feature_names=X_train.columns, impurity=False, precision=1, fontsize=9)
-plots.show("Two questions sort the districts into four values (thousands of $)", "", "")
+plots.show("Two questions each lead to one of four values (thousands of $)", "", "")
 
 # %% [markdown]
 # Start at the top, and go left when the answer is true. (For a column of zeros and ones, "at most
@@ -170,9 +172,9 @@ check("22-leaf", answer)
 # ## Average many trees
 #
 # Lesson 18's supple curves were each wrong, but right on average. If we had many training sets, we
-# could grow a deep tree on each and average the variance away. We have one, but we can imitate more
-# by drawing its rows with replacement, as the bootstrap does. Averaging models fitted to such
-# samples is called **bagging**.
+# could grow a deep tree on each and average the variance away. We have one, but we can imitate
+# more by drawing its rows with replacement, as lesson 12's bootstrap does. Averaging models fitted
+# to such samples is called **bagging**.
 #
 # Averaging helps most when the trees make *different* mistakes. So a **random forest** also lets
 # each split choose from only a random share of the columns, here a half.
@@ -220,7 +222,8 @@ plots.show("Each stump repairs part of what the others left", "Income", "Value")
 # rows.
 #
 # scikit-learn's fast version first sorts each column into a few hundred bins, so that there are
-# fewer thresholds to try. `max_iter` is its number of trees, each of a few dozen leaves.
+# fewer thresholds to try. `max_iter` is its number of trees, each of a few dozen leaves. To save
+# time we fix it at 300, without a search.
 
 # %%
 boosted = HistGradientBoostingRegressor(max_iter=300, learning_rate=0.1, early_stopping=False)
@@ -306,11 +309,10 @@ check("22-future", answer)
 # %% [markdown]
 # ## Give the line its due, and blend
 #
-# So far the contest has been unfair, since we gave the linear model raw columns. Let us spend a few
-# lines on it. We take logs of income and of the four counts, which also lets it form ratios, since
-# the log of a ratio is a difference of logs. And we add 300 of lesson 14's bumps: each is a column
-# that is 1 at one training district, and fades with the distance from it, at a speed set by
-# `gamma`.
+# So far the contest has been unfair, since we gave the linear model raw columns. Let us spend a
+# few lines on it. We take logs of income and of the four counts, which also lets it form ratios,
+# since the log of a ratio is a difference of logs. And we add 300 **bumps**: each is a column that
+# is 1 at one training district, and fades with the distance from it, at a speed set by `gamma`.
 
 # %%
 from sklearn.metrics.pairwise import rbf_kernel
@@ -329,8 +331,8 @@ guesses["crafted linear"] = ridge.predict(crafted(X_val))
 print("validation RMSE:", dollars(y_val, guesses["crafted linear"]))
 
 # %% [markdown]
-# That closes much of the gap, and lesson 14's neighbour features went further still. "Linear" was
-# never the limit. The columns were.
+# That closes much of the gap, and [lesson 14](14_location.ipynb) goes further still, on another
+# split, by asking each district's neighbours. "Linear" was never the limit. The columns were.
 #
 # We also need not choose. A **blend** is an average of different models' predictions, and works for
 # the same reason as a forest: mistakes that differ partly cancel.
@@ -354,7 +356,8 @@ plots.show(
 # At the left edge we have the trees alone, and at the right the linear model. It is the worst of
 # the three, yet a share of it improves the forest, because it is smooth where the trees are
 # stepped. Boosting has left it much less to add. Such gains are small, and we pick the best shares
-# on these very rows, so the last word goes to lesson 11's test set.
+# on these very rows, so the last word goes to lesson 11's test set. That lesson has opened it
+# already, but nothing in this one was chosen on it.
 
 # %% alt="Bars of test RMSE, in thousands of dollars. The raw linear model is worst by far. Then come the crafted linear model, the forest and boosting, and each blend is a little better than its trees alone."
 X_test, y_test = features(test), test["median_house_value"]
@@ -393,8 +396,9 @@ import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers import check, load_housing, solved, split
+from helpers.workbook import labs
 
-known, held_out, _ = split(load_housing(), seed=42)
+known, held_out, _ = split(labs.working_rows(load_housing()), seed=1)
 columns = ["median_income", "housing_median_age", "longitude", "latitude"]
 X_few, y_few = known[columns].to_numpy()[:500], known["median_house_value"].to_numpy()[:500]
 X_held, y_held = held_out[columns].to_numpy(), held_out["median_house_value"].to_numpy()
