@@ -63,7 +63,21 @@ class Week:
         return "\n".join(grade(self.out, places or [self.inbox]))
 
     def sheet(self):
-        return pd.read_csv(self.out / "grades.csv", dtype=str, keep_default_na=False)
+        path = self.out / "grades.csv"
+        sep = ";" if b"student;" in path.read_bytes() else ","
+        return pd.read_csv(path, sep=sep, dtype=str, keep_default_na=False)
+
+    def type_in(self, cells, name="grades.csv"):
+        """Change the first student's cells in the gradebook, or in a copy of it."""
+        path = self.out / name
+        copy = path.suffix == ".xlsx"
+        sheet = (
+            pd.read_excel(path, dtype=object, engine="openpyxl")
+            if copy and path.exists()
+            else self.sheet()
+        )
+        sheet.loc[0, list(cells)] = list(cells.values())
+        (sheet.to_excel if copy else sheet.to_csv)(path, index=False)
 
     def column(self, name):
         return self.sheet()[name].tolist()
@@ -151,6 +165,45 @@ def test_people_are_known_by_id_when_names_repeat_or_change(tmp_path):
     week.assign(pd.DataFrame({"ID": [9, 8, 7], "Name": ["Zoë", "Zoe", "Zoë B"]}))
     found = [(s.folder, s.person.id) for s in load_key(week.out).students[1:]]
     assert found == [("zoe", "007"), ("zoe-2", "008"), ("zoe-3", "9")]
+
+
+def owners(week):
+    return {student.folder: student.person for student in load_key(week.out).students}
+
+
+def test_reordered_rows_do_not_swap_people_with_like_names(tmp_path):
+    names = ["Yang Li", "Li Yang", "Zoë A", "Zoe A"]
+    week = Week(tmp_path, names=names)
+    before = owners(week)
+    week.assign(pd.DataFrame({"Name": names[::-1]}))
+    assert owners(week) == before
+
+
+def test_a_corrected_name_is_reported_and_a_placeholder_is_nobodys_email(tmp_path):
+    week = Week(tmp_path, names=["z"])
+    week.assign(pd.DataFrame({"Name": ["Jon A", "Left B"], "Email": ["a@x.edu", "none"]}))
+    roster = {"Name": ["New C", "New D", "John A"], "Email": ["none", "none", "A@x.edu"]}
+    report = week.assign(pd.DataFrame(roster))
+    assert "Renamed: jon-a was Jon A, and is now John A." in report
+    assert "New: new-c, new-d" in report and owners(week)["left-b"].name == "Left B"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        ({"ID": [1, 2], "Name": ["B", "C"]}, {"ID": [1, 2, 3], "Name": list("ABC")}, "B had"),
+        ({"ID": [1, 2], "Name": "B"}, {"Email": ["2@x", "1@x"], "Name": "B"}, "which B is"),
+    ],
+)
+def test_a_roster_that_could_give_one_students_work_to_another_is_refused(
+    tmp_path, first, second, message
+):
+    week = Week(tmp_path, names=["z"])
+    week.assign(pd.DataFrame(first))
+    before = week.files()
+    with pytest.raises(ValueError, match=message):
+        week.assign(pd.DataFrame(second))
+    assert week.files() == before
 
 
 @pytest.mark.parametrize(
@@ -287,6 +340,66 @@ def test_a_week_of_right_mistaken_copied_and_broken_submissions(tmp_path):
     assert "Right result" not in week.page("feedback/i.html").text
 
 
+PLATFORMS = {
+    "canvas": "{last}{first}_LATE_41_977_{file}",
+    "moodle": "{First} {Last}_977_assignsubmission_file/{file}",
+    "blackboard": "Week 3_{user}_attempt_2027-01-04-10-00-00_{file}",
+}
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_a_friends_notebook_counts_for_nobody(tmp_path, platform):
+    names = ["Ann Lee", "Bob Ray", "Cy Núñez", "Di Fox", "Ann Lee Day", "Ed Orr"]
+    users = [f"u{i}x" for i in range(6)]
+    week = Week(tmp_path, names=names)
+    week.assign(pd.DataFrame({"Name": names, "Email": [f"{user}@x.edu" for user in users]}))
+
+    def path(i, file):
+        first, _, last = names[i].rpartition(" ")
+        joined = {"first": first.lower().replace(" ", ""), "last": last.lower()}
+        return PLATFORMS[platform].format(
+            First=first, Last=last, user=users[i], file=file, **joined
+        )
+
+    files = {
+        path(0, "with Bob Ray.ipynb"): week.work("ann-lee", words="Mine."),
+        path(1, "bakery-ann-lee.ipynb"): week.work("ann-lee", {SLOPE: len}, words="Not Ann's."),
+        path(2, "bakery-di-fox.ipynb"): week.work("di-fox"),
+        path(4, "work.zip"): zipped({"a.ipynb": week.work("ann-lee-day"), "__MACOSX/._a": ""}),
+        path(5, "work.pdf"): "%PDF",
+        "Week 3_u0x_attempt_2027-01-04-10-00-00.txt": "Name: Ann Lee (u0x)",
+    }
+    (tmp_path / "all.zip").write_bytes(zipped(files))
+    report = week.grade(tmp_path / "all.zip")
+    assert week.column(SLOPE) == list("300030")
+    assert "Not Ann's" not in week.page("written.html").text
+    assert re.search("not their own: bob-ray: .* the handout of ann-lee", report)
+    assert re.search("not their own: cy-nunez: .* the handout of di-fox", report)
+    assert re.search("unknown: ed-orr: .*pdf", report) and ".txt" not in report
+
+
+def test_the_same_slip_that_ignores_the_data_accuses_nobody(week):
+    for student in "ab":
+        week.hand_in(student, {SLOPE: lambda days: np.log1p(len(days))})
+    assert "same answer" not in week.grade()
+
+
+def test_a_copy_of_a_known_mistake_is_noticed_and_its_author_is_not_accused(week):
+    slip = {SLOPE: week.homework.questions[SLOPE].mistakes[0][0]}
+    copied = week.work("b")
+    recorded(copied)["outputs"] = recorded(week.work("a", slip))["outputs"]
+    save(copied, week.inbox / "b.ipynb")
+    week.hand_in("a", slip)
+    assert re.findall("same answer: (.)", week.grade()) == ["b"]
+
+
+def test_a_written_answer_keeps_lines_that_other_questions_have(tmp_path):
+    week = Week(tmp_path, EXAMPLE.replace("A bakery has", "$$\nx\n$$\nA bakery has"))
+    week.hand_in("a", words="$$\nx\n$$")
+    week.grade()
+    assert week.page("written.html").find(class_="answer").text == "$$\nx\n$$"
+
+
 def test_no_code_runs_and_an_edited_status_earns_nothing(week, tmp_path):
     notebook = week.work("a", {SLOPE: lambda days: 1.5})
     recorded(notebook)["source"] += f"\nopen({str(tmp_path / 'ran')!r}, 'w')"
@@ -326,15 +439,18 @@ def test_students_text_stays_text(tmp_path):
 
 
 def test_hidden_targets_give_part_marks_and_a_shared_result_is_noticed(tmp_path):
-    week = Week(tmp_path, EXAMPLE + HIDDEN_TARGETS)
+    week = Week(tmp_path, EXAMPLE.replace("(0, 20, 80)", "(0, 5, 80)") + HIDDEN_TARGETS)
     fixed = {"bread-forecast": lambda *_: np.sqrt(np.arange(20)) + 500}
     for student, answers in zip("abcd", [None, fixed, fixed, {"bread-forecast": len}], strict=True):
         week.hand_in(student, answers)
     week.hand_in("e", {"bread-forecast": lambda *_: "soon"})
+    copied = week.work("f")
+    copied["cells"] += [c for c in week.work("a")["cells"] if '"bread-forecast"' in c["source"]]
+    save(copied, week.inbox / "f.ipynb")
     report = week.grade()
     points = list(map(float, week.column("bread-forecast")))
-    assert points[0] == 5 and 0 < points[1] < 2 and points[3:] == [0, 0, 0]
-    assert "b: In bread-forecast, the result is the same as that of c" in report
+    assert points[0] == 5 and 0 < points[1] < 2 and points[3:5] == [0, 0]
+    assert re.findall("same answer: (.): In bread-forecast, .* that of (.)", report) == [("f", "a")]
     assert re.search(r"unscored: e: .*bakery.py, line", report)
 
 
@@ -362,12 +478,84 @@ def test_a_regrade_keeps_what_the_teacher_typed(tmp_path, style):
     typed |= {"comment": ["- très bien", "", ""], "Seat": ["007", "", "NA"]}
     save_as(week.sheet().assign(**typed), week.out / "grades.csv", style)
     week.hand_in("b")
+    point = "," if style == "german" else "."  # A German spreadsheet takes 1.5 for the 1st of May.
+    typed["bread-cause"][0] = f"1{point}5"
     for _ in range(2):
-        assert "changed" not in week.grade()
-        assert week.column("total") == ["3.5", "3", "2"]
+        assert not re.search("overruled|changed: .*slope", week.grade())
+        assert week.column("total") == [f"3{point}5", "3", "2"]
         assert {n: [cell.lstrip("'") for cell in week.column(n)] for n in typed} == typed
     page = week.page("feedback/a.html").text
     assert "3.5 of 5" in page and "\n- très bien" in page and "third factor" in page
+
+
+@pytest.fixture
+def graded(week):
+    week.hand_in("a")
+    week.grade()
+    return week
+
+
+def test_a_mark_typed_over_an_automatic_one_stays_until_it_is_emptied(graded):
+    graded.type_in({SLOPE: "1.5"})
+    for _ in range(3):
+        assert "overruled: a: bread-slope has your 1.5, in place of 3." in graded.grade()
+        assert graded.column("total")[0] == "1.5"
+    assert "Your teacher gave" in graded.page("feedback/a.html").text
+    graded.type_in({SLOPE: ""})
+    graded.grade()
+    assert graded.column("total")[0] == "3"
+
+
+def test_saving_a_window_left_open_does_not_undo_late_work(graded):
+    window = (graded.out / "grades.csv").read_bytes()
+    graded.hand_in("b")
+    graded.grade()
+    (graded.out / "grades.csv").write_bytes(window)
+    assert "overruled" not in graded.grade() and graded.column(SLOPE)[1] == "3"
+
+
+@pytest.mark.parametrize("cleared", ["grades.csv", "grades.xlsx"])
+def test_the_last_edit_holds_in_whichever_copy_it_was_made(graded, cleared):
+    steps = [
+        ({"bread-cause": "1", "adjustment": "-2"}, "grades.xlsx", "2"),
+        ({"bread-cause": "2"}, "grades.csv", "3"),
+        ({"comment": "Good"}, "grades.xlsx", "3"),
+        ({"adjustment": ""}, cleared, "5"),
+        ({"comment": "Very good"}, "grades.xlsx", "5"),
+    ]
+    for cells, name, total in steps:
+        graded.type_in(cells, name)
+        graded.grade()
+        assert graded.column("total")[0] == total
+
+
+@pytest.mark.parametrize(
+    "cut", [lambda sheet: sheet[1:], lambda sheet: sheet.drop(columns="bread-cause")]
+)
+def test_a_deleted_row_or_column_loses_no_mark(graded, cut):
+    graded.type_in({"bread-cause": "2"})
+    graded.grade()
+    cut(graded.sheet()).to_csv(graded.out / "grades.csv", index=False)
+    graded.grade()
+    assert graded.column("total")[0] == "5"
+
+
+def test_late_work_alone_does_not_wipe_out_the_rest(graded, tmp_path):
+    save(graded.work("b"), tmp_path / "late/b.ipynb")
+    before = graded.files()
+    with pytest.raises(ValueError, match="graded before"):
+        graded.grade(tmp_path / "late")
+    assert graded.files() == before
+    graded.type_in({"status": ""})
+    graded.grade(tmp_path / "late")
+    assert graded.column(SLOPE)[:2] == ["0", "3"]
+
+
+def test_a_marked_answer_that_is_rewritten_is_pointed_out(graded):
+    graded.type_in({"bread-cause": "0"})
+    assert "changed" not in graded.grade()
+    graded.hand_in("a", words="Better.")
+    assert "changed: a: The answer to bread-cause is new since you marked it." in graded.grade()
 
 
 @pytest.mark.parametrize(

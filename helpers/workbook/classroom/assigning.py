@@ -41,8 +41,12 @@ def assign(source: int | Path, roster: Path, folder: Path, practice: bool = Fals
             key.students.append(Student(person, code, name, tables, simulated))
             taken.add(name)
     assert key
+    renamed = []
     for i, j in known.items():
-        key.students[j].person = updated(key.students[j].person, people[i])
+        student, was = key.students[j], key.students[j].person.label
+        student.person = updated(student.person, people[i])
+        if student.person.label != was:
+            renamed.append(f"Renamed: {student.folder} was {was}, and is now {people[i].label}.")
 
     # The key goes first: a handout can be written again from it, but not the other way round.
     folder.mkdir(parents=True, exist_ok=True)
@@ -51,7 +55,7 @@ def assign(source: int | Path, roster: Path, folder: Path, practice: bool = Fals
         _write_handout(key, student, folder / "handouts" / student.folder)
     absent = set(range(len(key.students) - len(joiners))) - set(known.values())
     gone = [key.students[j] for j in sorted(absent)]
-    return _report(homework, key, folder, len(joiners), gone)
+    return _report(homework, key, folder, len(joiners), gone) + renamed
 
 
 def _existing_key(homework: Homework, folder: Path) -> Key | None:

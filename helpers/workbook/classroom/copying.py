@@ -1,13 +1,18 @@
 """Point out a wrong answer that belongs to someone else, when chance cannot explain it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from helpers.workbook.checking.answers import numbers_in, same
+from helpers.workbook.classroom.gradebook import Grade
+from helpers.workbook.classroom.homework import Homework
+from helpers.workbook.classroom.marking import RIGHT
+from helpers.workbook.classroom.submissions import Notice
 
+COPIED = "same answer"
 TOLERANCE = 1e-9
 RARE_DIGITS = 6
 
@@ -32,30 +37,49 @@ class Owners:
         self.results = list(results.items())
         self.sizes = np.array([_numbers(value).sum() for value in results.values()])
 
-    def of(self, value: Any, limit: int) -> list[str]:
-        """Return whose result this is, or nobody if more than ``limit`` have one like it."""
+    def of(self, value: Any) -> str:
+        """Return whose result this is, if it is exactly one student's."""
         near = np.flatnonzero(np.isclose(self.sizes, _numbers(value).sum(), rtol=TOLERANCE))
-        if len(near) > limit:
-            return []
-        candidates = (self.results[i] for i in near)
-        return [owner for owner, result in candidates if same(value, result, TOLERANCE)]
+        if len(near) != 1:
+            return ""
+        owner, result = self.results[near[0]]
+        return owner if same(value, result, TOLERANCE) else ""
 
 
-def matches(
-    doubtful: Mapping[str, Any], handed_in: Mapping[str, Any], right: Mapping[str, Any]
-) -> Iterator[tuple[str, str]]:
-    """Yield each student whose doubtful result for a question is another's, and the finding.
+def same_answers(
+    homework: Homework, grades: Mapping[str, Grade], right: Mapping[str, dict[str, Any]]
+) -> list[Notice]:
+    """Name each student with a result that fits another's data, and not their own.
+
+    Two equal wrong results are no evidence, since code that ignores the data gives everyone the
+    same. A result fits if it is right, is a known mistake, or scores well on hidden targets.
 
     Args:
-        doubtful: The results that are neither right nor a known mistake, by student.
-        handed_in: Everyone's results.
-        right: Everyone's right results.
+        homework: What was set.
+        grades: Everyone's marks, by folder.
+        right: Everyone's right results for each question, or none if it is scored.
     """
-    solved, recorded = Owners(right), Owners(handed_in)
-    for student, value in doubtful.items():
-        if not is_rare(value):
-            continue
-        if owners := [owner for owner in solved.of(value, limit=1) if owner != student]:
-            yield student, f"is right for the data of {owners[0]}"
-        elif owners := [owner for owner in recorded.of(value, limit=10) if owner != student]:
-            yield student, f"is the same as that of {', '.join(owners)}, whose data is different"
+    found: dict[tuple[str, str], list[str]] = {}
+    for name, results in right.items():
+        marks = {folder: grade.marks[name] for folder, grade in grades.items()}
+        receipts = {folder: grade.submission.receipts.get(name) for folder, grade in grades.items()}
+        values = {folder: receipt.value for folder, receipt in receipts.items() if receipt}
+        if results:
+            fits = {f for f in values if marks[f].status == RIGHT or marks[f].diagnoses}
+        else:
+            fits = {f for f in values if marks[f].points > homework.points[name] / 2}
+        solved, recorded = Owners(results), Owners({folder: values[folder] for folder in fits})
+        for folder, value in values.items():
+            if folder in fits or not is_rare(value):
+                continue
+            if owner := solved.of(value):
+                finding = f"is right for the data of {owner}"
+            elif owner := recorded.of(value):
+                finding = f"is the same as that of {owner}, whose data it fits"
+            else:
+                continue
+            found.setdefault((folder, finding), []).append(name)
+    return [
+        Notice(COPIED, folder, f"In {', '.join(names)}, the result {finding}.")
+        for (folder, finding), names in found.items()
+    ]

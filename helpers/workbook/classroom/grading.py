@@ -7,14 +7,24 @@ from typing import Any
 
 from helpers.method.notes import count
 from helpers.workbook.classroom import copying, gradebook, pages
-from helpers.workbook.classroom.gradebook import Entries, Grade
+from helpers.workbook.classroom.edits import FILE, Entries, Memory, as_points, read_edits
+from helpers.workbook.classroom.gradebook import Grade
+from helpers.workbook.classroom.handout import fingerprint
 from helpers.workbook.classroom.homework import Homework, load_homework, parse_tables
-from helpers.workbook.classroom.key import load_key
-from helpers.workbook.classroom.marking import RIGHT, mark
-from helpers.workbook.classroom.submissions import COPIED, GRADED, MISSING, Notice, collect
+from helpers.workbook.classroom.key import Key, load_key
+from helpers.workbook.classroom.marking import mark, overruled
+from helpers.workbook.classroom.submissions import (
+    DAMAGED,
+    GRADED,
+    MISSING,
+    UNRUN,
+    Notice,
+    Submission,
+    collect,
+)
 from helpers.workbook.classroom.uploads import uploads
 
-CHANGED, UNSCORED = "changed", "unscored"
+CHANGED, OVERRULED, UNSCORED = "changed", "overruled", "unscored"
 
 
 def grade(folder: Path, places: Sequence[Path], source: Path | None = None) -> list[str]:
@@ -32,12 +42,11 @@ def grade(folder: Path, places: Sequence[Path], source: Path | None = None) -> l
     ]:
         raise ValueError(f"The handouts ask {lost[0]}, which the homework no longer has.")
     homework = homework.only([*key.forms, *key.headings.values()])
-    sheet = gradebook.read_sheets(folder, key, homework)
+    memory = Memory.load(folder)
+    sheet = read_edits(folder, memory, {s.code for s in key.students}, gradebook.columns(homework))
     parts = [gradebook.teachers_part(sheet[s.code], s, homework) for s in key.students]
     submissions, notices = collect(uploads(places), key)
-    if all(submission.status == MISSING for submission in submissions.values()):
-        reasons = [notice.text for notice in notices if not notice.folder][:3]
-        raise ValueError(" ".join(["Found no submission of this homework.", *reasons]))
+    _require_everyone(key, sheet, submissions, notices)
 
     grades = {}
     right: dict[str, dict[str, Any]] = {name: {} for name in homework.questions}
@@ -52,47 +61,67 @@ def grade(folder: Path, places: Sequence[Path], source: Path | None = None) -> l
             if trouble := marks[name].trouble:
                 notices.append(Notice(UNSCORED, student.folder, f"{name} got 0, after {trouble}"))
         grades[student.folder] = Grade(student, submission, marks, entered, typed)
-        notices += _changes(grades[student.folder], sheet[student.code])
-    notices += _same_answers(grades, right)
+    notices += copying.same_answers(homework, grades, right)
+    for grade in grades.values():
+        notices += _reconcile(grade, sheet[grade.student.code], homework, memory)
     for notice in (notice for notice in notices if notice.folder):
-        grades[notice.folder].notes.append(f"{notice.kind.capitalize()}: {notice.text}")
+        grades[notice.folder].notices.append(f"{notice.kind.capitalize()}: {notice.text}")
 
     notices.sort(key=lambda notice: notice.kind)
-    gradebook.write_gradebook(folder, grades, homework)
+    gradebook.write_gradebook(folder, grades, homework, memory)
     pages.write_pages(folder, homework, key, grades, notices)
     return _report(folder, homework, grades, notices)
 
 
-def _changes(grade: Grade, before: Entries) -> list[Notice]:
-    """Say where a regrade replaces a mark, which the teacher may have typed or given out."""
-    if before.get("status") == MISSING != grade.submission.status:
-        return []
-    changes = [
-        f"{name} from {before[name]} to {mark.points:g}"
-        for name, mark in grade.marks.items()
-        if name in before and gradebook.as_points(before[name]) != mark.points
-    ]
-    text = f"{', '.join(changes)}. To overrule such a mark, use the adjustment column."
-    return [Notice(CHANGED, grade.student.folder, text)] if changes else []
+def _require_everyone(
+    key: Key, sheet: dict[str, Entries], found: dict[str, Submission], notices: list[Notice]
+) -> None:
+    """Refuse submissions that are the wrong ones, or only a part of those graded before."""
+    absent = [student for student in key.students if found[student.folder].status == MISSING]
+    if len(absent) == len(found):
+        reasons = [notice.text for notice in notices if notice.kind != MISSING][:3]
+        raise ValueError(" ".join(["Found no submission of this homework.", *reasons]))
+    if lost := [
+        s.folder for s in absent if sheet[s.code].get("status") in (GRADED, UNRUN, DAMAGED)
+    ]:
+        raise ValueError(
+            f"These submissions lack {count(len(lost), 'student')} graded before, such as "
+            f"{lost[0]}, so nothing was changed. Name all the folders and zips together. To "
+            f"withdraw someone's work, empty their status in {FILE}."
+        )
 
 
-def _same_answers(grades: Mapping[str, Grade], right: dict[str, dict[str, Any]]) -> list[Notice]:
-    found: dict[tuple[str, str], list[str]] = {}
-    for name, results in right.items():
-        receipts = {folder: grade.submission.receipts.get(name) for folder, grade in grades.items()}
-        handed_in = {folder: receipt.value for folder, receipt in receipts.items() if receipt}
-        doubtful = {}
-        for folder, value in handed_in.items():
-            outcome = grades[folder].marks[name]
-            explained = outcome.diagnoses and results  # A known mistake, on their own data.
-            if outcome.status != RIGHT and not explained:
-                doubtful[folder] = value
-        for folder, finding in copying.matches(doubtful, handed_in, results):
-            found.setdefault((folder, finding), []).append(name)
-    return [
-        Notice(COPIED, folder, f"In {', '.join(names)}, the result {finding}.")
-        for (folder, finding), names in found.items()
-    ]
+def _reconcile(grade: Grade, before: Entries, homework: Homework, memory: Memory) -> list[Notice]:
+    """Keep a mark that the teacher typed over an automatic one, and say what else has changed."""
+    code, folder = grade.student.code, grade.student.folder
+    given, notices, changes = memory.given.setdefault(code, {}), [], []
+    arrived = before.get("status") == MISSING != grade.submission.status
+    for name, outcome in grade.marks.items():
+        old, ours = as_points(before.get(name, "")), given.setdefault(name, [])
+        most = homework.points[name]
+        if ours and old is not None and old not in [*ours, outcome.points] and 0 <= old <= most:
+            grade.marks[name] = overruled(outcome, old, most)
+            text = f"{name} has your {old:g}, in place of {outcome.points:g}."
+            notices.append(Notice(OVERRULED, folder, text))
+        elif name in before and old != outcome.points and not arrived:
+            changes.append(f"{name} from {before[name]} to {outcome.points:g}")
+        given[name] = sorted({*ours, outcome.points})
+    given["total"] = sorted({*given.get("total", []), grade.total})
+    if "total" in before and as_points(before["total"]) not in given["total"]:
+        changes.append(f"total from {before['total']} to {grade.total:g}")
+    if changes:
+        text = f"{', '.join(changes)}. To make up a difference, use the adjustment column."
+        notices.append(Notice(CHANGED, folder, text))
+
+    answers = {
+        name: fingerprint(grade.submission.written.get(name, "")) for name in homework.written
+    }
+    for name, earlier in memory.answers.get(code, {}).items():
+        if name in grade.entered and answers[name] != earlier:
+            text = f"The answer to {name} is new since you marked it."
+            notices.append(Notice(CHANGED, folder, text))
+    memory.answers[code] = answers
+    return notices
 
 
 def _report(
@@ -108,7 +137,7 @@ def _report(
     if waiting := sum(len(grade.unmarked) for grade in grades.values()):
         lines.append(
             f"{count(waiting, 'written answer')} to mark: read {folder / 'written.html'}, type the "
-            f"points into {gradebook.FILE}, and run this again."
+            f"points into {FILE}, and run this again."
         )
-    lines.append(f"Wrote {gradebook.FILE}, class.html and feedback/ in {folder}.")
+    lines.append(f"Wrote {FILE}, class.html and feedback/ in {folder}.")
     return lines

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.method.notes import count
 from helpers.workbook.checking import advice
 from helpers.workbook.checking.answers import numbers_in, plain
 from helpers.workbook.checking.describing import preview, shape
@@ -32,7 +33,7 @@ def form(value: Any) -> str:
     words = shape(plain(value))
     if isinstance(value, pd.DataFrame):
         columns = ", ".join(sorted(map(str, value.columns)))
-        words = f"a DataFrame of {len(value)} rows, with the columns {columns}"
+        words = f"a DataFrame of {count(len(value), 'row')}, with the columns {columns}"
     return words if np.isfinite(numbers_in(value)).all() else f"{words}, holding NaN or infinity"
 
 

@@ -2,15 +2,17 @@
 
 import json
 import os
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from helpers.tables.writing import replacing
 from helpers.workbook.classroom.roster import Person
 
 VERSION = 1
 FILE = "key.json"
+T = TypeVar("T")
 
 
 @dataclass
@@ -74,13 +76,19 @@ def load_key(folder: Path) -> Key:
     path = folder / FILE
     if not path.is_file():
         raise ValueError(f"There is no {FILE} in {folder}. Give the folder that assign wrote.")
+
+    def build(students: list[dict[str, Any]], **rest: Any) -> Key:
+        return Key(**rest, students=[Student(Person(**s.pop("person")), **s) for s in students])
+
+    return read_versioned(path, VERSION, build)
+
+
+def read_versioned(path: Path, version: int, build: Callable[..., T]) -> T:
+    """Build something from the fields of a JSON file, unless it is damaged or of a later format."""
     try:
         data = json.loads(path.read_bytes())
-        if data.pop("version") <= VERSION:
-            students = [Student(Person(**s.pop("person")), **s) for s in data.pop("students")]
-            return Key(**data, students=students)
+        if data.pop("version") <= version:
+            return build(**data)
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise ValueError(
-            f"{path} is damaged. Restore it from a copy: it cannot be remade."
-        ) from None
+        raise ValueError(f"{path} is damaged. Restore it from a copy.") from None
     raise ValueError(f"{path} was written by a newer release. Upgrade regression-workbook.")

@@ -55,8 +55,8 @@ def mark(
         except ValueError as error:  # One odd result must not stop the whole class's grading.
             return Mark(WRONG, message=advice.UNSCORED, trouble=str(error))
         share = min(max(score.share, 0), 1)
-        status = {0.0: WRONG, 1.0: RIGHT}.get(share, PARTLY)
-        return Mark(status, round(share * question.points, 2), score.diagnoses, score.summary)
+        points = round(share * question.points, 2)
+        return Mark(_status(share), points, score.diagnoses, score.summary)
 
     got = preview(receipt.value)[:2000]
     if same(receipt.value, right, question.tolerance):
@@ -70,6 +70,16 @@ def mark(
     if verdict.message in (advice.DIFFERENT, advice.NOT_IT):
         return replace(wrong, message=NOT_RIGHT)  # The lessons' advice is to try again.
     return wrong
+
+
+def _status(share: float) -> str:
+    return {0.0: WRONG, 1.0: RIGHT}.get(share, PARTLY)
+
+
+def overruled(outcome: Mark, points: float, most: float) -> Mark:
+    """Return an outcome with the teacher's points in place of the automatic ones."""
+    message = f"Your teacher gave this mark, in place of an automatic {outcome.points:g}."
+    return replace(outcome, status=_status(points / most), points=points, message=message)
 
 
 def _verdict(question: Exercise, value: Any, tables: Tables, right: Any) -> judging.Verdict:

@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ HEADERS = {
     r"|matrikel\w*|id|userid|username|login",
     "email": r"(student)?e?mail(address|adresse)?",
 }
+UNIQUE = ("id", "email")
 RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no folder with these names.
 
 
@@ -44,6 +45,10 @@ def _simple(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", _simple(text))
+
+
 def _text(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
@@ -55,7 +60,8 @@ def _marks(person: Person) -> dict[str, str]:
     words = re.findall(r"[^\s,]+", _simple(person.name))
     return {
         "id": re.sub(r"^0+(?=.)", "", person.id.casefold()),
-        "email": person.email.casefold(),
+        "email": person.email.casefold() if "@" in person.email else "",
+        "spelling": person.name,
         "name": " ".join(sorted(words)),
     }
 
@@ -114,22 +120,38 @@ def read_roster(path: Path) -> list[Person]:
 
 
 def recognise(people: Sequence[Person], known: Sequence[Person]) -> dict[int, int]:
-    """Map positions in a roster to those among the people known: by id, then email, then name."""
+    """Map positions in a roster to those among the people known: by id, then email, then name.
+
+    Raises:
+        ValueError: If the roster could give one student's work to another.
+    """
     matches: dict[int, int] = {}
     new, old = list(map(_marks, people)), list(map(_marks, known))
-    stronger: list[str] = []
-    for mark in ("id", "email", "name"):
+    for mark in ("id", "email", "spelling", "name"):
         free: dict[str, list[int]] = {}
         for j in sorted(set(range(len(old))) - set(matches.values())):
             free.setdefault(old[j][mark], []).append(j)
         for i in (i for i in range(len(new)) if i not in matches and new[i][mark]):
-            for j in free.get(new[i][mark], []):
-                # A namesake with another id or email is someone else.
-                if mark != "name" or not any(new[i][m] and old[j][m] for m in stronger):
-                    matches[i] = j
-                    free[new[i][mark]].remove(j)
-                    break
-        stronger.append(mark)
+            alike = free.get(new[i][mark], [])
+            if mark in ("spelling", "name"):  # A namesake with another id or email is someone else.
+                alike = [j for j in alike if not any(new[i][m] and old[j][m] for m in UNIQUE)]
+            if len(alike) > 1 and any(new[i][m] or old[alike[0]][m] for m in UNIQUE):
+                raise ValueError(
+                    f"Cannot tell which {people[i].label} is which. Give the roster the columns "
+                    "that it had before, or use a new --out folder."
+                )
+            if alike:
+                matches[i] = alike[0]
+                free[new[i][mark]].remove(alike[0])
+    names = {person["name"] for person in new}
+    for i, j in matches.items():
+        was, now = old[j]["name"], new[i]["name"]
+        others = (k for k in range(len(old)) if old[k]["name"] == was)
+        if was and now and was != now and was in names and len(list(others)) == 1:
+            raise ValueError(
+                f"{known[j].name} had {known[j].id or known[j].email}, which this roster gives to "
+                f"{people[i].name}. An id must stay with its student, so it cannot be a row number."
+            )
     return matches
 
 
@@ -139,9 +161,35 @@ def updated(old: Person, new: Person) -> Person:
     return Person(new.name or old.name, old.id if same_id else new.id, new.email or old.email)
 
 
+def spellings(people: Mapping[str, Person]) -> dict[str, list[str]]:
+    """Return each way in which a platform may name people in a path, and whom it then means.
+
+    Moodle writes ``Ann Lee_``, Canvas ``leeann_``, and Blackboard a username and ``_attempt``.
+    A name of one word is left out, since it could be any word.
+    """
+    found: dict[str, list[str]] = {}
+    for folder, person in people.items():
+        words = _words(person.name)
+        forms = {"".join(words[i:] + words[:i]) for i in range(len(words)) if len(words) > 1}
+        users = filter(None, map(_words, [person.id, person.email.partition("@")[0]]))
+        for form in forms | {"".join([*user, "attempt"]) for user in users}:
+            found.setdefault(form, []).append(folder)
+    return found
+
+
+def named_in(path: str, known: Mapping[str, list[str]]) -> list[str]:
+    """Return whom a path names first, as platforms put the sender's name before the file's own."""
+    words = _words(path)
+    for start in range(len(words)):
+        for stop in range(min(start + 8, len(words)), start, -1):
+            if folders := known.get("".join(words[start:stop])):
+                return folders
+    return []
+
+
 def folder_name(person: Person, taken: Collection[str]) -> str:
     """Return a new name that is safe as a file's name on any system."""
-    stem = "-".join(re.findall(r"[^\W_]+", _simple(person.label)))[:50].strip("-")
+    stem = "-".join(_words(person.label))[:50].strip("-")
     if not stem[:1].isalpha() or RESERVED.fullmatch(stem):
         stem = f"student-{stem}".strip("-")
     name, number = stem, 1

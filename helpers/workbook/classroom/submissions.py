@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 from helpers.workbook.classroom.key import Key, Student
 from helpers.workbook.classroom.notebooks import PLACEHOLDER
 from helpers.workbook.classroom.receipts import Receipt, read_receipts
+from helpers.workbook.classroom.roster import named_in, spellings
 from helpers.workbook.classroom.uploads import Upload
 
 GRADED, MISSING, DAMAGED, UNRUN = "graded", "missing", "damaged", "unrun"
-REPEATED, UNKNOWN, COPIED = "repeated", "unknown", "same answer"
+REPEATED, UNKNOWN, BORROWED = "repeated", "unknown", "not their own"
 CODE = re.compile(rb"code ?= ?\\?['\"]([a-z]{12})\b")
+BLACKBOARD_NOTE = re.compile(r".*_attempt_[\d-]+\.txt")  # One comes with every submission.
 MAX_WRITTEN = 20_000  # characters of one written answer
 
 
@@ -48,17 +50,26 @@ def collect(uploads: Iterable[Upload], key: Key) -> tuple[dict[str, Submission],
     """Return a submission for every student by folder, and notices of all that is amiss."""
     by_code = {student.code.encode(): student for student in key.students}
     tables = {f"{name}.csv" for names, _ in key.forms.values() for name in names}
+    known = spellings({student.folder: student.person for student in key.students})
     found, notices = defaultdict(list), []
     for upload in uploads:
-        path = PurePosixPath(upload.name)
+        name, senders = PurePosixPath(upload.name).name, named_in(upload.name, known)
+        sender = senders[0] if len(senders) == 1 else ""
         owners = [by_code[code] for code in CODE.findall(upload.content) if code in by_code]
-        if owners:
+        if owners and senders and owners[0].folder not in senders:
+            text = (
+                f"{upload.name} is the handout of {owners[0].folder} under another student's name, "
+                "and counts for nobody. To count it for its owner, save it under their name."
+            )
+            notices.append(Notice(BORROWED, sender, text))
+        elif owners:
             found[owners[0].folder].append(_read(upload, key))
             notices += _mixed(upload, owners)
         elif upload.problem:
-            notices.append(Notice(DAMAGED, "", f"{upload.name} {upload.problem}."))
-        elif path.name not in tables:
-            notices.append(_stranger(upload))
+            notices.append(Notice(DAMAGED, sender, f"{upload.name} {upload.problem}."))
+        elif name not in tables and not BLACKBOARD_NOTE.fullmatch(name):
+            kind, fault = _stranger(upload)
+            notices.append(Notice(kind, sender, f"{upload.name} {fault}."))
 
     chosen = {}
     for student in key.students:
@@ -74,18 +85,16 @@ def _mixed(upload: Upload, owners: list[Student]) -> list[Notice]:
     return [Notice(REPEATED, owners[0].folder, text)] if others else []
 
 
-def _stranger(upload: Upload) -> Notice:
+def _stranger(upload: Upload) -> tuple[str, str]:
     try:
         _cells(upload.content)
     except ValueError:
         if upload.name.lower().endswith(".ipynb"):
-            return Notice(DAMAGED, "", f"{upload.name} is not a whole notebook, and names nobody.")
-        return Notice(UNKNOWN, "", f"{upload.name} is not a notebook.")
+            return DAMAGED, "is not a whole notebook"
+        return UNKNOWN, "is not a notebook"
     if CODE.search(upload.content):
-        return Notice(UNKNOWN, "", f"{upload.name} is a handout of another homework or class.")
-    return Notice(
-        UNKNOWN, "", f"{upload.name} lacks a handout's first cell, which names its owner."
-    )
+        return UNKNOWN, "is a handout of another homework or class"
+    return UNKNOWN, "lacks the Handout cell, which names its owner"
 
 
 def _labelled(other: Submission) -> str:
@@ -94,7 +103,7 @@ def _labelled(other: Submission) -> str:
 
 def _about(student: Student, files: list[Submission]) -> list[Notice]:
     if not files:
-        return [Notice(MISSING, student.folder, "No submission was found.")]
+        return [Notice(MISSING, student.folder, "No notebook of theirs was found.")]
     notices, counted = [], files[-1]
     if len(files) > 1:
         others = ", ".join(_labelled(other) for other in files[:-1])
@@ -147,15 +156,18 @@ def _written(cells: list[tuple[str, str, str]], key: Key) -> dict[str, str]:
 
     Cell ids and tags are not used, since editors drop them and students add cells of their own.
     """
-    given = {line.strip() for cell in key.cells for line in cell["source"].splitlines()}
-    headings = {cell["source"].partition("\n")[0] for cell in key.cells}
+    given = {
+        shared[0]: set(shared)
+        for cell in key.cells
+        if (shared := [line.strip() for line in cell["source"].splitlines()])
+    }
     lines: dict[str, list[str]] = defaultdict(list)
-    name = ""
+    name, asked = "", set[str]()
     for _, source, _ in cells:
         for line in source.replace(PLACEHOLDER, "").splitlines():
-            if line.strip() in headings and line.startswith("##"):
-                name = key.headings.get(line.strip(), "")
-            elif not line.strip() or line.strip() not in given:
+            if line.strip() in given and line.startswith("##"):
+                name, asked = key.headings.get(line.strip(), ""), given[line.strip()]
+            elif not line.strip() or line.strip() not in asked:
                 lines[name].append(line)
         lines[name].append("")
     answers = {}
