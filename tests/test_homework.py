@@ -127,11 +127,40 @@ def test_the_project_runs_from_the_mean_to_a_careful_solution():
     assert marked("h7-forecast", lambda *_: [np.nan] * 400).points == 0
 
 
-def test_a_careless_fit_table_earns_under_half_of_the_project():
-    model = fit_table(drawn(7)["history"], "bill")
+@pytest.mark.parametrize("drop", [[], ["staff_hours"]])
+def test_a_careless_fit_table_earns_under_half_of_the_project(drop):
+    model = fit_table(drawn(7)["history"], "bill", drop=drop)
     forecast = marked("h7-forecast", lambda _, upcoming: model.predict(upcoming))
     ranges = marked("h7-ranges", lambda _, upcoming: model.predict_range(upcoming))
     assert forecast.points + ranges.points < 10
+
+
+def test_cancelled_orders_cost_points_and_are_not_taken_for_customers_tastes():
+    def with_them(history, upcoming):
+        return project.forecast(history.assign(bill=history["bill"] + 0.01), upcoming)
+
+    outcome = marked("h7-forecast", with_them)
+    assert outcome.points < 8 and project.BY_DEPOSIT in outcome.diagnoses
+    assert project.BY_CUSTOMER not in outcome.diagnoses
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fair_readings_earn_their_points(seed):
+    def below_half_a_million(blocks):
+        rows = blocks.drop_duplicates().query("median_house_value < 500_000")
+        return len(rows), rows["median_income"].corr(rows["median_house_value"])
+
+    def with_pandas(train, val):
+        train, val = (rows.iloc[:, :3].fillna(train.iloc[:, :3].median()) for rows in (train, val))
+        return ((val - train.mean()) / train.std()).mean()
+
+    assert marked("h1-suspect", below_half_a_million, seed).points == 4
+    assert marked("h6-transform", with_pandas, seed).points == 3
+
+
+def test_every_student_meets_a_make_that_the_pipeline_has_not_seen():
+    for tables in map(parse_tables, map(load_homework(6).dealer(), range(20))):
+        assert set(tables["val"]["make"]) - set(tables["train"]["make"])
 
 
 @pytest.mark.parametrize(

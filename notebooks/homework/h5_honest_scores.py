@@ -127,15 +127,16 @@ check("h5-others", others_rmse)
 # %% [markdown]
 # ## 5. A margin for a range (4 points)
 #
-# Fit the linear model on the first 150 rows, and hold out the last 150. Return the split conformal
-# margin for 90% coverage: the amount to add to a prediction and take from it. With $n$ held-out
-# misses, it is the one whose size has rank $0.9 (n + 1)$, rounded up, counting from the smallest.
-# Write this yourself, without `conformal_margin`.
+# Fit the linear model on the first 150 rows, and hold out the last 150. Return its RMSE on the
+# held-out rows, and then the split conformal margin for 90% coverage: the amount to add to a
+# prediction and take from it. With $n$ held-out misses, the margin is the size that has rank
+# $0.9 (n + 1)$, rounded up, counting from the smallest. Write this yourself, without
+# `conformal_margin`.
 
 
 # %% tags=["exercise"]
 def range_margin(cars):
-    return ...
+    return ...  # RMSE, margin
 
 
 check("h5-margin", range_margin)

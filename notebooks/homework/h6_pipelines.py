@@ -51,9 +51,9 @@ train, val, ranges = classroom.sample(6).values()
 train.head()
 
 # %% [markdown]
-# There are 300 cars in `train` and 150 in `val`, none of them electric. The target is `mpg`, miles
+# There are about 300 cars in `train` and 150 in `val`, none of them electric. The target is `mpg`, miles
 # per gallon on the highway, which we model as it is. We have erased about a tenth of the
-# horsepowers, and `val` may hold a make that `train` does not.
+# horsepowers, and `val` holds a make that `train` does not.
 
 # %% [markdown]
 # ## 1. Fit, then transform (3 points)

@@ -51,7 +51,8 @@ history.head()
 
 # %% [markdown]
 # `history` has 1,000 orders in order of date. `upcoming` has the next 400, with the same columns
-# apart from the bill. This is how the owner describes them.
+# apart from the bill. Forecast each of those on the understanding that the event goes ahead. This
+# is how the owner describes the columns.
 #
 # | Column | Meaning |
 # |---|---|
@@ -61,9 +62,9 @@ history.head()
 # | `menu` | Buffet, dinner or banquet |
 # | `distance_km` | From the kitchen to the venue, as typed in by the office |
 # | `staff_hours` | The hours on the staff's time sheets for this order |
-# | `bill` | The target: the final bill, in dollars |
+# | `bill` | The target: what the customer paid in the end, in dollars |
 
-# %% alt="Bills against guests on log scales: a rising straight band, with banquets above dinners and dinners above buffets."
+# %% alt="Bills against guests on log scales: a rising straight band, with banquets above dinners and dinners above buffets, and a flat row of points below it."
 ax = sns.scatterplot(history, x="guests", y="bill", hue="menu", style="menu", s=14)
 ax.set(xscale="log", yscale="log")
 plots.plain_ticks(ax.xaxis, ax.yaxis)
@@ -72,7 +73,7 @@ plots.show(
 )
 
 # %% [markdown]
-# The band is straight when both axes are logs, which is a start. The rest of the exploring is
+# The main band is straight when both axes are logs, which is a start. The rest of the exploring is
 # yours.
 #
 # ## A way to begin

@@ -73,7 +73,8 @@ def slopes(cars):
 
 def margin(cars):
     model = LinearRegression().fit(cars[POWER][:150], cars.power[:150])
-    return conformal_margin((cars.power - model.predict(cars[POWER]))[150:].to_numpy())
+    misses = (cars.power - model.predict(cars[POWER]))[150:].to_numpy()
+    return np.linalg.norm(misses) / 150**0.5, conformal_margin(misses)
 
 
 def prepared(train, val):
@@ -106,6 +107,7 @@ def log_bills(history, upcoming):
         menus = [orders.menu == "dinner", orders.menu == "buffet"]
         return np.column_stack([np.log(orders.guests), distance, days, *menus])
 
+    history = history[history.staff_hours > 0]
     y = np.log(history.bill)
     model = fit_linear(features(history), y)
     tastes = (y - model.predict(features(history))).groupby(history.customer).mean()

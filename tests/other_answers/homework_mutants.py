@@ -62,9 +62,5 @@ STILL_RIGHT = {
     ],
 }
 
-# These are slips, but they give the same result on these samples, within the tolerance.
+# Both tables hold every place, so the columns are the same whichever lists them.
 STILL_RIGHT["h3-onehot"] += ["levels = val['place'].unique()"]
-STILL_RIGHT["h5-margin"] += ["fit, held = (cars.iloc[:150], cars.iloc[151:])"]
-STILL_RIGHT["h6-pipeline"] += [
-    "numbers = make_pipeline(StandardScaler(), SimpleImputer(strategy='median'))",
-]

@@ -172,6 +172,7 @@ def _summary(rows: pd.DataFrame, cap: float = 500_001) -> tuple[int, float]:
     points=4,
     lesson="02",
     cases=on_samples("h1-suspect"),
+    also=[lambda blocks: _summary(blocks.drop_duplicates(), cap=500_000)],
     hints=[
         "`drop_duplicates` returns a table with one of each row.",
         "Then use a mask for the values below the cap. `a.corr(b)` correlates two columns.",

@@ -1,5 +1,6 @@
 """Homework 5 · How powerful is it, and how sure are we?"""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -14,6 +15,7 @@ from helpers.workbook.classroom.homework import Tables, Written
 from helpers.workbook.exercises import exercise
 
 FEATURES = ["cylinders", "mpg", "year"]
+FIRST, LAST = np.arange(150), np.arange(150, 300)
 
 
 def load() -> pd.DataFrame:
@@ -26,12 +28,18 @@ def load() -> pd.DataFrame:
 
 
 def draw(rng: np.random.RandomState, cars: pd.DataFrame) -> Tables:
-    """Draw five listings of each of 60 car models, with cars on every stretch of the hinges."""
+    """Draw five listings of each of 60 car models, with cars on every stretch of the hinges.
+
+    The misses next to the margin differ from it, so that a wrong rank or a kept sign shows.
+    """
     while True:
         chosen = cars[cars["name"].isin(rng.choice(cars["name"].unique(), 60, replace=False))]
         rows = chosen.sample(frac=1, random_state=rng).groupby("name").head(5)
-        if rows["mpg"].min() < 16 and rows["mpg"].max() > 22:
-            return {"cars": rows.sort_values("name", kind="stable")}
+        rows = rows.sort_values("name", kind="stable")
+        misses = np.sort(_residuals(rows, FIRST, LAST))
+        apart = np.diff([misses[135], *np.sort(np.abs(misses))[134:137]]).min() > 1e-4
+        if apart and rows["mpg"].min() < 16 and rows["mpg"].max() > 22:
+            return {"cars": rows}
 
 
 def _residuals(cars: pd.DataFrame, fit: Array, score: Array) -> Array:
@@ -185,7 +193,13 @@ def others_rmse(cars: pd.DataFrame) -> float:
     return rmse(cars["power"], others)
 
 
-FIRST, LAST = np.arange(150), np.arange(150, 300)
+def _held_out(margin: Callable[[Array], float], cars: pd.DataFrame) -> tuple[float, float]:
+    residuals = _residuals(cars, FIRST, LAST)
+    return np.sqrt(np.mean(residuals**2)), margin(residuals)
+
+
+def _ranked(position: int, residuals: Array) -> float:
+    return np.sort(np.abs(residuals))[position]
 
 
 @exercise(
@@ -201,31 +215,36 @@ FIRST, LAST = np.arange(150), np.arange(150, 300)
     why="A new car's miss is as likely to take any rank among the held-out misses as any other.",
     mistakes=[
         (
-            lambda cars: np.sort(np.abs(_residuals(cars, FIRST, FIRST)))[135],
+            lambda cars: _held_out(lambda _: _ranked(135, _residuals(cars, FIRST, FIRST)), cars),
             "This margin comes from the rows that the model was fitted on, whose misses tend to be "
             "too small. Use the held-out rows.",
         ),
         (
-            lambda cars: np.sort(_residuals(cars, FIRST, LAST))[135],
+            partial(_held_out, lambda residuals: np.sort(residuals)[135]),
             "The residuals kept their signs, so large misses on one side count as small. Sort "
             "their sizes.",
         ),
         (
-            lambda cars: np.sort(np.abs(_residuals(cars, FIRST, LAST)))[136],
+            partial(_held_out, partial(_ranked, 136)),
             "This is one place too far up. Ranks count from 1, and positions from 0.",
         ),
         (
-            lambda cars: np.quantile(np.abs(_residuals(cars, FIRST, LAST)), 0.9),
+            partial(_held_out, partial(_ranked, 134)),
+            "This is one place too far down. The rank uses n + 1, and is rounded up.",
+        ),
+        (
+            partial(_held_out, lambda residuals: np.quantile(np.abs(residuals), 0.9)),
             "This is the plain 90% quantile, which is a little too small to keep the promise. The "
             "rank allows for the new car by using n + 1.",
         ),
     ],
 )
-def range_margin(cars: pd.DataFrame) -> float:
+def range_margin(cars: pd.DataFrame) -> tuple[float, float]:
     fit, held = cars.iloc[:150], cars.iloc[150:]
     model = fit_linear(fit[FEATURES], fit["power"])
     sizes = np.sort(np.abs(held["power"] - model.predict(held[FEATURES])))
-    return sizes[int(np.ceil(0.9 * (len(sizes) + 1))) - 1]
+    rank = int(np.ceil(0.9 * (len(sizes) + 1)))
+    return np.sqrt(np.mean(sizes**2)), sizes[rank - 1]
 
 
 WRITTEN = [

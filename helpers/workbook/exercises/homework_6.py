@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_matrix
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Ridge
@@ -32,7 +33,10 @@ def load() -> pd.DataFrame:
 
 
 def draw(rng: np.random.RandomState, cars: pd.DataFrame) -> Tables:
-    """Draw cars with some horsepowers erased, and a plain model's ranges for 200 others."""
+    """Draw cars with some horsepowers erased, and a plain model's ranges for 200 others.
+
+    At least one make of the validation rows is kept out of the training rows.
+    """
     rows = cars.sample(650, random_state=rng)
     model = fit_linear(rows[NUMBERS][:300], rows["mpg"][:300])
     guess = model.predict(rows[NUMBERS][450:])
@@ -41,7 +45,9 @@ def draw(rng: np.random.RandomState, cars: pd.DataFrame) -> Tables:
         low=np.round(guess - margin), high=np.round(guess + margin)
     )
     rows = rows.assign(hp=rows["hp"].mask(rng.rand(len(rows)) < 0.1))
-    return {"train": rows[:300], "val": rows[300:450], "ranges": ranges}
+    train, val = rows[:300], rows[300:450]
+    rarest = train["make"].value_counts().reindex(val["make"].unique(), fill_value=0).idxmin()
+    return {"train": train[train["make"] != rarest], "val": val, "ranges": ranges}
 
 
 def _prepared(
@@ -58,6 +64,8 @@ def _prepared(
     points=3,
     lesson="15",
     cases=on_samples("h6-transform"),
+    # The standard deviation of pandas divides by n - 1.
+    also=[lambda train, val: _prepared(train, val).mean(axis=0) * np.sqrt(1 - 1 / len(train))],
     hints=[
         "Join the two steps with `make_pipeline`.",
         "`fit` on one table, `transform` the other.",
@@ -84,14 +92,28 @@ def prepared_means(train: pd.DataFrame, val: pd.DataFrame) -> Array:
     return steps.fit(train[NUMBERS]).transform(val[NUMBERS]).mean(axis=0)
 
 
-def _by_hand(
-    train: pd.DataFrame, val: pd.DataFrame, categories: list[str] = CATEGORIES, scale: bool = True
-) -> float:
-    def matrix(rows: pd.DataFrame) -> Array:
-        flags = [rows[c].to_numpy()[:, None] == np.array(train[c].unique()) for c in categories]
-        return np.hstack([_prepared(train, rows, scale=scale), *flags])
+def _matrix(
+    train: pd.DataFrame, rows: pd.DataFrame, categories: list[str] = CATEGORIES, scale: bool = True
+) -> Array:
+    flags = [rows[c].to_numpy()[:, None] == np.array(train[c].unique()) for c in categories]
+    return np.hstack([_prepared(train, rows, scale=scale), *flags])
 
-    return rmse(val["mpg"], fit_linear(matrix(train), train["mpg"], 30).predict(matrix(val)))
+
+def _by_hand(train: pd.DataFrame, val: pd.DataFrame, **slip: Any) -> float:
+    X, X_val = (_matrix(train, rows, **slip) for rows in (train, val))
+    return rmse(val["mpg"], fit_linear(X, train["mpg"], 30).predict(X_val))
+
+
+def _sparse(train: pd.DataFrame, val: pd.DataFrame) -> float:
+    """On sparse one-hot columns, `Ridge` stops a little short of the exact answer."""
+    X, X_val = (csr_matrix(_matrix(train, rows)) for rows in (train, val))
+    return rmse(val["mpg"], Ridge(alpha=30).fit(X, train["mpg"]).predict(X_val))
+
+
+def _scaled_first(train: pd.DataFrame, val: pd.DataFrame) -> float:
+    mean, spread = train[NUMBERS].mean(), train[NUMBERS].std(ddof=0)
+    train, val = (rows.assign(**(rows[NUMBERS] - mean) / spread) for rows in (train, val))
+    return _by_hand(train, val, scale=False)
 
 
 @exercise(
@@ -99,7 +121,8 @@ def _by_hand(
     points=5,
     lesson="15",
     cases=on_samples("h6-pipeline"),
-    tolerance=3e-4,  # On sparse one-hot columns, Ridge stops a little short of the exact answer.
+    tolerance=1e-6,
+    also=[_sparse],
     hints=[
         "A `ColumnTransformer` takes a list of (name, transformer, columns).",
         'A make that the training rows lack needs `handle_unknown="ignore"`.',
@@ -118,6 +141,10 @@ def _by_hand(
         (
             partial(_by_hand, scale=False),
             "The numbers were not standardised, so the penalty treats them unequally (lesson 09).",
+        ),
+        (
+            _scaled_first,
+            "The numbers were standardised before their gaps were filled. Fill them first.",
         ),
         (
             lambda train, val: _by_hand(val, val),

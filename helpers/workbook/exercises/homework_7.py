@@ -14,7 +14,7 @@ from helpers.workbook.classroom.alone import all_samples
 from helpers.workbook.classroom.homework import Score, Tables, Written
 from helpers.workbook.exercises import exercise
 
-PAST, FUTURE, UNKNOWN_DISTANCE = 1000, 400, 999
+PAST, FUTURE, UNKNOWN_DISTANCE, DEPOSIT = 1000, 400, 999, 100
 
 
 def draw(rng: np.random.RandomState) -> Tables:
@@ -33,6 +33,7 @@ def draw(rng: np.random.RandomState) -> Tables:
     log_bill += rng.uniform(0.16, 0.22) * day / 365
     log_bill += rng.normal(0, 0.17, 300)[customer] + rng.normal(0, 0.07, n)
     hours = np.exp(log_bill + rng.normal(0, 0.05, n)) / 60
+    cancelled = (np.arange(n) < PAST) & (rng.rand(n) < 0.08)
     orders = pd.DataFrame(
         {
             "date": (pd.Timestamp("2023-01-01") + pd.to_timedelta(day, "D")).strftime("%Y-%m-%d"),
@@ -40,8 +41,8 @@ def draw(rng: np.random.RandomState) -> Tables:
             "guests": guests,
             "menu": np.array(["buffet", "dinner", "banquet"])[menu],
             "distance_km": np.where(rng.rand(n) < 0.08, UNKNOWN_DISTANCE, distance),
-            "staff_hours": np.where(np.arange(n) < PAST, hours.round(1), 0),
-            "bill": np.exp(log_bill).round(2),
+            "staff_hours": np.where((np.arange(n) < PAST) & ~cancelled, hours.round(1), 0),
+            "bill": np.where(cancelled, DEPOSIT, np.exp(log_bill).round(2)),
         }
     )
     upcoming = orders[PAST:]
@@ -57,8 +58,12 @@ FAR_TOO_LOW = (
     "that no column which the model relies on is filled in only after the event (lesson 12)."
 )
 TOO_LOW = (
-    "The forecasts are too low on the whole. Look at how bills changed over the two years, and at "
-    "whether the model carries that on (lesson 12)."
+    "The forecasts are too low on the whole. Look at whether the smallest bills are bills at all "
+    "(lesson 02), and at whether the model carries on the two years' change in prices."
+)
+BY_DEPOSIT = (
+    "The forecasts are too low for customers who once paid exactly 100 dollars. Look at those "
+    "rows: did the event take place (lesson 02)?"
 )
 BY_DISTANCE = (
     "The misses change with the distance, so its effect was not learned. Look at that column's "
@@ -86,19 +91,28 @@ def _returning(tables: Tables) -> Array:
     return tables["upcoming"]["customer"].isin(tables["history"]["customer"]).to_numpy()
 
 
+def _past_bills(history: pd.DataFrame) -> pd.Series:
+    return history["bill"][history["bill"] != DEPOSIT]
+
+
 def score_forecast(result: Any, tables: Tables) -> Score:
     history, upcoming, bills = tables["history"], tables["upcoming"], tables["bills"]["bill"]
-    score = forecasts.score_predictions(result, bills, history["bill"], forecast(history, upcoming))
+    score = forecasts.score_predictions(
+        result, bills, _past_bills(history), forecast(history, upcoming)
+    )
     if score.share == 1 or (logs := forecasts.as_logs(result, (len(bills),))) is None:
         return score
     misses = np.log1p(bills) - logs
     known, back = upcoming["distance_km"] != UNKNOWN_DISTANCE, _returning(tables)
     within = misses[back] - misses[back].groupby(upcoming["customer"][back]).transform("mean")
     pooled = (within**2).sum() / (back.sum() - upcoming["customer"][back].nunique())
+    cancelled = upcoming["customer"].isin(history["customer"][history["bill"] == DEPOSIT])
+    by_deposit = misses[cancelled].mean() - misses[back & ~cancelled].mean() > 0.15
     signs = {
-        TOO_LOW: misses.mean() > 0.08,
+        BY_DEPOSIT: by_deposit,
+        TOO_LOW: misses[~cancelled].mean() > 0.08,
         BY_DISTANCE: abs(misses[known].corr(upcoming["distance_km"][known])) > 0.3,
-        BY_CUSTOMER: pooled < 0.6 * misses[back].var(),
+        BY_CUSTOMER: pooled < 0.6 * misses[back].var() and not by_deposit,
     }
     if misses.median() > np.log(2):
         signs = {FAR_TOO_LOW: True}
@@ -110,7 +124,7 @@ def score_ranges(result: Any, tables: Tables) -> Score:
     careful = bill_ranges(history, upcoming)
     if isinstance(result, pd.DataFrame) and {"low", "high"} <= set(result.columns):
         result = result[["low", "high"]]
-    score = forecasts.score_ranges(result, bills, history["bill"], careful)
+    score = forecasts.score_ranges(result, bills, _past_bills(history), careful)
     if (logs := forecasts.as_logs(result, careful.shape)) is None:
         return score
     inside, back = forecasts.covered(logs, np.log1p(bills.to_numpy())), _returning(tables)
@@ -144,14 +158,16 @@ def _assess(scorer: Callable[[Any, Tables], Score], answer: Callable) -> tuple[b
     hints=[
         "Put `history.describe()` beside `upcoming.describe()`. Which columns differ, and why?",
         "Plot the log of the bill against each column, and the residuals against the date.",
-        "Drop `staff_hours`, treat a distance of 999 as a gap, and give the model the date as a "
-        "number, the log of the guests, and a lightly penalised column for each customer.",
+        "Drop `staff_hours` and the bills of 100 dollars, and treat a distance of 999 as a gap. "
+        "Give the model the date as a number, the log of the guests, and a lightly penalised "
+        "column for each customer.",
     ],
-    why="The table held a leak (`staff_hours`), a stand-in for missing (999 km), rising prices and "
-    "customers who come back.",
+    why="The table held a leak (`staff_hours`), a stand-in for missing (999 km), cancelled "
+    "orders that paid only a deposit, rising prices and customers who come back.",
     mistakes=[(lambda *tables: 0.8 * forecast(*tables), TOO_LOW)],
 )
 def forecast(history: pd.DataFrame, upcoming: pd.DataFrame) -> Array:
+    history = history[history["bill"] != 100]
     orders = pd.concat([history, upcoming])
     unknown = orders["distance_km"] == 999
     years = (pd.to_datetime(orders["date"]) - pd.Timestamp("2023-01-01")).dt.days / 365
@@ -179,7 +195,8 @@ def forecast(history: pd.DataFrame, upcoming: pd.DataFrame) -> Array:
     mistakes=[(lambda *tables: bill_ranges(*tables) * [0.5, 2], TOO_WIDE)],
 )
 def bill_ranges(history: pd.DataFrame, upcoming: pd.DataFrame) -> pd.DataFrame:
-    early, late = history.iloc[:700], history.iloc[700:]
+    history = history[history["bill"] != 100]
+    early, late = history.iloc[:660], history.iloc[660:]
     early = early[early["customer"].isin(early["customer"].unique()[::2])]
     misses = np.abs(np.log1p(late["bill"]) - np.log1p(forecast(early, late)))
     known = late["customer"].isin(early["customer"])
@@ -197,8 +214,9 @@ WRITTEN = [
         "h7-findings",
         6,
         [
-            "2 points: `staff_hours` is filled in after the event and is 0 for every upcoming "
+            "1 point: `staff_hours` is filled in after the event and is 0 for every upcoming "
             "order, so it is a leak and was left out.",
+            "1 point: bills of exactly 100 dollars are cancelled orders, and were left out.",
             "1 point: a distance of 999 stands for unknown, and was treated as a gap.",
             "1 point: prices rise over time, and the model carries that on.",
             "1 point: customers come back and differ, which the model uses.",
