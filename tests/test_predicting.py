@@ -98,3 +98,33 @@ def test_a_sheet_can_be_chosen_but_the_reading_of_cells_cannot(model, new):
     assert len(model.predict_file(new.with_name("two.xlsx"), sheet="June")) == 3
     with pytest.raises(ValueError, match="no decimal=.*as in training"):
         model.predict_file(new, decimal=",")
+
+
+@pytest.mark.parametrize(
+    "given, size, sep, decimal",
+    [
+        (";", "60,5", ";", ","),
+        (";", "60.5", ";", "."),
+        (",", "60.5", ",", "."),
+        ("\t", "60,5", ";", ","),
+        ("\t", "60.5", ",", "."),
+    ],
+)
+def test_a_csv_is_written_in_the_convention_of_the_file(model, new, given, size, sep, decimal):
+    rows = [["id", "region", "size", "staff", "late"]]
+    rows += [["007", "East", size, "3", "no"], ["008", "East", f"1{size}", "3", "no"]]
+    new.write_text("\n".join(map(given.join, rows)))
+    table = model.predict_file(new, out := new.with_name("out.csv"))
+    assert table["size"].tolist() == [60.5, 160.5]
+    assert out.read_text("utf-8-sig").splitlines()[1].startswith(sep.join(rows[1]))
+    written = pd.read_csv(out, sep=sep, decimal=decimal)
+    assert written["prediction"].tolist() == pytest.approx(table["prediction"].tolist())
+
+
+def test_a_sheet_s_whole_numbers_gain_no_decimal_point(model, new):
+    rows = as_written(new).tail(2).assign(id=[4600, 1234567890123], code=[7, None], size=[60, 60.5])
+    rows.to_excel(new.with_name("new.xlsx"), index=False)
+    table = model.predict_file(new.with_name("new.xlsx"), new)
+    written = as_written(new)[["id", "code", "size"]].to_numpy().tolist()
+    assert written == [["4600", "7", "60"], ["1234567890123", "", "60.5"]]
+    assert table["id"].dtype.kind == "i"

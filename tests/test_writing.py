@@ -55,7 +55,7 @@ def test_a_control_character_does_not_stop_excel(tmp_path):
 
 @pytest.mark.parametrize("failure", [OSError("No space left"), KeyboardInterrupt()])
 def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path, monkeypatch, failure):
-    def half(table, path, separator):
+    def half(table, path, *marks):
         path.write_text("half")
         raise failure
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.method.notes import count, note
+from helpers.tables.columns import Hints
 from helpers.tables.writing import is_excel, write_table
 
 if TYPE_CHECKING:
@@ -43,11 +44,33 @@ def predict_file(
     if remarked := int((added["remark"] != "").sum()):
         note(f"{path.name}: see the remark on {count(remarked, 'row')} of {len(cells):,}.")
 
+    sep, decimal = _marks(cells, model)
+    if not cells.attrs["sep"]:  # A sheet stores the id 4600 as 4600.0.
+        whole = np.frompyfunc(_whole, 1, 1)(cells.to_numpy())
+        cells = pd.DataFrame(whole, columns=cells.columns, dtype=object)
     cells = _make_room(cells)
-    table = pd.concat([cells.apply(_numbers_if_plain), added], axis="columns")
+    table = pd.concat([cells.apply(_numbers_if_plain, decimal=decimal), added], axis="columns")
     if out is not None:
-        write_table(table if excel else pd.concat([cells, added], axis="columns"), out)
+        written = table if excel else pd.concat([cells, added], axis="columns")
+        write_table(written, out, sep, decimal)
     return table
+
+
+def _marks(cells: pd.DataFrame, model: "Model") -> tuple[str, str]:
+    """Return the separator and decimal mark with which the file's own spreadsheet opens a CSV."""
+    if not (sep := cells.attrs["sep"]):
+        return ",", "."
+    habits = Hints(cells.head(200).to_numpy().flat).habits
+    comma = habits[","] > habits["."]
+    if sep == ";" and habits[","] == habits["."]:
+        comma = all(column.style != "." for column in model.schema.columns.values())
+    if sep not in ",;":
+        sep = ";" if comma else ","
+    return sep, "," if comma else "."
+
+
+def _whole(cell: Any) -> Any:
+    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell
 
 
 def _make_room(cells: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +84,7 @@ def _make_room(cells: pd.DataFrame) -> pd.DataFrame:
     return cells
 
 
-def _numbers_if_plain(cells: pd.Series) -> pd.Series:
+def _numbers_if_plain(cells: pd.Series, decimal: str) -> pd.Series:
     """Return a column as numbers if that loses nothing: not for 007, 1.10, $5 or a long id."""
     codes, distinct = pd.factorize(cells.to_numpy())
     texts = [cell for cell in distinct if isinstance(cell, str) and cell]
@@ -69,6 +92,10 @@ def _numbers_if_plain(cells: pd.Series) -> pd.Series:
         return cells.mask(cells == "").infer_objects() if any(distinct) else cells
     if not all(isinstance(cell, str) for cell in distinct):
         return cells
+    if decimal == ",":
+        swap = str.maketrans(",.", ".,")
+        distinct = np.array([cell.translate(swap) for cell in distinct], dtype=object)
+        texts = [cell for cell in distinct if cell]
     if not all(map(PLAIN_NUMBER.fullmatch, texts)):
         return cells
     pointed = [text for text in texts if "." in text]

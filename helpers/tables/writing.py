@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-SEPARATORS = {".csv": ",", ".tsv": "\t"}
 EXCEL_ROWS = 1_048_575  # A sheet's rows, less the header.
 # A spreadsheet computes a cell that starts with one of these signs, unless it is just a number.
 FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![$£€]?[\d., ]*(?:[eE][+-]?\d+)?[%$£€]?\Z))")
@@ -41,20 +40,22 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def is_excel(path: Path) -> bool:
     """Tell a name for an Excel file from one for a text table, and refuse any other."""
-    if path.suffix.lower() not in [*SEPARATORS, ".xlsx"]:
+    if path.suffix.lower() not in [".csv", ".tsv", ".xlsx"]:
         raise ValueError(f"Cannot write {path.name}: end its name with .csv, .tsv or .xlsx.")
     return path.suffix.lower() == ".xlsx"
 
 
-def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
-    """Write CSV, TSV or Excel, as the name's ending asks."""
+def write_table(
+    table: pd.DataFrame, path: str | os.PathLike[str], sep: str = ",", decimal: str = "."
+) -> None:
+    """Write CSV, TSV or Excel, as the name's ending asks. Only CSV uses ``sep``."""
     path = Path(path)
     excel = is_excel(path)
     with replacing(path) as draft:
         if excel:
             _write_excel(table, draft)
         else:
-            _write_text(table, draft, SEPARATORS[path.suffix.lower()])
+            _write_text(table, draft, "\t" if path.suffix.lower() == ".tsv" else sep, decimal)
 
 
 def _quoted(cell: Any) -> Any:
@@ -62,7 +63,7 @@ def _quoted(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def _write_text(table: pd.DataFrame, path: Path, separator: str) -> None:
+def _write_text(table: pd.DataFrame, path: Path, sep: str, decimal: str) -> None:
     table = table.rename(columns=_quoted)
     for position, (_, cells) in enumerate(table.items()):
         if cells.dtype.kind == "O" and any(
@@ -70,7 +71,9 @@ def _write_text(table: pd.DataFrame, path: Path, separator: str) -> None:
         ):
             table.isetitem(position, cells.map(_quoted))
     # Without the byte order mark of utf-8-sig, Excel garbles accents.
-    table.to_csv(path, sep=separator, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    table.to_csv(
+        path, sep=sep, decimal=decimal, index=False, encoding="utf-8-sig", lineterminator="\r\n"
+    )
 
 
 def _write_excel(table: pd.DataFrame, path: Path) -> None:
