@@ -27,7 +27,7 @@ def test_each_score_is_that_of_the_method_itself_on_the_same_folds():
     theirs = {
         "mean": DummyRegressor(),
         "least squares": LinearRegression(),
-        "gradient boosting": HistGradientBoostingRegressor(random_state=0),
+        "gradient boosting": HistGradientBoostingRegressor(min_samples_leaf=16, random_state=0),
     }
     guesses = {name: cross_val_predict(model, X, y, cv=folds) for name, model in theirs.items()}
     guesses["fit_table"] = cross_predict(lambda part: fit_table(part, "sales"), rows, folds)
@@ -141,3 +141,22 @@ def test_the_estimator_takes_arrays_and_pairs_by_position():
     assert from_array.predict(numbers.to_numpy()) == pytest.approx(expected)
     relabelled = Y.set_axis(Y.index + 7).rename("size")
     assert TableRegressor().fit(numbers, relabelled).predict(numbers) == pytest.approx(expected)
+
+
+def test_the_rivals_are_not_distracted_by_the_names_of_groups_they_will_never_meet_again():
+    rng = np.random.RandomState(0)
+    shop = np.repeat(np.arange(40), 5)
+    rows = pd.DataFrame({"shop": [f"s{n}" for n in shop], "size": rng.rand(40)[shop]})
+    rows["y"] = 10 * rows["size"] + rng.normal(0, 0.3, 200)
+    scores = compare(rows, "y", groups="shop")["RMSE"]
+    assert scores["least squares"] < 0.35 and scores["gradient boosting"] < 1
+
+
+def test_boosting_can_grow_trees_on_a_small_table():
+    scores = compare(TABLE[["size"]].assign(y=TABLE["size"] + TABLE["staff"]).head(30), "y")["RMSE"]
+    assert scores["gradient boosting"] < 0.7 * scores["mean"]
+
+
+def test_the_estimator_says_when_it_takes_a_column_for_a_leak(caplog):
+    TableRegressor().fit(X.head(40), 2 * X["size"].head(40))
+    assert "Left out 'size'" in caplog.text and "keep=" in caplog.text

@@ -27,9 +27,9 @@ def compare(
 ) -> pd.DataFrame:
     """Cross-validate five methods on the same folds, and return their scores, best first.
 
-    They are the mean, least squares, `fit_table`, scikit-learn's gradient boosting with its
-    default settings, and the blend: the average of the last two. All get the columns that
-    `fit_table` may use, so none profits from an id or a copy of the target.
+    They are the mean, least squares, `fit_table`, scikit-learn's untuned gradient boosting, and
+    the blend: the average of the last two. All get the columns that `fit_table` may use, so none
+    profits from an id or a copy of the target.
 
     Args:
         train: The training rows, with the target.
@@ -69,7 +69,9 @@ def compare(
         typed = training.typed(rows)
         record("fit_table", outcome.predict(typed.iloc[score]), start)
         usable = search.found
-        typed = typed[usable.numbers + usable.dates + usable.categories + usable.texts]
+        names = usable.numbers + usable.dates + usable.categories + usable.texts
+        # A group's name says nothing of a new group, yet would take the credit from other columns.
+        typed = typed[[name for name in names if [name] != usable.groups] or names]
 
         start = perf_counter()
         X = _straight_lines(typed, fit)
@@ -77,7 +79,10 @@ def compare(
 
         start = perf_counter()
         X, levelled = _for_trees(typed, fit)
-        trees = HistGradientBoostingRegressor(categorical_features=levelled, random_state=0)
+        leaf = int(np.clip(len(fit) // 10, 2, 20))  # The default, 20, splits nothing under 40 rows.
+        trees = HistGradientBoostingRegressor(
+            categorical_features=levelled, min_samples_leaf=leaf, random_state=0
+        )
         record("gradient boosting", trees.fit(X[fit], y[fit]).predict(X[score]), start)
 
     scored = np.concatenate([score for _, score in folds])

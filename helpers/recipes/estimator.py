@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from helpers.method.inputs import Array
+from helpers.method.notes import note
 from helpers.recipes.table import fit_table
 
 
@@ -60,6 +61,9 @@ class TableRegressor(RegressorMixin, BaseEstimator):
         self.model_ = fit_table(
             rows.assign(**{target: values.ravel()}), target, **self.get_params()
         )
+        for choice in self.model_.choices:  # Inside scikit-learn's tools, nobody prints the model.
+            if choice.startswith("Left out") and "a leak" in choice:
+                note(f"{choice} To use it, pass keep=.")
         self.n_features_in_ = rows.shape[1]
         self.feature_names_in_ = np.asarray(rows.columns, dtype=object)
         return self
