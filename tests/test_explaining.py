@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from made_up import shops
 
 from helpers import Category, Number, Product, fit_model, fit_table
-from helpers.recipes.explaining import TOGETHER, share_out
+from helpers.recipes.explaining import TOGETHER, linked, net_out, share_out
 from helpers.workbook import reports
 
 TABLE = shops()
@@ -172,3 +172,30 @@ def test_true_and_false_can_be_drawn_and_explained(figure):
     reports.effects(model, "late")
     assert [text.get_text() for text in figure().axes[0].get_xticklabels()] == ["False", "True"]
     assert model.explain({"size": 50, "late": True})["effect"]["late"] > 0
+
+
+def test_linked_columns_that_cancel_do_not_outrank_the_real_driver(figure):
+    rng = np.random.RandomState(0)
+    rows = pd.DataFrame({"homes": rng.uniform(0, 100, 500), "income": rng.uniform(0, 30, 500)})
+    rows["rooms"] = rows["homes"] + rng.uniform(0, 9, 500)
+    rows["y"] = rows["income"] + rows["rooms"] - rows["homes"]
+    model = fit_model(rows, "y", [Number("homes"), Number("income"), Number("rooms")])
+    assert [sorted(names) for names in linked(model)] == [["homes", "rooms"]]
+    found = model.importance()[["income", "rooms", "homes"]]
+    assert found.tolist() == pytest.approx([10, 1.5, 1.5], rel=0.1)
+    effects = model.explain({"homes": 90, "rooms": 98, "income": 25})["effect"]
+    assert effects[["income", "rooms", "homes"]].tolist() == pytest.approx([10, 3.5, 0], abs=0.5)
+    reports.effects(model, ["income", "rooms"])
+    assert ["linked" in ax.get_xlabel() for ax in figure().axes] == [False, True]
+
+
+@given(st.lists(st.integers(-99, 99), min_size=2, max_size=6), st.integers(-300, 300))
+def test_netting_flips_no_sign_and_enlarges_nothing(own, joint):
+    net = net_out(own := np.array(own, dtype=float), joint)
+    assert (net * own >= 0).all() and (np.abs(net) <= np.abs(own)).all()
+    assert abs(net.sum()) <= abs(joint) + 1e-9
+
+
+def test_a_model_of_labels_alone_has_no_linked_columns():
+    model = fit_model(TABLE, "sales", [Category("region")])
+    assert linked(model) == [] and model.importance()["region"] > 0

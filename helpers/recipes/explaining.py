@@ -1,6 +1,8 @@
 """What a model does with each of the table's own columns, found by changing one at a time.
 
 Only predictions are used, so a column's bends, products and bumps all count as that column's.
+Linked columns, such as rooms and bedrooms, are also changed together, since a row in which only
+one of them has changed is like no real row. Between them they get no more than that joint change.
 """
 
 from collections.abc import Sequence
@@ -17,6 +19,26 @@ if TYPE_CHECKING:
 
 AVERAGE, TOGETHER = "(average row)", "(columns together)"
 BATCH = 10_000  # Rows predicted at once: enough to be quick, and few enough to fit in memory.
+LINKED = 0.85  # The rank correlation, of either sign, from which two columns are linked.
+
+
+def linked(model: "Model") -> list[list[str]]:
+    """Return each set of numbers or dates that rise and fall together in the training rows."""
+    ranks = model.sample.select_dtypes(["number", "datetime"]).rank()
+    ranks = (ranks - ranks.mean()).fillna(0)
+    units = (ranks / np.sqrt((ranks**2).sum())).fillna(0).to_numpy(dtype=float)
+    _, labels = scipy.sparse.csgraph.connected_components(np.abs(units.T @ units) >= LINKED)
+    sets = [list(ranks.columns[labels == label]) for label in np.unique(labels)]
+    return [names for names in sets if len(names) > 1]
+
+
+def _swapped_together(
+    model: "Model", rows: pd.DataFrame, others: pd.DataFrame, names: list[str]
+) -> Array:
+    """Predict each row with the values that the matching one of the others has in these columns."""
+    rows = rows.reset_index(drop=True)
+    rows[names] = others[names].reset_index(drop=True)
+    return model.predict_typed(rows)
 
 
 def _swapped(model: "Model", rows: pd.DataFrame, swaps: Sequence[tuple[str, Array]]) -> list[Array]:
@@ -63,6 +85,12 @@ def share_out(own: Array, total: float) -> Array:
     return own + np.abs(own) * np.clip((total - own.sum()) / np.abs(own).sum(), -0.5, 0.5)
 
 
+def net_out(own: Array, joint: float) -> Array:
+    """Cancel the own effects of linked columns against each other, down to their joint effect."""
+    kept = np.where(own * joint > 0, own, 0.0)
+    return kept * joint / kept.sum() if abs(kept.sum()) > abs(joint) else kept
+
+
 def explain(model: "Model", row: Rows) -> pd.DataFrame:
     """See `Model.explain`."""
     typed = model.read(row)
@@ -79,7 +107,12 @@ def explain(model: "Model", row: Rows) -> pd.DataFrame:
         np.average(end - forward(predictions), weights=weights)
         for predictions, (_, weights) in zip(others, usual.values(), strict=True)
     ]
-    parts = pd.Series(share_out(np.array(own), end - start), index=model.columns)
+    parts = pd.Series(own, index=model.columns)
+    for names in linked(model):
+        copies = typed.iloc[np.zeros(len(model.sample), dtype=int)]
+        joint = end - forward(_swapped_together(model, copies, model.sample, names)).mean()
+        parts[names] = net_out(parts[names].to_numpy(), joint)
+    parts[:] = share_out(parts.to_numpy(), end - start)
     parts = parts.sort_values(key=np.abs, ascending=False, kind="stable")
     if abs(rest := end - start - parts.sum()) > 1e-12 * (abs(start) + parts.abs().sum()):
         parts[TOGETHER] = rest
@@ -107,6 +140,10 @@ def importance(model: "Model") -> pd.Series:
     swaps = [(name, rows[name].to_numpy()[theirs]) for name in model.columns]
     moves = [np.abs(after - before).mean() for after in _swapped(model, rows, swaps)]
     found = pd.Series(moves, index=model.columns, name="importance")
+    for names in linked(model):
+        after = _swapped_together(model, rows.iloc[mine], rows.iloc[theirs], names)
+        if (joint := np.abs(after - before).mean()) < found[names].sum():
+            found[names] *= joint / found[names].sum()
     found = found.reindex([*model.columns, *model.unused], fill_value=0.0)
     return found.sort_values(ascending=False, kind="stable")
 

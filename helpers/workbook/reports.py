@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 
 from helpers.method.inputs import Rows, as_rows
 from helpers.method.notes import count, rounded
-from helpers.recipes.explaining import TOGETHER
+from helpers.recipes.explaining import TOGETHER, linked
 from helpers.recipes.model import Model
 from helpers.workbook import plots
 
@@ -57,14 +57,19 @@ def effects(model: Model, columns: str | Sequence[str] | None = None, source: st
     if not columns:
         raise ValueError("Name at least one column, or leave the argument out.")
     curves = [model.effect(name) for name in columns]
+    tied = {name for names in linked(model) for name in names}
     across = min(len(curves), 3)
     down = -(-len(curves) // across)
     size = (max(3 * across, 6), 0.5 + 3 * down)
     figure, axes = plt.subplots(down, across, figsize=size, sharey=True, squeeze=False)
     for ax, name, curve in zip(axes.flat, columns, curves, strict=False):
         _draw_effect(ax, curve, joined=name not in model.novelty.groups)
-        unit = model.schema.columns[name].unit
-        plots.label(ax, "", _short(name) + (f" ({unit})" if unit else ""), "")
+        label = _short(name)
+        if unit := model.schema.columns[name].unit:
+            label += f" ({unit})"
+        if name in tied:
+            label += "\n(linked: seldom changes alone)"
+        plots.label(ax, "", label, "")
     for ax in axes.flat[len(curves) :]:
         ax.remove()
     for ax in axes[:, 0]:
