@@ -67,6 +67,9 @@ def tidy(*cells, name="x", asked=()):
         ("2,5M€", 2_500_000),
         ("20k km", 20_000),
         ("3.5万", 35_000),
+        ("€ 1.100,=", 1100),
+        *[(f"1,5 {word}", 1_500_000) for word in ["miljoen", "milione", "millón", "milhões"]],
+        ("1,200.00 CR", nan),
         *[(cell, nan) for cell in ["119¹", "119²", "¹119", "119*", "119†", "119[1]", "119 (a)"]],
         *[(cell, nan) for cell in ["1½", "2Acres", "85 m", "5%", "2B", "3x4", ">5", "~5", "5+"]],
         (None, nan),
@@ -93,6 +96,8 @@ def test_one_number(cell, value):
         (["20.5k", "1.1M", "900", "1.2m", "2B"], [20500, 1.1e6, 900, 1.2e6, 2e9]),
         (["8.61 Lakh", "1.28 Cr", "5 L"], [861_000, 12_800_000, 500_000]),
         (["1.5 m", "2 m"], [1.5, 2]),
+        (["Fr. 950.–", "CHF 1'200.50"], [950, 1200.5]),
+        (["k.A.", "n.v.t.", "s/d", "#NV", "5"], [nan, nan, nan, nan, 5]),
         (["0,000 km", "5,000 km", "1,66,000 km"], [0, 5000, 166_000]),
         (["0,000 km", "5,000 km", "12,000 km"], [0, 5000, 12_000]),
         (["12%", "0", "15", "7.5%", "1%"], [0.12, 0, nan, 0.075, 0.01]),
@@ -150,11 +155,14 @@ def test_a_cell_is_a_number_only_if_all_of_it_is_accounted_for(amounts, unit, st
         (["12:30", "13:45"], [12.5, 13.75]),
         (["12:30 AM", "1:45 p.m."], [0.5, 13.75]),
         (["54:00", "1:06:00"], [0.9, 1.1]),
+        (["08:30", "09:15:00"], [8.5, 9.25]),
+        (["2 u 30 min", "2 ore e 30 minuti", "2,5 timmar"], [2.5] * 3),
+        (["1.500 h", "2 h", "30 min"], [nan, 2, 0.5]),
         (["1:30.0", "0:36.0"], [0.025, 0.01]),
     ],
 )
 def test_durations_and_times_of_day_are_hours(cells, hours):
-    assert tidy(*cells)[0].tolist() == pytest.approx(hours)
+    assert tidy(*cells)[0].tolist() == pytest.approx(hours, nan_ok=True)
 
 
 @pytest.mark.parametrize(
@@ -163,12 +171,23 @@ def test_durations_and_times_of_day_are_hours(cells, hours):
         ("13-Oct-70", "1970-10-13"),
         ("13/02/55", "1955-02-13"),
         ("13/02/30", "2030-02-13"),
+        ("03.2024", "2024-03"),
+        ("15. 1. 2024", "2024-01-15"),
+        *[(f"15.01.2024 {t}", "2024-01-15 14:30") for t in ["14.30", "14h30", "14:30 Uhr"]],
         *[(c, "2024-03") for c in ["Mar-24", "Mrz 24", "March 2024", "2024-03", "03/2024"]],
         *[(c, "2024-08-01") for c in ["1er août 2024", "1 de agosto de 2024", "1. Aug. 2024"]],
     ],
 )
 def test_months_and_short_years(cell, day):
     assert tidy(cell)[0].tolist() == [pd.Timestamp(day)]
+
+
+@pytest.mark.parametrize("form", ["%b-%y", "%b %y", "%m.%Y", "%d-%m-%y", "{0.day}.{0.month}.%y"])
+@pytest.mark.parametrize("months", [14, 360])
+def test_a_run_of_months(form, months):
+    days = pd.date_range("1996-01-01", periods=months, freq="MS").tolist()
+    cells = [day.strftime(form.format(day)) for day in days]
+    assert tidy(*cells, name="Datum", asked=["day"])[0].tolist() == days
 
 
 def test_mixed_units_are_not_merged():
@@ -204,6 +223,9 @@ def test_an_unfamiliar_unit_is_read_when_the_numbers_vary():
         ["1st", "2nd", "3rd"],
         ["4WD", "2WD"],
         ["Mar 15", "Mar 16", "Mar 17"],
+        ["Jan 15", "Feb 20", "Mar 03"],
+        ["24-01-15", "24-02-16", "24-03-17"],
+        ["500 Cr", "200 Dr", "300 Cr"],
         ["Gen 10", "Gen 11"],
         ["Market 12", "Decade 20"],
         ["0", "1", "2", "3+", "3+"],

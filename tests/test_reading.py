@@ -104,6 +104,10 @@ def test_a_clean_file_is_read_without_remark(read, caplog, content):
         (CLEAN + "Mittelwert,,71.9,1750\nHöchstwert,,81.5,3100\n", "2 rows (5, 6)"),
         (CLEAN + "All shops,,215.75,5250\n", "1 row (5), holding totals"),
         (CLEAN + "Yhteensä,,215.75,5250\n", "1 row (5), holding totals"),
+        (CLEAN + "Aantal,,3,3\nEindtotaal,,215.75,5250\n", "2 rows (5, 6)"),
+        (CLEAN + "Massimo,,81.5,3100\nMinimo,,64.25,950\n", "2 rows (5, 6)"),
+        (CLEAN + "Summe,,215.75,5250\nVorjahr,,190,4800\n", "2 rows (5, 6)"),
+        (HEADER + "I alt,,215.75,5250\n" + BODY, "1 row (2), holding totals"),
         (CLEAN + "Total,,,9999\n", "1 row (5), holding totals"),
         (f"North\n{HEADER}{FIRST}\nSouth\n{HEADER}{''.join(REST)}", "1 row (6), repeating"),
         (f"{HEADER}{FIRST}Region,South\n{HEADER}{''.join(REST)}", "titles or notes: 'Region"),
@@ -150,6 +154,10 @@ def test_an_untidy_file_gives_the_same_table_and_says_how(read, caplog, tmp_path
         (
             "state,n\nGood,5\nFair,2\nAverage,9\n",
             {"state": ["Good", "Fair", "Average"], "n": [5, 2, 9]},
+        ),
+        (
+            "r,n\na,5\nb,6\nSous-total,11\nc,1\nd,3\nDelsumma,4\nTotalt,15\n",
+            {"r": list("abcd"), "n": [5, 6, 1, 3]},
         ),
         ("who,n\nAnn,5\nBo,9\nMax,2\n", {"who": ["Ann", "Bo", "Max"], "n": [5, 9, 2]}),
         (
@@ -221,6 +229,19 @@ def test_a_summary_in_any_language_is_known_by_its_numbers(read, foot, rows):
     assert len(read(f"shop,a,b\n{shops}{foot}\n")) == rows
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Ann,3,0,0|Gus,5,1,1|Mina,3,1,1|Media,1,1,1|Max,3,0,|Jo,3,0,1|Ida,1,0,0|Bo,5,1,0",
+        "Bo,2,2,5|Cy,0,4,4|Anna,4,4,5|Mittel,,3,0|Kai,2,2,3",
+        "Ann,1,70,5|Bo,2,55,9|Total,,61,7",
+        "Ann,2,0,0|Bo,1,0,0|Cy,0,0,0|Di,1,0,0|Ed,1,0,0|Fay,5,0,0",
+    ],
+)
+def test_rows_that_only_look_like_summaries_are_kept(read, rows):
+    assert len(read("who,a,b,c\n" + rows.replace("|", "\n"))) == rows.count("|") + 1
+
+
 def test_a_header_that_nothing_confirms_is_pointed_out(read, caplog):
     assert len(read("Ann,Oslo\nBo,Lyon\n")) == 1 and "names=" in caplog.text
 
@@ -280,6 +301,7 @@ def test_the_named_argument_settles_it(read, content, message, options, first):
         ("a,b\n" + "1,2\n" * 300 + "3,4,5\n", "row 302 has 3 cells"),
         ("red,S\nblue,M\nred,L\ngreen,M\n", "no header"),
         ("a,b\n" + "1,2\n" * 4 + "\nb,c\n5,6\n7,8\n", "row 7 starts a second table"),
+        ("a,b\n" + "1,2\n" * 4 + "b,a\n5,6\n7,8\n", "row 6 starts a second table"),
         ('a,b\n"x,1\ny,2\nz,3\n', "never closed"),
         ("a," * 2001 + "\n" + "1," * 2001, "limit is 2,000"),
     ],
@@ -342,7 +364,7 @@ def test_a_workbook_that_unpacks_beyond_the_limit(workbook, monkeypatch):
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 2_000_000)
     monkeypatch.setattr(grid, "MAX_BYTES", 1_000_000)
-    with pytest.raises(ValueError, match="limit is 1 MB"):
+    with pytest.raises(ValueError, match="limit is 1,000,000"):
         read_table(path)
 
 

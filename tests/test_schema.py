@@ -46,7 +46,8 @@ def test_a_second_file_a_frame_and_a_dict_are_read_as_in_training(train, tmp_pat
     schema = Schema.from_data(json.loads(json.dumps(Schema.learn(cut(train)).to_data())))
     assert schema == Schema.learn(cut(train))
     path = save(tmp_path / "new.csv", [HEADER, NEW], sep)
-    for rows in schema.read(path), pd.read_csv(path, sep=sep), dict(zip(HEADER, NEW, strict=True)):
+    row = dict(zip(HEADER, NEW, strict=True))
+    for rows in schema.read(path), pd.DataFrame([row]), row:
         assert typed(schema, rows) == TYPED
     path = save(tmp_path / "new.csv", [HEADER[:4], NEW[:4]], sep)
     assert typed(schema.select(HEADER[:4]), read_table(path)) == TYPED[:4]
@@ -57,21 +58,52 @@ def test_a_model_predicts_the_same_from_a_file_a_frame_and_a_dict(train, tmp_pat
     names, cells = ["km", "region", "code"], ["50.000", "NA", "60"]
     path = save(tmp_path / "new.csv", [names, cells], "\t")
     expected = model.predict({"km": 50_000, "region": "NA", "code": "060"})
-    for rows in read_table(path), pd.read_csv(path, sep="\t"), dict(zip(names, cells, strict=True)):
+    row = dict(zip(names, cells, strict=True))
+    for rows in read_table(path), pd.DataFrame([row]), row:
         assert model.predict(rows) == pytest.approx(expected)
     assert model.predict_file(path)["prediction"].tolist() == pytest.approx(expected, rel=1e-3)
 
 
-def test_numbers_given_as_numbers_are_left_alone(train):
-    schema = Schema.learn(train).select(["km"])
-    for rows in {"km": 150.0}, pd.DataFrame({"km": [150]}):
-        assert typed(schema, rows) == [150]
+def test_numbers_and_gaps_in_a_plain_frame_are_left_alone(train):
+    rows = pd.DataFrame({"km": [150.0, 12.0, 12.345], "region": [None, "EU", np.nan]})
+    result, remarks = Schema.learn(train).select(list(rows)).apply(rows)
+    assert result["km"].tolist() == [150, 12, 12.345] and not remarks
+    assert result["region"].isna().tolist() == [True, False, True]
 
 
-def test_pandas_floats_become_thousands_only_where_that_is_likelier(train):
-    rows = pd.DataFrame({"km": [31.653, 150.0, 900.0]})
-    result, [remark] = Schema.learn(train).select(["km"]).apply(rows)
-    assert result["km"].tolist() == [31_653, 150_000, 900] and remark.rows.tolist() == [0, 1]
+@pytest.mark.parametrize(
+    ("trained", "later", "values"),
+    [
+        (["1,5", "2,25"], ["1,250"], [1.25]),
+        (["1,5", "2,25"], ["1.250"], [1250]),
+        (["1,5", "2,25"], ["1.250", "1.5"], [1.25, 1.5]),
+        (["1:02:10", "59:30"], ["45:00"], [0.75]),
+        (["2h 5m", "3h"], ["45 min"], [0.75]),
+        (
+            ["01/13/2024"],
+            ["13/02/2024", "01/02/2024"],
+            pd.to_datetime(["2024-02-13", "2024-02-01"]),
+        ),
+    ],
+)
+def test_a_second_table_agrees_with_its_file(tmp_path, trained, later, values):
+    def file(cells):
+        return save(tmp_path / "a.tsv", [["x", "n"], *([cell, "1"] for cell in cells)], "\t")
+
+    schema = Schema.learn(read_table(file(trained))).select(["x"])
+    for rows in read_table(file(later)), schema.read(file(later)), {"x": later}:
+        assert schema.apply(rows)[0]["x"].tolist() == list(values)
+
+
+def test_a_guess_that_cannot_be_undone_is_refused(tmp_path):
+    later = read_table(save(tmp_path / "a.tsv", [["x", "n"], ["1,250", "1"], ["3", "1"]], "\t"))
+    with pytest.raises(ValueError, match="guess how 'x'.*decimal="):
+        Schema.learn({"x": ["1,5", "2,25"]}).apply(later)
+
+
+def test_stored_fields_that_are_not_used_are_ignored():
+    schema = Schema.from_data([{"name": "km", "kind": "number", "style": ",", "low": 9.0}])
+    assert typed(schema, {"km": "150.000"}) == [150_000]
 
 
 def test_applying_twice_changes_nothing(train):

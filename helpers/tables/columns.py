@@ -19,7 +19,6 @@ from helpers.tables.parsing import FAMILIAR, Reading, as_text, read_date, read_d
 STYLES = {"number": (".", ","), "date": ("day", "month"), "duration": ("h:mm", "m:ss")}
 LOCAL_CLOCK = "read by the local clock, since the training dates had no time zone"
 FOOTNOTE = r"(?<![mM])[¹²³⁰-⁹*†‡]$|\[\w+\]$"
-STAND_IN = "taken for a stand-in for missing values"
 
 
 class Remark(NamedTuple):
@@ -81,6 +80,8 @@ class Cells:
         self.codes, self.distinct = pd.factorize(cells)
         self.texts = np.array([as_text(cell) for cell in self.distinct], dtype=object)
         self.given = np.array([not parsing.NO_VALUE.fullmatch(t) for t in self.texts], dtype=bool)
+        self.gaps = ~self.given
+        self.gaps[self.gaps] = [bool(parsing.GAP.fullmatch(t)) for t in self.texts[self.gaps]]
         self.sizes, self.readings = np.bincount(self.codes), dict[str, Reading]()
 
     @cached_property
@@ -112,27 +113,26 @@ class Column:
     kind: str  # "number", "date", "duration" or "text"
     style: str = ""  # one of the kind's STYLES, if any cell needed one
     guessed: bool = False  # whether the style is only the usual one for such a file
+    ratio: float = 0.0  # what the other style would multiply every value by, if that is one number
     unit: str = ""  # a cell in any other unit is a gap
     letters: bool = False  # whether B is a billion
     mixed: str = ""  # the units found, if there was more than one
     zone: str = ""
     stand_in: float | None = None  # a number such as -999 that means no value
-    low: float = 0.0  # the 10th percentile, if points separate the thousands
-    high: float = 0.0  # and then the largest number
-    levels: list[str] = field(default_factory=list)  # which of NA, None and - are not gaps
-    complete: bool = False  # whether no cell of a text column was empty
+    levels: list[str] = field(default_factory=list)  # which of NA and - are not gaps
+    gap: str = ""  # how a text column's gaps were written, if all alike
 
     def parse(self, cells: Cells) -> tuple[Array, list[Remark]]:
         """Return each distinct cell as text, a number, a date or hours, and count the gaps."""
         if self.kind == "text":
-            gaps = np.array([bool(parsing.GAP.fullmatch(text)) for text in cells.texts], bool)
-            gaps = (gaps | (cells.texts == "None")) & ~np.isin(cells.texts, self.levels)
+            gaps = cells.gaps & ~np.isin(cells.texts, self.levels)
             said = cells.remark(gaps & (cells.texts != ""), "taken as missing")
             return np.where(gaps, np.nan, cells.texts), said
         if self.kind != "date" and self.style != "," and cells.plain is not None:
             return cells.plain, []
         first, second, _, offset, _ = readings = cells.read(self.kind, self.letters)
-        style = self.style or _choose_style(self.kind, cells, readings)[0]
+        style = _proven_style(self.kind, readings) or self.style
+        style = style or _choose_style(self.kind, cells, readings)[0]
         if style == STYLES[self.kind][1]:
             first, second = second, first
         found = np.where(np.isnan(first), second, first)
@@ -142,7 +142,7 @@ class Column:
         said = cells.remark(unread, f"could not be read as {noun} and left missing")
         said += cells.remark(~cells.given & (cells.texts != ""), "taken as missing")
         if not style:
-            found[doubtful := np.abs(first - second) > 0] = np.nan
+            found[doubtful := readings.doubtful] = np.nan
             advice = "write 2024-01-31" if self.kind == "date" else "write 1234 or 1.2340"
             said += cells.remark(doubtful, f"could be read in two ways ({advice}) and left missing")
         if self.kind != "date":
@@ -188,10 +188,11 @@ def learn_column(cells: Cells, text: bool = False) -> Column:
         varied = read.sum() > 10 and (bad <= good / 9 or (strays.sum() <= 3 and not column.mixed))
         if good > bad and (bad <= max(1, good / 100) or varied):
             return _learn_style(column, cells, readings)
-    levels = ["None"] if np.isin(cells.texts, ["None", "none"]).any() else []
+    column, gaps = Column("text", mixed=column.mixed), cells.texts[cells.gaps]
     if sample and all(re.fullmatch(r"[A-Z]{2}|EMEA|APAC|LATAM|\+", text) for text in sample):
-        levels += [text for text in ("NA", "-") if text in cells.texts]  # as beside EU, or +
-    return Column("text", mixed=column.mixed, levels=levels, complete="" not in cells.texts)
+        column.levels = [text for text in ("NA", "-") if text in gaps]  # as beside EU, or +
+    column.gap = gaps[0] if len(gaps) == 1 else ""
+    return column
 
 
 def _choose_kind(cells: Cells, sample: list[str]) -> str:
@@ -202,19 +203,30 @@ def _choose_kind(cells: Cells, sample: list[str]) -> str:
     if not sample or even or padded > cells.codes[:200].size / 20 or re.search(r"\d{16}", digits):
         return "text"  # codes, such as 01234
     amounts = {text: a.unit for text in sample if (a := read_number(text)).found}
+    if "dr" in amounts.values():
+        return "text"  # a ledger, in which Cr is a credit and not a crore
     # Five digits could be a price, so they need a plain name: `SaleDate`, not `sales to date`.
     words = {w.lower() for w in re.findall("[A-Z]?[a-z]+|[A-Z]+", str(cells.name))} - {"of", "de"}
     serial = len(words) <= 2 and words & {"date", "datum", "fecha"}
     named = re.search("dat[eu]|day|fecha", str(cells.name).lower())
-    dated = [t for t in sample if amounts.get(t) != "" or serial or (named and len(t) == 8)]
+    bare = {text for text in sample if amounts.get(text) == "" and text[0] != "0"}
+    dated = [t for t in sample if t not in bare or serial or (named and len(t) == 8)]
     if sum(read_date(text).found for text in dated) > len(sample) / 2:
-        pairs = re.findall(r"(?m)^([^\W\d]+)\W+([0-3]\d)$", "\n".join(sample))
-        days = len({day for _, day in pairs}) >= 2 * len({month for month, _ in pairs}) > 0
-        return "text" if days else "date"  # Mar 15 and Mar 16 are days, but of which year?
+        return "text" if _false_years(sample) else "date"
     spans = [amounts.get(t, "") for t in sample if read_duration(t).found and amounts.get(t) != ""]
     if len(spans) > len(sample) / 2 and not (len(set(spans)) == 1 and spans[0].isalpha()):
         return "duration"  # unless all are in one unit, as in 5 min
     return "number" if len(amounts) > len(sample) / 3 else "text"
+
+
+def _false_years(dates: list[str]) -> bool:
+    """Say whether the last digits are no year, as in `Mar 15`, `24-03-15` and version 1.2.10."""
+    if all(re.fullmatch(r"\d\.\d\d?\.[01]?\d", text) for text in dates):
+        return True
+    form = r"(?m)^([^\W\d]+ |(?:1\d|2[0-7])(?=-\d\d-)).*(?<!\d)(0[1-9]|[12]\d|3[01])$"
+    pairs = re.findall(form, "\n".join(text for text in dates if text.count(" ") < 2))
+    starts, ends = {start for start, _ in pairs}, {int(end) for _, end in pairs}
+    return len(pairs) == len(dates) and max(ends) - min(ends) + 1 >= 2 * len(starts)
 
 
 def _learn_unit(column: Column, cells: Cells, readings: Reading) -> None:
@@ -234,55 +246,71 @@ def _learn_style(column: Column, cells: Cells, readings: Reading) -> Column:
     """Add the column's style, and what follows from it."""
     column.style, column.guessed = _choose_style(column.kind, cells, readings)
     first, second = readings[:2]
-    if not column.style and (doubtful := np.abs(first - second) > 0).any():
-        i = doubtful.argmax()
+    if not column.style and readings.doubtful.any():
+        i = readings.doubtful.argmax()
         ways = f'be {first[i]:.15g} or {second[i]:.15g}. Pass decimal="." or decimal=","'
         if column.kind == "date":
             ways = "have the day or the month first. Pass dayfirst=True or dayfirst=False"
         raise ValueError(
             f"In column {cells.name!r}, {cells.texts[i]!r} could {ways} to read_table."
         )
-    if column.style == "," and re.search(r"\.\d", " ".join(cells.texts)):
-        column.low, column.high = np.nanquantile(np.abs(second[cells.codes]), [0.1, 1]).tolist()
+    if column.guessed and column.kind != "date":
+        own, other = (first, second) if column.style == STYLES[column.kind][0] else (second, first)
+        ratios = set(np.round(other[abs(own) > 0] / own[abs(own) > 0], 12))
+        column.ratio = float(ratios.pop()) if len(ratios) == 1 else 0.0
     column.zone = "" if np.isnan(readings.offset).all() else "UTC"
     return column
 
 
+def _proven_style(kind: str, readings: Reading) -> str:
+    """Return the style that a column's own cells call for. One odd cell in many is no proof."""
+    (best, votes), (_, against) = _proofs(kind, readings).most_common()
+    return best if votes > 9 * against and 20 * votes >= readings.doubtful.sum() else ""
+
+
 def _choose_style(kind: str, cells: Cells, readings: Reading) -> tuple[str, bool]:
     """Return a column's style, or "" if that is open, and whether it is only a guess."""
-    (one, two), (first, second), hints = STYLES[kind], readings[:2], cells.hints
-    doubtful, sure = np.abs(first - second) > 0, np.abs(first[first == second])
-    if kind == "duration":  # Beside 1:02:10, 59:30 is minutes and seconds.
-        mixed = any(text.count(":") == 2 for text in cells.texts) and sure.max(initial=0) < 10
-        return two if mixed and doubtful.any() else one, False
-    proofs = _proofs(kind, readings)
-    best, other = sorted((one, two), key=lambda style: -proofs[style])
-    if proofs[best] > 9 * proofs[other] and 20 * proofs[best] >= doubtful.sum():
-        return best, False
-    asked = [style for style in (one, two) if style in hints.asked]
+    if proven := _proven_style(kind, readings):
+        return proven, False
+    asked = [style for style in STYLES[kind] if style in cells.hints.asked]
     if len(asked) == 1:
         return asked[0], False
-    if not doubtful.any():
+    if not readings.doubtful.any():
         return "", False
-    text, unit = " ".join(cells.texts[doubtful]), readings.unit[doubtful.argmax()]
-    shown = {style for style in (one, two) if hints.habits[style]}
-    if kind == "date":
-        shown = {one} if re.match(r"\d+\.", text) else shown
-    elif unit in ("$", "£") and "," in text:
-        shown = {one}
-    elif re.search(r"\.\d", text):
+    usual = _usual_style(kind, cells, readings)
+    return usual, not cells.hints.habits[usual]
+
+
+def _usual_style(kind: str, cells: Cells, readings: Reading) -> str:
+    """Settle doubtful cells by their look and by the rest of the table, or return ""."""
+    text, unit = " ".join(cells.texts[readings.doubtful]), readings.unit[readings.doubtful][0]
+    sure = np.abs(readings.first[readings.first == readings.second])
+    if kind == "duration":  # Beside 1:02:10, 59:30 is minutes and seconds.
+        mixed = any(cell.count(":") == 2 for cell in cells.texts)
+        return "m:ss" if mixed and sure.min(initial=3) < 3 and sure.max() < 10 else "h:mm"
+    shown = [style for style in STYLES[kind] if cells.hints.habits[style]]
+    if kind == "date" and re.match(r"\d+\.", text):
+        return "day"
+    if unit in ("$", "£", "₹") and "," in text:
+        return "."
+    if kind == "number" and re.search(r"\.\d", text):
         # Points may well separate thousands in 12.500 €, or in 12.500 beside 900.
         beside = 0 < sure.max(initial=0) < 1000 and (sure.max() >= 100 or re.search(r"0\b", text))
-        thousands = beside or unit in ("€", "km", "rp", "r$", "kr")
-        if hints.sep == ";" and not shown and (thousands or not re.search(r"\.(?!000)\d", text)):
-            return two, True
-        if thousands and shown != {two}:
-            return "", True
+        thousands = beside or unit == "km" or (is_money(unit) and unit not in ("$", "£"))
+        if (
+            cells.hints.sep == ";"
+            and not shown
+            and (thousands or not re.search(r"\.(?!000)", text))
+        ):
+            return ","
+        if thousands and shown != [","]:
+            return ""
     if len(shown) == 1:
-        return shown.pop(), False
-    if kind == "number" and hints.sep != ";" and not shown:
-        return one, True
-    return best if proofs[best] > proofs[other] else "", True
+        return shown[0]
+    if kind == "number" and cells.hints.sep != ";" and not shown:
+        return "."
+    (best, votes), (_, against) = _proofs(kind, readings).most_common()
+    return best if votes > against else ""
 
 
 def find_stand_in(numbers: Array) -> float | None:

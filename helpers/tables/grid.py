@@ -88,23 +88,15 @@ def open_file(
             remarks.append(f"Ignored the {padded[1] or padded[2]!r} that pads the rows' ends.")
     sep = sep or _separator(text)
     rows = [[cell.strip() for cell in row] for row in islice(csv_rows(text, sep), height)]
-    _check_shape(text.count("\n") + 1, max(map(len, rows), default=0))
+    _check_size(height=text.count("\n") + 1, width=max(map(len, rows), default=0))
     return Grid(rows, remarks, text, sep)
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"it holds {size / 1e6:,.0f} MB of data, and the limit is {MAX_BYTES / 1e6:,.0f} MB. "
-            "Save fewer rows or columns."
-        )
-
-
-def _check_shape(height: int, width: int) -> None:
-    if width > MAX_COLUMNS:
-        raise ValueError(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
-    if height * width > MAX_CELLS:
-        raise ValueError(f"it has more than the limit of {MAX_CELLS:,} cells. Save fewer rows.")
+def _check_size(size: int = 0, height: int = 0, width: int = 0) -> None:
+    limits = {"bytes": MAX_BYTES, "columns": MAX_COLUMNS, "cells": MAX_CELLS}
+    for found, (what, limit) in zip((size, width, height * width), limits.items(), strict=True):
+        if found > limit:
+            raise ValueError(f"it holds {found:,} {what}, and the limit is {limit:,}. Save less.")
 
 
 def _decode(raw: bytes, encoding: str | None) -> tuple[str, list[str]]:
@@ -168,14 +160,14 @@ def _open_sheet(raw: bytes, name: str | None) -> Grid:
         name = max(sizes, key=sizes.__getitem__)
         # One far-off cell makes a sheet that fills memory, so it is measured before it is opened.
         if places := re.findall(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>', xml.get(name, b"")):
-            _check_shape(int(places[-1][1]), max(map(_column_number, dict(places))))
+            _check_size(height=int(places[-1][1]), width=max(map(_column_number, dict(places))))
         sheet = load(name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, SyntaxError):
         raise ValueError(
             "this is not a workbook that can be opened. It may be a zip archive to unpack, "
             "another kind of document, damaged, or protected by a password."
         ) from None
-    _check_shape(sheet.total_height + 1, sheet.total_width + 1)
+    _check_size(height=sheet.total_height + 1, width=sheet.total_width + 1)
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True) if sheet.height else []
     rows = [[c.strip() if isinstance(c, str) else getattr(c, "value", c) for c in r] for r in cells]
     if others := [other for other, size in sizes.items() if size and other != name]:

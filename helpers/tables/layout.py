@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,29 +9,8 @@ import pandas as pd
 
 from helpers.method.inputs import Array
 from helpers.method.notes import count
-from helpers.tables.columns import Cells, Hints
-from helpers.tables.parsing import NO_VALUE, as_text, is_value, read_number
-
-TOTAL = "total|totals|subtotal|totaal|totale|totales|totaux|sum|summe|summa|suma|somme|soma|итого"
-TOTAL += "|zwischensumme|gesamt|gesamtsumme|gesamtergebnis|insgesamt|合计|合計"
-STATISTICS: dict[str, Any] = {
-    rf"{TOTAL}|all\w?|tous|todos|overall": np.sum,
-    r"average|avg|mean|mittel\w*|durchschnitt|moyenne|m[eé]dia|promedio|gemiddeld\w*|ø": np.mean,
-    r"m[eé]dian\w?": np.median,
-    r"m[aá]x\w*|highest": np.max,
-    r"m[ií]n\w*|lowest": np.min,
-    r"count|n|anzahl|nombre": len,
-    r"st\w*\.? ?d\w*|sd": partial(np.std, ddof=1),
-}
-
-
-def shape(cell: Any) -> str:
-    """Say whether a cell is a "gap", a "word", a "year", a "date" or another "value"."""
-    if plain := re.fullmatch(r"((?:19|20)\d\d)|-?\d+(?:\.\d+)?", as_text(cell)):
-        return "year" if plain[1] else "value"
-    if not is_value(cell):
-        return "gap" if NO_VALUE.fullmatch(as_text(cell)) else "word"
-    return "value" if read_number(cell).found else "date"
+from helpers.tables.parsing import as_text, is_value, shape
+from helpers.tables.summaries import Summaries
 
 
 def skipped(rows: Any, reason: str, first: Any) -> str:
@@ -57,9 +35,8 @@ class Head:
         mostly = self.values[1:].sum(axis=0) >= self.words[1:].sum(axis=0) / 2
         self.typed = self.values.any(axis=0) & mostly
         # Names are words above values, or several years or dates above values of another shape.
-        unlike = (shapes[:, None] != shapes[(len(shapes) + 1) // 2 :]).sum(axis=1) > len(
-            shapes
-        ) // 5
+        lower_half = shapes[(len(shapes) + 1) // 2 :]
+        unlike = (shapes[:, None] != lower_half).sum(axis=1) > len(shapes) // 5
         unlike &= np.isin(shapes, ["year", "date"]) & self.typed
         unlike &= ((unlike.sum(axis=1) > 1) & (shapes != "value").all(axis=1))[:, None]
         self.names = (self.words & self.typed) | unlike
@@ -186,70 +163,18 @@ def find_data(body: pd.DataFrame, filled: Array, above: list[Any], remarks: list
             if apart or typed[j] or re.search(r":|^[*#©(`]|( \S+){4}", str(text)):
                 notes.add(i)
     skip(notes, "holding titles or notes")
-    for i in np.flatnonzero(keep[1:] & ~keep[:-1])[:1000] + 1:
+    # Another header follows a skipped row, or has one of this header's names among the values.
+    starts = np.append(False, ~keep[:-1])
+    if (values := body[typed.argmax()]).dtype == object:
+        starts |= values.isin([cell for row in above for cell in row if cell != ""])
+    for i in np.flatnonzero(keep & starts)[:1000]:
         if typed.sum() > 1 and all(shape(cell) == "word" for cell in body.iloc[i, typed]):
             raise ValueError(f"row {len(above) + i + 1} starts a second table. Save each alone.")
-    summaries, doubtful = _summaries(body, filled, np.flatnonzero(keep), typed)
-    skip(summaries, "holding totals or other summaries")
-    if doubtful:
+    summaries = Summaries(body, np.flatnonzero(keep), typed)
+    skip(summaries.found, "holding totals or other summaries")
+    if doubtful := summaries.labelled - summaries.found:
         remarks.append(
             f"Kept {count(len(doubtful), 'row')} labelled as totals, first row "
             f"{len(above) + min(doubtful) + 1}. Remove them if they sum other rows."
         )
     return keep
-
-
-def _summaries(body: pd.DataFrame, filled: Array, rows: Array, typed: Array) -> tuple[set, set]:
-    """Return the rows whose numbers describe those above, and the "totals" whose numbers do not."""
-
-    @cache
-    def numbers(j: int) -> Array:
-        cells = Cells("", body[j], Hints())
-        return np.array(cells.read("number")[:2], dtype=float)[:, cells.codes]
-
-    def describes(i: int, above: Array, statistics: Any, exactly: bool = False) -> bool:
-        agree = []
-        for j in np.flatnonzero(typed & filled[i]) if statistics else []:
-            styles = [(style[i], style[above][~np.isnan(style[above])]) for style in numbers(j)]
-            styles = [(own, rest) for own, rest in styles if abs(own) > 0 and rest.size > 1]
-            if styles and (styles[0][1] != styles[0][0]).any():
-                slack = 0.51 / 10 ** len(f"{styles[0][0]:.12g}".partition(".")[2])
-                slack = min(slack, np.ptp(styles[0][1]) / 1000) if exactly else slack
-                misses = [abs(f(rest) - own) for own, rest in styles for f in statistics]
-                agree.append(min(misses) <= slack)
-        return sum(agree) >= max(2, len(agree)) if exactly else sum(agree) > len(agree) / 2
-
-    totals, found, labelled = set[int](), set[int](), re.compile(rf" ({TOTAL})\b")
-    for j in [j for j in body.columns[:3] if body[j].dtype == object and (j == 0 or not typed[j])]:
-        if named := [text for text in body[j].unique() if labelled.search(f" {text}".lower())]:
-            totals.update(np.intersect1d(np.flatnonzero(body[j].isin(named)), rows)[-500:])
-    for i in sorted(totals):
-        above = rows[(rows < i) & ~np.isin(rows, list(found))]
-        if any(describes(i, above[above > last], [np.sum]) for last in {-1, max(found | {-1})}):
-            found.add(i)
-
-    # At the foot, the first summary needs its statistic's name, or numbers that speak for it.
-    tail = body.iloc[rows[-40:]].to_numpy(object, na_value="")
-    sizes = np.abs([[np.fmax(*read_number(cell)[:2]) for cell in row] for row in tail[:, typed]])
-    for k in range(max(1, len(tail) - 10), len(tail)):
-        first, *rest = rows[k - len(tail) :]
-        above = rows[(rows < first) & ~np.isin(rows, list(found))]
-        fresh = [[c for c in row if shape(c) == "word" and c not in tail[:k]] for row in tail[k:]]
-        blank = ((tail[k:] == "") & (tail[:k] != "").all(axis=0)).any(axis=1)
-        if not (blank | [bool(words) for words in fresh]).all():
-            continue
-        label = " ".join(map(str, fresh[0])).lower()
-        statistics = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
-        if sum(shape(cell) == "word" for cell in tail[k]) > 1:
-            statistics = [f for f in statistics if f is np.sum]
-        large = sizes[k] > np.fmax.reduce(sizes[:k]) * (1 + len(above) // 1000)
-        if len(above) * typed.sum() > 4 and large.any():
-            statistics.append(np.sum)
-        stale = blank[0] and re.fullmatch(rf"(grand )?({TOTAL})\W*", label)
-        starts = stale or describes(first, above, statistics)
-        if 4 < len(above) < 2000:  # A mean in any language is too close to be chance.
-            starts = starts or describes(first, above, [np.mean], exactly=True)
-        if starts and all(describes(i, above, STATISTICS.values()) for i in rest):
-            found.update([first, *rest])
-            break
-    return found, totals - found

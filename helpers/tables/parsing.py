@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 # A GAP is missing in any column, but NO_VALUE only among quantities: `None` can be a category.
 GAP = re.compile(r"|[?.–—]|-+|N/?A|n/a|N\.A\.|n\.a\.|Na[NT]|nan|NULL|null|<NA>|\\N|#N/A|#\S+[!?]")
-NO_VALUE = re.compile(rf"{GAP.pattern}|none|nil|missing|unknown|\.\.", re.IGNORECASE)
+INITIALS = r"[nks][./] ?[a-z](\.[a-z])?\.?|#N/?[A-Z]"  # k.A., n.v.t., s/d, #NV
+NO_VALUE = re.compile(rf"{GAP.pattern}|{INITIALS}|none|nil|missing|unknown|\.\.", re.IGNORECASE)
 
 MONEY = r"[A-Z]{0,2}[$¢£¥₠-₿円元]|(?i:usd|euros?|eur)|GBP|CHF|[CA][AU]D|INR|JPY|CNY|[SND][EOK]K|PLN"
 MONEY += r"|(?:Rs|[Kk]r|Fr)\.?|Rp|zł|Kč"
@@ -20,11 +21,13 @@ UNITS += r"|[hs]|sec|min|day|week|month|year|mph|km/(h|l|kg)|kph|m/s|mpg|kmpl|l/
 FAMILIAR = re.compile(rf"{UNITS}|mah|nm|rpm|[mg]?hz|[kmgt]b|kcal|{MONEY}", re.IGNORECASE)
 SAME_UNIT = {"usd": "$", "eur": "€", "euro": "€", "gbp": "£", "inr": "₹", "rs": "₹", "sqm": "m2"}
 SAME_UNIT |= {"mile": "mi", "hr": "h", "hour": "h", "minute": "min", "yr": "year", "ft2": "sqft"}
-SAME_UNIT |= {'"': "in", "inch": "in", "inche": "in"}
-SCALES = {3: "k thousand tsd tausend tys тыс", 4: "万", 5: "lakh lac", 7: "cr crore", 8: "億 亿"}
-SCALES |= {6: "million mn mio mln millionen millone milioni млн", 9: "billion bn mrd mld млрд"}
+SAME_UNIT |= {'"': "in", "inch": "in", "inche": "in", "fr": "chf", "qm": "m2", "mq": "m2"}
+SCALES = {3: "k thousand tsd tausend duizend mila tusen tys тыс", 4: "万", 5: "lakh lac"}
+SCALES |= {6: "million mn mio mln millionen millioner miljoen miljoner milione milioni млн"}
+SCALES[6] += " mill millón millone milhão milhõe"
+SCALES |= {7: "cr crore", 8: "億 亿", 9: "billion bn md mrd mld milliard milliarden miljard млрд"}
 POWERS = {word: power for power, words in SCALES.items() for word in words.split()}
-LETTERS = {"K": 3, "L": 5, "m": 6, "M": 6, "b": 9, "B": 9}  # scale words, or else units
+LETTERS = {"K": 3, "L": 5, "m": 6, "M": 6, "CR": 7, "b": 9, "B": 9}  # scale words, or else units
 
 KEYBOARD = str.maketrans("−–—\xa0\u202f\u2009’，．％", "---   ',.%")
 DIGITS = r"[1-9]\d{0,2}(?:[ ']\d{3})+(?:[.,]\d+)?|(?:(?<!\w)[.,])?\d[\d.,]*"
@@ -33,34 +36,36 @@ WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\
 WITH_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?")
 
 MONTHS = """january januar janvier enero gennaio janeiro januari jänner, february februar février
-    febrero febbraio fevereiro februari, march märz mrz mars marzo março maart mrt, april avril
-    abril aprile, may mai mayo maggio maio mei maj, june juni juin junio giugno junho, july juli
-    juillet julio luglio julho, august août agosto augustus, september septembre septiembre
-    settembre setembro, october oktober octobre octubre ottobre outubro, november novembre noviembre
-    novembro, december dezember décembre diciembre dicembre dezembro""".split(",")  # noqa: SIM905
-MONTH = {w[:n]: i for i, names in enumerate(MONTHS, 1) for w in names.split() for n in range(3, 11)}
+    febrero febbraio fevereiro februari, march märz mrz mars marzo março maart mrt marts, april
+    avril abril aprile, may mai mayo maggio maio mei maj, june juni juin junio giugno junho, july
+    juli juillet julio luglio julho, august août agosto augustus augusti, september septembre
+    septiembre settembre setembro, october oktober octobre octubre ottobre outubro, november
+    novembre noviembre novembro, december dezember décembre diciembre dicembre dezembro desember"""
+FULL_NAMES = {name: i for i, names in enumerate(MONTHS.split(","), 1) for name in names.split()}
+MONTH = {name[:length]: i for name, i in FULL_NAMES.items() for length in range(3, 11)}
 DAY, NAME = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<month>[^\W\d]{3,})\.?"
 YEAR, FULL_YEAR = r"(?:de )?(?P<year>\d{4}|\d\d)", r"(?P<year>(?:19|20)\d\d)"
 DATE_FORMS = [
     r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
-    rf"(?!\d\.\d\d?\.\d\d$)(?P<day>\d\d?)(?P<either>[-/.])(?P<month>\d\d?)(?P=either){YEAR}",
+    rf"(?P<day>\d\d?)(?P<either>[-/.] ?)(?P<month>\d\d?)(?P=either){YEAR}",
     rf"(?:[^\W\d]+\.?,? )?{DAY}[- /]?(?:de |of )?{NAME},?[- /]?{YEAR}",
     rf"(?:[^\W\d]+,? )?{NAME}[- ]{DAY},?[- /]{YEAR}",
     rf"{FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
     rf"{NAME}[- /']+{YEAR}",
     rf"{FULL_YEAR}[-/m](?P<month>\d\d|[^\W\d]+)",
-    rf"(?P<month>\d\d?)[-/]{FULL_YEAR}",
+    rf"(?P<month>\d\d?)[-/.]{FULL_YEAR}",
 ]
-TIME = re.compile(r"[T ](\d\d?:\d\d[^-+ZUG]*|(?<=T)\d{6})(Z|UTC|GMT)? ?(?:([-+]\d\d):?(\d\d)?)?$")
+OFFSET = r"(Z|UTC|GMT)? ?(?:([-+]\d\d?):?(\d\d)?)?"
+TIME = re.compile(rf"[T ](\d\d?[:h]\d\d[^-+ZUG]*(?:Uhr)?|\d\d?\.\d\d|(?<=T)\d{{6}}){OFFSET}$")
 SERIAL = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's count of days: 1927 to 2091
-CLOCK = re.compile(
-    r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?([ap]m|h|uhr)?"
-)
-SPANS = {86400: "d day tag tage j jour día", 3600: "h hr hour std stunde stunden heure hora uur"}
-SPANS |= {60: "m mn min minute minuten minuto", 1: "s sec second sek sekunden seconde segundo"}
+CLOCK = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?([ap]m|h)?")
+SPANS = {86400: "d day tag tage j jour día dia dag dagen dagar dage dager giorno giorni"}
+SPANS |= {3600: "h hr hour std stunde stunden heure hora ora ore u uur t tim timmar timer"}
+SPANS |= {60: "m mn min minute minuten minuto minuti minuter minutter"}
+SPANS |= {1: "s sec second sek sekunden seconde segundo"}
 SPANS |= {604800: "week wk woche wochen semaine semana"}
 SECONDS = {w + s: size for size, words in SPANS.items() for w in words.split() for s in ("", "s")}
-SPAN = re.compile(r"(\d+(?:\.\d+|,\d\d?)?) ?(?!ms)([^\W\d]+)\.?,? ?(?:and |und |et |y )?")
+SPAN = re.compile(r"(\d+(?:\.(?!\d{3} ?h)\d+)?) ?(?!ms)([^\W\d]+)\.?,? ?(?:(?:and|und|et|en?|y) )?")
 
 
 class Reading(NamedTuple):
@@ -80,6 +85,10 @@ class Reading(NamedTuple):
     def found(self) -> Any:
         return (abs(self.first) >= 0) | (abs(self.second) >= 0)
 
+    @property
+    def doubtful(self) -> Any:
+        return abs(self.first - self.second) > 0
+
 
 def as_text(cell: Any) -> str:
     """Write a cell as trimmed text, with whole numbers as a spreadsheet shows them."""
@@ -95,8 +104,10 @@ def read_number(cell: Any, letters: bool = False) -> Reading:
         return Reading(float(cell), float(cell))  # type: ignore[arg-type]
     if not (text := as_text(cell)).isascii():
         text = text.translate(KEYBOARD)
-    if "-" in text:  # 21.300,- and 500/- have no cents, and $ - is an accountant's zero.
-        text = re.sub(r"(?<=\d[.,])--?(?!\d)|(?<=^[$£€]) *-$|^-(?= *€$)", "00", text)
+    if (
+        "-" in text or "=" in text
+    ):  # 21.300,- and 500/- have no cents, and $ - is an accountant's zero.
+        text = re.sub(r"(?<=\d[.,])[-=]-?(?!\d)|(?<=^[$£€]) *-$|^-(?= *€$)", "00", text)
         text = re.sub(r"(?<=\d)[:/]-$", "", text)
     match = NUMBER.fullmatch(text)
     if not match or not (dress := _read_dress(match[1], match[4], letters)):
@@ -140,7 +151,8 @@ def read_date(cell: Any) -> Reading:
     if not (time := TIME.search(text)):
         return Reading(*_read_day(text))
     clock, utc, hours, minutes = time.groups("")
-    clock = f"{clock[:2]}:{clock[2:4]}:{clock[4:]}" if clock.isdigit() else clock
+    if ":" not in clock:  # 143000, 14.30 or 14h30
+        clock = ":".join(re.findall(r"\d\d?", clock))
     seconds, offset = 3600 * read_duration(clock).first, nan
     if utc or hours:
         offset = 3600 * int(hours or 0) + 60 * int(hours[:1] + (minutes or "0"))
@@ -157,18 +169,20 @@ def _read_day(text: str) -> tuple[float, float]:
         month = int(parts["month"]) if parts["month"].isdecimal() else MONTH.get(parts["month"], 0)
         if len(parts["year"]) == 2:  # the latest such year that is at most ten years from now
             year += (date.today().year + 10 - year) // 100 * 100
-        for i, pair in enumerate(
-            [(month, day), (day, month) if "either" in parts else (month, day)]
-        ):
-            with suppress(ValueError):
-                starts[i] = datetime(year, *pair, tzinfo=UTC).timestamp()
+        with suppress(ValueError):
+            starts[0] = datetime(year, month, day, tzinfo=UTC).timestamp()
+        if "either" in parts:
+            month, day = day, month
+        with suppress(ValueError):
+            starts[1] = datetime(year, month, day, tzinfo=UTC).timestamp()
     return starts[0], starts[1]
 
 
 @lru_cache(maxsize=10_000)
 def read_duration(cell: Any) -> Reading:
     """Read ``26:05:00``, ``26h 5m`` or a time of day."""
-    text = as_text(cell).lower().replace("\u202f", " ").replace(".m.", "m")
+    text = as_text(cell).lower().replace("\u202f", " ").replace(".m.", "m").replace("uhr", "h")
+    text = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", text) if "," in text else text
     if clock := CLOCK.fullmatch(text):
         days, hours, minutes, seconds, part = (float(group or 0) for group in clock.groups()[:5])
         if clock[6] in ("am", "pm"):
@@ -179,7 +193,7 @@ def read_duration(cell: Any) -> Reading:
     text = re.sub(r"^pt(?=\d)", "", re.sub(r"(\d ?h ?\d\d)$", r"\1m", text))  # PT2H5M, 2h05
     if not text or SPAN.sub("", text):
         return Reading()
-    total = sum(float(n.replace(",", ".")) * SECONDS.get(w, nan) for n, w in SPAN.findall(text))
+    total = sum(float(n) * SECONDS.get(w, nan) for n, w in SPAN.findall(text))
     return Reading(total / 3600, total / 3600)
 
 
@@ -188,3 +202,12 @@ def is_value(cell: Any) -> bool:
     """Say whether a cell looks like a number, a date or a duration, rather than a word."""
     readings = (read(cell) for read in (read_number, read_date, read_duration))
     return any(reading.found and FAMILIAR.fullmatch(reading.unit) for reading in readings)
+
+
+def shape(cell: Any) -> str:
+    """Say whether a cell is a "gap", a "word", a "year", a "date" or another "value"."""
+    if plain := re.fullmatch(r"((?:19|20)\d\d)|-?\d+(?:\.\d+)?", as_text(cell)):
+        return "year" if plain[1] else "value"
+    if not is_value(cell):
+        return "gap" if NO_VALUE.fullmatch(as_text(cell)) else "word"
+    return "value" if read_number(cell).found else "date"

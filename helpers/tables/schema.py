@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import islice
 from typing import Any
 
@@ -37,18 +37,16 @@ class Schema:
     def learn(cls, rows: Rows, *, text: Collection[str] = ()) -> "Schema":
         """Decide what each column holds. Those named in ``text`` are text whatever they hold."""
         rows, found = as_rows(rows), {}
-        origin, hints = (
-            _origin(rows.attrs),
-            Hints(rows.head(200).to_numpy().flat, rows.attrs.get("sep", "")),
-        )
+        origin = _origin(rows.attrs)
+        hints = Hints(rows.head(200).to_numpy().flat, rows.attrs.get("sep", ""))
         for name, cells in rows.items():
             labels = name in text or cells.dtype.kind == "b" or cells.dtype == "category"
             if labels or not (kind := KINDS.get(cells.dtype.kind)):
                 column = columns.learn_column(Cells(name, cells, hints), labels)
+            elif name in origin and origin[name].kind == kind:
+                column = origin[name]
             else:
-                column = (
-                    origin[name] if name in origin and origin[name].kind == kind else Column(kind)
-                )
+                column = Column(kind)
             if cells.dtype.kind == "M" and (zone := pd.DatetimeIndex(cells).tz):
                 column.zone = "UTC" if "(" in str(zone) else str(zone)
             if column.kind == "number" and column.stand_in is None:
@@ -73,23 +71,20 @@ class Schema:
         swaps = {a: b for a, b in pairs if habits[b] > 1 and not habits[a] and b not in styles}
         hints.asked = {swaps.get(style, style) for style in styles}
         for name, column in self.columns.items():
-            cells, said = given[name], list[Remark]()
-            if isinstance(rows, pd.DataFrame) and (name in origin or "sep" not in attrs):
-                cells, said = _undo_guesses(name, column, cells, origin.get(name))
+            cells = given[name]
+            if name in origin:
+                cells = _undo_guesses(name, cells, origin[name], column)
             column = replace(column, style=swaps[column.style]) if column.style in swaps else column
-            values, unread = _typed(name, column, cells, hints)
+            values, said = _typed(name, column, cells, hints)
             if column.stand_in is not None:
-                said += remark(
-                    name, values == column.stand_in, f"{columns.STAND_IN}, and left missing", values
-                )
+                fate = "taken for a stand-in for missing values, and left missing"
+                said += remark(name, values == column.stand_in, fate, values)
                 values = np.where(values == column.stand_in, np.nan, values)
             typed[name] = values
             if column.kind == "text":  # pandas 3 would otherwise choose another dtype than 2
                 typed[name] = pd.Series(values, index, object, copy=False)
-            remarks += said + unread
-        result = pd.DataFrame(typed, index, copy=False)
-        result.attrs["sep"] = ""  # Nothing in it is a guess.
-        return result, remarks
+            remarks += said
+        return pd.DataFrame(typed, index, copy=False), remarks
 
     def target(self, rows: Rows, name: str) -> tuple[Array, list[Remark]]:
         """Return a column as the numbers to predict, with NaN for gaps, or say why it is none."""
@@ -119,7 +114,8 @@ class Schema:
     @classmethod
     def from_data(cls, data: list[dict[str, Any]]) -> "Schema":
         """Rebuild a schema from `to_data`."""
-        return cls({c["name"]: Column(**{k: c[k] for k in c if k != "name"}) for c in data})
+        known = [field.name for field in fields(Column)]
+        return cls({c["name"]: Column(**{k: c[k] for k in known if k in c}) for c in data})
 
 
 def _given(rows: Rows, names: Collection[str]) -> tuple[dict[str, Any], pd.Index, dict]:
@@ -157,27 +153,21 @@ def _typed(name: str, column: Column, cells: Any, hints: Hints) -> tuple[Array, 
     return values[distinct.codes], said
 
 
-def _undo_guesses(
-    name: str, column: Column, cells: pd.Series, source: Column | None
-) -> tuple[pd.Series, list[Remark]]:
-    """Undo what `read_table` (as ``source``) or pandas guessed without the training rows."""
-    numeric, guessed = cells.dtype.kind in "iuf", cells.dtype.kind == "f"
-    if source:
-        if source.zone and cells.dtype.kind == "M" and not pd.DatetimeIndex(cells).tz:
-            return cells.dt.tz_localize(source.zone), []
-        other_unit = source.unit not in ("", column.unit)
-        if numeric and other_unit and (column.kind == "number" or column.mixed):
-            return cells.map(lambda n: f"{as_text(n)} {source.unit}", "ignore"), []
-        guessed = source.guessed and source.style == "."
-    if column.high and numeric and guessed and cells.abs().max() < 1000:
-        sizes = np.abs(cells.to_numpy(dtype=float, na_value=np.nan))
-        likelier = (sizes < column.low) & (1000 * sizes < 3 * column.high)
-        shrunk = (sizes >= 1) & (likelier | (sizes.round(2) != sizes) | bool(source))
-        fate = "multiplied by 1,000, since a point separates thousands in this column"
-        return cells.mask(shrunk, (cells * 1000).round()), remark(name, shrunk, fate, cells.array)
-    lost = set(column.levels) - {"-", *(source.levels if source else [])}
-    if lost and (source or column).complete:
-        fate = f"taken as the level {min(lost)!r}, which is easily read as a gap"
-        said = remark(name, cells.isna().to_numpy(), fate, cells.array)
-        return cells.astype(object).where(cells.notna(), min(lost)), said
-    return cells, []
+def _undo_guesses(name: str, cells: pd.Series, source: Column, column: Column) -> pd.Series:
+    """Undo what `read_table` decided (``source``) without the training rows (``column``)."""
+    if source.gap in column.levels:
+        return cells.astype(object).where(cells.notna(), source.gap)
+    if KINDS.get(cells.dtype.kind) != source.kind:
+        return cells
+    if source.zone and not pd.DatetimeIndex(cells).tz:
+        return cells.dt.tz_localize(source.zone)
+    if source.unit not in ("", column.unit) and (column.kind != "text" or column.mixed):
+        return cells.map(lambda number: f"{as_text(number)} {source.unit}", "ignore")
+    if source.guessed and source.kind == column.kind and column.style not in ("", source.style):
+        if not source.ratio:
+            raise ValueError(
+                f"read_table had to guess how {name!r} is written, and the training rows were "
+                "written in another way. Pass it decimal= or dayfirst=, or use predict_file."
+            )
+        return cells * source.ratio
+    return cells
