@@ -95,6 +95,16 @@ def test_a_second_table_agrees_with_its_file(tmp_path, trained, later, values):
         assert schema.apply(rows)[0]["x"].tolist() == list(values)
 
 
+def test_a_bare_number_in_a_file_is_no_duration(tmp_path):
+    rows = pd.DataFrame({"took": pd.to_timedelta(["6h", "30h"]), "n": 1})
+    rows.to_excel(path := tmp_path / "a.xlsx", index=False)  # as 0.25 and 1.25, with no unit
+    schema = Schema.learn(rows)
+    for later in schema.read(path), read_table(path):
+        result, [remark] = schema.apply(later)
+        assert result["took"].isna().all() and "read as durations and" in remark.text
+    assert typed(schema, {"took": 6.5, "n": 1}) == [6.5, 1]
+
+
 def test_a_guess_that_cannot_be_undone_is_refused(tmp_path):
     later = read_table(save(tmp_path / "a.tsv", [["x", "n"], ["1,250", "1"], ["3", "1"]], "\t"))
     with pytest.raises(ValueError, match="guess how 'x'.*decimal="):

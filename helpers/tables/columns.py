@@ -128,7 +128,7 @@ class Column:
             gaps = cells.gaps & ~np.isin(cells.texts, self.levels)
             said = cells.remark(gaps & (cells.texts != ""), "taken as missing")
             return np.where(gaps, np.nan, cells.texts), said
-        if self.kind != "date" and self.style != "," and cells.plain is not None:
+        if self.kind == "number" and self.style != "," and cells.plain is not None:
             return cells.plain, []
         first, second, _, offset, _ = readings = cells.read(self.kind, self.letters)
         style = _proven_style(self.kind, readings) or self.style
@@ -137,7 +137,7 @@ class Column:
             first, second = second, first
         found = np.where(np.isnan(first), second, first)
         found = np.where(self.fits(cells, readings) & np.isfinite(found), found, np.nan)
-        noun = f"{self.kind}s in {self.unit}" if self.unit else f"{self.kind}s"
+        noun = f"numbers in {self.unit}" if self.kind == "number" and self.unit else f"{self.kind}s"
         unread = cells.given & np.isnan(found)
         said = cells.remark(unread, f"could not be read as {noun} and left missing")
         said += cells.remark(~cells.given & (cells.texts != ""), "taken as missing")

@@ -161,7 +161,8 @@ def _undo_guesses(name: str, cells: pd.Series, source: Column, column: Column) -
         return cells
     if source.zone and not pd.DatetimeIndex(cells).tz:
         return cells.dt.tz_localize(source.zone)
-    if source.unit not in ("", column.unit) and (column.kind != "text" or column.mixed):
+    other_unit = source.unit not in ("", column.unit) and (column.kind != "text" or column.mixed)
+    if other_unit or (source.kind, column.kind) == ("number", "duration"):  # hours, or days?
         return cells.map(lambda number: f"{as_text(number)} {source.unit}", "ignore")
     if source.guessed and source.kind == column.kind and column.style not in ("", source.style):
         if not source.ratio:
