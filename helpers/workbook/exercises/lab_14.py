@@ -138,12 +138,12 @@ def _going_rates(X: Array, y: Array, X_new: Array, width: float, own: float) -> 
     ],
 )
 def comparable_price(X: Array, y: Array, X_new: Array, width: float) -> tuple:
-    def average(W: Array) -> Array:
-        return (W @ y + y.mean()) / (W.sum(axis=1) + 1)
-
     among_training = likeness(X, X, width)
     np.fill_diagonal(among_training, 0)
-    return average(among_training), average(likeness(X, X_new, width))
+    prices = []
+    for W in [among_training, likeness(X, X_new, width)]:
+        prices.append((W @ y + y.mean()) / (W.sum(axis=1) + 1))
+    return prices[0], prices[1]
 
 
 def _straight(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
