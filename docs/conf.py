@@ -7,6 +7,7 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 # A lesson opens with a recall exercise, whose heading skips a level.
 suppress_warnings = ["myst.header"]
+add_module_names = False
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 default_role = "code"

@@ -39,5 +39,9 @@ def test_importing_helpers_loads_no_heavy_library():
 
 def test_the_reference_lists_every_public_name():
     page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text(encoding="utf-8")
-    assert sorted(re.findall(r":: helpers\.(\w+)", page)) == sorted(helpers.__all__)
+    assert sorted(re.findall(r":: helpers\.(\w+)\n", page)) == sorted(helpers.__all__)
+    for lesson in Path(__file__).parents[1].glob("notebooks/**/*.py"):
+        lines = re.findall(r"from helpers\.workbook import (.+)", lesson.read_text("utf-8"))
+        for module in re.findall(r"\w+", " ".join(lines)):
+            assert f":: helpers.workbook.{module}" in page
     assert all(hasattr(helpers, name) for name in helpers.__all__)
