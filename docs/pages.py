@@ -36,6 +36,7 @@ def how_to_run(root: str, notebook: str, this: str) -> str:
     one = _download(f"download {this}", f"{root}downloads/{notebook}")
     parts = [
         f"{course}, unpack it, and run `python run.py workbook` in its folder. "
+        "That needs [Python](https://www.python.org/downloads/) 3.11 or newer. "
         f"Or {one}, and see the [other ways to run it]({root}docs/running.md)."
     ]
     if hosted := addresses.hosted(notebook):

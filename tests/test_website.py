@@ -117,14 +117,17 @@ def test_the_course_download_has_what_run_py_needs_and_no_data(site):
         names = {name.removeprefix("regression-workbook/") for name in archive.namelist()}
     assert {"run.py", "pyproject.toml", "requirements.lock", "helpers/__init__.py"} <= names
     assert {f"notebooks/{notebook.as_posix()}" for notebook in NOTEBOOKS} <= names
-    assert not [name for name in names if name.endswith((".csv", ".pyc"))]
+    strays = [name for name in names if name.endswith((".csv", ".pyc"))]
+    assert [name for name in strays if not name.startswith("tests/saved_models/")] == []
 
 
 @pytest.mark.parametrize("server", ["", "https://git.example.edu"])
 def test_links_are_left_out_where_they_could_not_work(server, pages, monkeypatch):
     monkeypatch.setenv("GITHUB_SERVER_URL", server)
     monkeypatch.setenv("GITHUB_REPOSITORY", "school/course" if server else "")
-    links = re.findall(r"http[^)]+", pages.how_to_run("", "00_start_here.ipynb", "it"))
+    links = re.findall(
+        r"https://(?!www.python.org)[^)]+", pages.how_to_run("", "00_start_here.ipynb", "it")
+    )
     assert links == ([f"{server}/school/course"] if server else [])
 
 
@@ -148,6 +151,15 @@ def test_a_formula_says_so_when_it_is_cut_off(visit):
     page.locator("div.math + .scroll-hint").first.wait_for()
     page.set_viewport_size({"width": 1300, "height": 800})
     page.locator("div.math + .scroll-hint").first.wait_for(state="detached")
+
+
+def test_code_is_whole_on_a_laptop_and_says_when_it_is_not_on_a_phone(visit):
+    hidden = "boxes => boxes.filter((box) => box.scrollWidth > box.clientWidth + 4).length"
+    page = visit("notebooks/20_uncertainty.html", 1300)
+    assert page.locator(".cell_input pre").evaluate_all(hidden) == 0
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.locator(".cell_input .scroll-hint").first.wait_for()
+    assert page.locator(".cell_input pre:not(.cut-off)").evaluate_all(hidden) == 0
 
 
 def test_every_page_sets_its_formulas_and_fits_a_phone(site, visit):

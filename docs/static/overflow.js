@@ -1,22 +1,26 @@
-// A formula or table that is cut off can look complete, so say when there is more of it.
+// A formula, table or line of code that is cut off can look complete, so say when there is more of it.
 const SCROLLERS = `.math, .math mjx-container, .cell_output .text_html,
-  .pst-scrollable-table-container`;
+  .pst-scrollable-table-container, .bd-article pre`;
+
+function isCutOff(box) {
+  const scrolls = ["auto", "scroll"].includes(getComputedStyle(box).overflowX);
+  return scrolls && box.scrollWidth > box.clientWidth + 4;
+}
 
 function markOverflow() {
   document.querySelectorAll(".scroll-hint").forEach((hint) => hint.remove());
-  for (const box of document.querySelectorAll(SCROLLERS)) {
-    const scrolls = ["auto", "scroll"].includes(getComputedStyle(box).overflowX);
-    const cut = scrolls && box.scrollWidth > box.clientWidth + 4;
-    box.classList.toggle("cut-off", cut);
-    if (!cut) continue;
+  document.querySelectorAll(".cut-off").forEach((box) => box.classList.remove("cut-off"));
+  for (const box of [...document.querySelectorAll(SCROLLERS)].filter(isCutOff)) {
+    box.classList.add("cut-off");
     box.tabIndex = 0; // So that the arrow keys can scroll it.
     const hint = document.createElement("span");
     hint.className = "scroll-hint";
     hint.textContent = "Scroll sideways for the rest →";
-    (box.closest(".math") ?? box).after(hint);
+    (box.closest(".math, div[class*=highlight-]") ?? box).after(hint);
   }
 }
 
+addEventListener("toggle", markOverflow, true); // An opened hint or solution.
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
