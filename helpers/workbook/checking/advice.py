@@ -15,7 +15,8 @@ UNFILLED = "Replace the `...` after `return`, and run the cell again."
 UNSCORED = "Your code ran, but its result could not be scored. Is it what the task asks for?"
 NO_RETURN = (
     "Your function gave back None. Computing or printing a value is not enough: end with `return` "
-    "and the value. A method that works in place, such as `.sort()`, also gives None."
+    "and the value, and see that every case reaches it. A method that works in place, such as "
+    "`.sort()`, also gives None."
 )
 CHANGED_INPUT = (
     "Your function changed the data that was passed to it, so running a cell twice could give "
