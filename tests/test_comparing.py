@@ -160,3 +160,10 @@ def test_boosting_can_grow_trees_on_a_small_table():
 def test_the_estimator_says_when_it_takes_a_column_for_a_leak(caplog):
     TableRegressor().fit(X.head(40), 2 * X["size"].head(40))
     assert "Left out 'size'" in caplog.text and "keep=" in caplog.text
+
+
+def test_four_groups_seldom_make_equal_methods_look_different():
+    rng, units = np.random.RandomState(0), np.arange(40) // 10
+    lows = [paired_gaps(rng.normal(0, 1, (40, 2)), units)[0].max() for _ in range(100)]
+    assert np.mean(np.array(lows) > 0) <= 0.1
+    assert paired_gaps(np.array([[1.0, 2.0]]), units[:1]).tolist() == [[0, -np.inf], [0, np.inf]]

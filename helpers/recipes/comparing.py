@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, special
 
 from helpers.method.features.encoder import stack
 from helpers.method.inputs import Array, Matrix
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import mae, r2, rmse
+from helpers.method.notes import note
 from helpers.method.splits import label_codes
 from helpers.recipes.folds import Names, as_days, as_names, honest_folds, moments
 from helpers.recipes.splitting import with_target
@@ -86,6 +87,11 @@ def compare(
         record("gradient boosting", trees.fit(X[fit], y[fit]).predict(X[score]), start)
 
     scored = np.concatenate([score for _, score in folds])
+    if len(scored) < len(rows) / 3:
+        note(
+            f"These scores rest on only {len(scored):,} of the {len(rows):,} rows, since few "
+            "can be held out in the way that you asked."
+        )
     guesses = pd.DataFrame({method: np.concatenate(parts) for method, parts in found.items()})
     guesses["blend"] = (guesses["fit_table"] + guesses["gradient boosting"]) / 2
     seconds["blend"] = seconds["fit_table"] + seconds["gradient boosting"]
@@ -168,7 +174,8 @@ def paired_gaps(errors: Array, units: Array) -> Array:
     """Return the ends of a 95% interval for each column's RMSE, less that of the best column.
 
     This is lesson 12's paired bootstrap, drawing whole units of rows. Over 2,000 units are first
-    dealt into 2,000 bundles, which gives the same interval much sooner.
+    dealt into 2,000 bundles, which gives the same interval much sooner. A few units look more
+    alike than they are, so the interval is widened as Student's t would widen it.
     """
     rng, codes = np.random.RandomState(0), pd.factorize(units)[0]
     bundles = rng.permutation(codes.max() + 1)[codes] % 2000
@@ -177,4 +184,10 @@ def paired_gaps(errors: Array, units: Array) -> Array:
     draws = rng.randint(len(sizes), size=(1000, len(sizes)))
     times = np.array([np.bincount(draw, minlength=len(sizes)) for draw in draws], dtype=float)
     scores = np.sqrt(times @ squares / (times @ sizes)[:, None])
-    return np.percentile(scores - scores[:, [squares.sum(axis=0).argmin()]], [2.5, 97.5], axis=0)
+    overall, n = np.sqrt(squares.sum(axis=0) / sizes.sum()), len(sizes)
+    gaps = overall - overall.min()
+    if n == 1:
+        return np.where(gaps > 0, [[-np.inf], [np.inf]], 0.0)
+    ends = np.percentile(scores - scores[:, [overall.argmin()]], [2.5, 97.5], axis=0)
+    widen = special.stdtrit(n - 1, 0.975) / special.ndtri(0.975) * np.sqrt(n / (n - 1))
+    return gaps + widen * (ends - gaps)
