@@ -375,8 +375,10 @@ check("15-lab-tune", tune)
 # Any honest means will do. These parts can all go in a pipeline:
 #
 # - `FunctionTransformer(np.log1p)` tames long tails. It also lets a linear model form lesson 11's
-#   ratios, since the log of a ratio is a difference of logs.
-# - `SplineTransformer(n_knots=20)` lets each column's line bend, as lesson 13's hinges did.
+#   ratios, since the log of a ratio is a difference of logs. Keep it from `longitude`, which is
+#   negative.
+# - `SplineTransformer(n_knots=20)` lets each column's line bend, as lesson 13's hinges did. Put
+#   no scaler after it, or the penalty will lose its hold on the bends that few rows reach.
 # - `PolynomialFeatures(2)` adds the product of every pair of columns.
 
 

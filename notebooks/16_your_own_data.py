@@ -360,8 +360,11 @@ reports.effects(model, source=NAME)
 # hurts without one, and the average hides both.
 #
 # These pictures describe the *model*. They do not show what would happen if you changed the real
-# thing, since a column may only be standing in for a cause that is not in the table. And where two
-# columns rise together, changing one alone makes rows unlike any real one, so read them as a pair.
+# thing, since a column may only be standing in for a cause that is not in the table.
+#
+# Some columns rise and fall together, like a block's rooms and its households. Changing one alone
+# makes rows unlike any real one, and overstates it. So a panel for such a column is marked
+# "linked". In the bar charts, linked columns are changed together and share the result.
 
 # %% [markdown]
 # ## Why this prediction?
@@ -379,6 +382,8 @@ reports.explanation(model, row, source=NAME)
 # A bar to the right means that this row's value raises its prediction, compared with the column's
 # usual values. The bars add up to the whole distance from the average row, because whatever two
 # columns do only together is shared among them. `model.explain(row)` gives the same as a table.
+# For a model of a log, as in the example, the average row is an average of logs, which lies a
+# little below the mean prediction.
 
 # %% [markdown]
 # ## Refit and save
@@ -480,7 +485,7 @@ check("16-lab-reliance", reliance)
 #
 # Write `effect_curve`, which does for any model what we did for the three flats. For each of the
 # `values`, give every row that value in the column `name`, and take the mean of the predictions.
-# Return those means as a list. Leave `rows` itself unchanged.
+# Return those means as a list. Leave `rows` itself unchanged, by working on a `.copy()`.
 
 
 # %% tags=["lab", "exercise"]
@@ -509,9 +514,9 @@ if solved("16-lab-reliance") and solved("16-lab-curve"):
 #
 # The rows of `new` have no tax yet, so that model is of no use for them. Write `deliver`. Find the
 # columns that are empty in every row of `new`, and fit a model of `median_house_value` to `history`
-# without them. Return a DataFrame of `low`, `prediction` and `high` for the rows of `new`, with a
-# range that should hold **half** of the true values: `predict_range` takes a `coverage`. The check
-# knows those values, and will tell you your score.
+# without them: `fit_table` takes a list to `drop`. Return a DataFrame of `low`, `prediction` and
+# `high` for the rows of `new`, with a range that should hold **half** of the true values:
+# `predict_range` takes a `coverage`. The check knows those values, and will tell you your score.
 
 
 # %% tags=["lab", "exercise"]

@@ -173,7 +173,8 @@ def _curve(average: Callable, choose: Callable = lambda rows: rows) -> Callable:
         ),
         (
             lambda predict, rows, name, values: [predict(rows).mean() for _ in values],
-            "Each result is the mean prediction for the untouched rows. Predict the changed copy.",
+            "Each result is the mean prediction for the untouched rows. Predict the changed copy. "
+            '`assign(name=...)` sets a column called "name"; `changed[name] = ...` works.',
         ),
     ],
 )
