@@ -262,6 +262,16 @@ def test_a_faulty_homework_is_explained_and_writes_nothing(tmp_path, old, new, m
     assert not (tmp_path / "week").exists()
 
 
+def test_money_in_a_teachers_text_does_not_become_a_formula(tmp_path):
+    text = "Is $2 or $3-$4 fair, given $y = 2x$ and `$`?"
+    week = Week(tmp_path, EXAMPLE.replace("Does warm weather", text))
+    asked = r"Is \$2 or \$3-\$4 fair, given $y = 2x$ and `$`?"
+    assert any(asked in cell["source"] for cell in week.work("a")["cells"])
+    week.hand_in("a")
+    week.grade()
+    assert "Is $2 or $3-$4 fair" in week.page("written.html").text
+
+
 def test_a_folder_holds_one_homework(week):
     with pytest.raises(ValueError, match="already holds"):
         assign(7, week.roster, week.out)

@@ -93,9 +93,9 @@ blocks["ocean_proximity"].value_counts().to_dict()
 # %% [markdown]
 # ## 3. Near the bay (3 points)
 #
-# The same few places appear in several spellings. Write `ocean_proximity` in lower case, with
-# underscores for spaces. Then return the mean of `median_house_value` over the rows that are
-# `near_bay`.
+# The same few places appear in several spellings. Make a copy of `ocean_proximity` in lower case,
+# with underscores for spaces. Then return the mean of `median_house_value` over the rows where that
+# copy is `near_bay`.
 
 
 # %% tags=["exercise"]

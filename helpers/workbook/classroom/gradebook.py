@@ -110,7 +110,7 @@ def write_gradebook(
     ):
         csv.writer(file, delimiter=memory.separator).writerows(
             [f"'{cell}" if FORMULA.match(cell) else cell for cell in line]
-            for line in [row.keys(), *(row.values() for row in rows.values())]
+            for line in [list(row), *(list(row.values()) for row in rows.values())]
         )
     memory.sheets[FILE] = rows
     memory.save(folder)

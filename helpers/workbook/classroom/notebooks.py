@@ -27,6 +27,9 @@ HAND_IN = """\
 2. See that each question with code says **Recorded**.
 3. Save, and hand in this `.ipynb` file with its outputs. You may rename it."""
 
+# Code, an escaped sign or a formula (by Pandoc's rule), and failing those a dollar sign.
+DOLLAR = re.compile(r"(?s)(`+).*?\1|\\\$|\$\$.+?\$\$|\$[^\s$](?:[^$]*[^\s$])?\$(?!\d)|(\$)")
+
 
 def _cell(kind: str, source: str, *tags: str) -> Cell:
     return {"cell_type": kind, "source": source, "tags": list(tags)}
@@ -51,10 +54,15 @@ def _built_in(number: int) -> list[Cell]:
     return cells
 
 
+def _prose(text: str) -> Cell:
+    """Return a teacher's text as a cell in which two amounts of money do not make a formula."""
+    return _cell("markdown", DOLLAR.sub(lambda found: r"\$" if found[2] else found[0], text))
+
+
 def _own(homework: Homework) -> list[Cell]:
     introduction = inspect.cleandoc(homework.module.__doc__ or "").partition("\n")[2]
     cells = [
-        _cell("markdown", f"# {homework.title}\n{introduction}"),
+        _prose(f"# {homework.title}\n{introduction}"),
         _cell("code", "import numpy as np\nimport pandas as pd"),
         _cell("code", "", "sample"),
     ]
@@ -63,9 +71,7 @@ def _own(homework: Homework) -> list[Cell]:
         if not text:
             raise ValueError(f"{name} has no text: give a docstring, or a Written its question.")
         points = homework.points[name]
-        return _cell(
-            "markdown", f"## {name} ({points:g} point{'' if points == 1 else 's'})\n\n{text}"
-        )
+        return _prose(f"## {name} ({points:g} point{'' if points == 1 else 's'})\n\n{text}")
 
     for name, question in homework.questions.items():
         function, stub = "answer", "answer = ...\n"

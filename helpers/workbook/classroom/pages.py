@@ -78,7 +78,7 @@ def write_pages(
         "lesson": lambda number: names.get(number, number),
     }
     asked = {
-        key.headings[heading]: text.strip()
+        key.headings[heading]: text.strip().replace(r"\$", "$")
         for heading, _, text in (cell["source"].partition("\n") for cell in key.cells)
         if heading in key.headings
     }
