@@ -351,7 +351,8 @@ ranges = model.predict_range(test, quiet=True)
 inside = test["msrp"].between(ranges["low"], ranges["high"])
 bands = ["under $10,000", "$10,000 to $30,000", "$30,000 to $80,000", "over $80,000"]
 segment = pd.cut(ranges["prediction"], [0, 10_000, 30_000, 80_000, np.inf], labels=bands)
-coverage = pd.concat([pd.Series({"all test cars": inside.mean()}), inside.groupby(segment).mean()])
+by_segment = inside.groupby(segment, observed=True).mean()
+coverage = pd.concat([pd.Series({"all test cars": inside.mean()}), by_segment])
 print(f"coverage: {inside.mean():.1%}")
 plots.bars(
     100 * coverage,
