@@ -1,4 +1,4 @@
-"""`read_table` beside plain pandas, on invented files of 216,000 rows."""
+"""`read_table` beside plain pandas, on files of 216,000 rows."""
 
 import tempfile
 import tracemalloc
@@ -10,6 +10,7 @@ import pandas as pd
 
 from benchmarks.report import header, ms, row, timed
 from helpers import read_table
+from helpers.method.datasets import data_folder
 from helpers.tables.schema import Schema
 
 ROWS = 216_000
@@ -17,13 +18,17 @@ ROWS = 216_000
 
 def files(rows):
     """Yield each file's description, its text, and what plain pandas needs to be told."""
+    if (public := data_folder().parent / "tables" / "kc_house_data.csv").exists():
+        names, *lines = public.read_text(encoding="utf-8").splitlines(keepends=True)
+        houses = names + "".join((lines * 10)[:rows])
+        yield "kc_house_data.csv, ten times", houses, {}
+        yield "The same below a title", f"House sales\n\n{houses}", {"skiprows": 2}
     rng = np.random.default_rng(0)
     times = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(10**8, size=rows), "s")
     sales = pd.DataFrame({f"n{i}": rng.integers(10 ** (1 + i % 6), size=rows) for i in range(17)})
     sales = sales.join(pd.DataFrame(rng.normal(47, 2, (rows, 4)).round(4)).add_prefix("x"))
     sales = sales.assign(date=times.strftime("%Y%m%dT000000")).to_csv(index=False)
-    yield "Sales: 21 numbers and a date", sales, {}
-    yield "The same below a title", f"Sales by house\n\n{sales}", {"skiprows": 2}
+    yield "Made-up sales: 21 numbers and a date", sales, {}
     yield "Random floats", pd.DataFrame(rng.random((rows, 10))).to_csv(index=False), {}
     dressed = {
         "price": [f"${cents / 100:,.2f}" for cents in rng.integers(10**8, size=rows)],

@@ -202,7 +202,9 @@ def _choose_kind(cells: Cells, sample: list[str]) -> str:
     even = re.search(r"(?m)^0\d", digits) and len(set(map(len, digits.split()))) == 1
     if not sample or even or padded > cells.codes[:200].size / 20 or re.search(r"\d{16}", digits):
         return "text"  # codes, such as 01234
-    amounts = {text: a.unit for text in sample if (a := read_number(text)).found}
+    amounts = dict.fromkeys(sample, "")
+    if cells.plain is None:
+        amounts = {text: a.unit for text in sample if (a := read_number(text)).found}
     if "dr" in amounts.values():
         return "text"  # a ledger, in which Cr is a credit and not a crore
     # Five digits could be a price, so they need a plain name: `SaleDate`, not `sales to date`.

@@ -5,12 +5,14 @@ import io
 import json
 import os
 import re
+import tempfile
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -184,8 +186,9 @@ def _find_table(
     if names is not None and len(names) != len(used):
         raise ValueError(f"it has {count(len(used), 'column')}, but names= has {len(names)}.")
     names = _distinct([header[j] for j in used] if names is None else names, remarks)
-    body = body if keep.all() else body[keep]
-    return body[used].set_axis(names, axis=1).reset_index(drop=True)
+    kept = slice(None) if keep.all() else keep
+    table = [pd.Series(arrays[j][kept], dtype=arrays[j].dtype, copy=False) for j in used]
+    return pd.DataFrame(dict(zip(names, table, strict=True)), copy=False)
 
 
 def _check_columns(rows: list[Any], remarks: list[str]) -> None:
@@ -242,9 +245,12 @@ def _split(grid: Grid, start: int, header: list[str], quick: bool) -> pd.DataFra
     options = {"keep_default_na": False, "skip_blank_lines": False, "skipinitialspace": True}
     read = partial(pd.read_csv, sep=sep, names=range(width), **options)
     try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        quiet = warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning)
+        with quiet, tempfile.TemporaryDirectory() as folder:
+            # pandas uses every core only when it reads from a path.
+            (path := Path(folder, "rows.csv")).write_bytes(data)
             text = {j: object for j in range(width) if j not in plain}
-            body = read(io.BytesIO(data), dtype=text, na_values=dict.fromkeys(plain, [""]))
+            body = read(path, dtype=text, na_values=dict.fromkeys(plain, [""]))
     except pd.errors.ParserError as error:
         if long := re.search(r"line (\d+), saw (\d+)", str(error)):
             raise _too_long(start + int(long[1]), long[2], len(header)) from None
@@ -270,4 +276,5 @@ def _as_sampled(numbers: Array, sample: Array) -> bool:
     width, *others = set(map(len, sample))
     shorter = width > 1 and not others and (numbers < 10 ** (width - 1)).any()
     whole = numbers.dtype.kind == "i" or (np.isnan(numbers).any() and not (numbers % 1 > 0).any())
-    return bool(whole and not shorter)
+    large = not (np.abs(numbers) < 1000).any()  # So no point can have separated thousands.
+    return bool((whole or large) and not shorter)

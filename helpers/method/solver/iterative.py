@@ -42,7 +42,7 @@ def fit(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     right = scale * (Xt @ (y - y.mean()))
     tolerance = min(1e-10, 1e-7 * smallest)
     # Give up after about as long as factorising a dense matrix would take.
-    most = int(np.clip(p**3 / (50 * X.nnz + 1), MIN_STEPS, MAX_STEPS))
+    most = int(np.clip(p**3 / (10 * X.nnz + 1), MIN_STEPS, MAX_STEPS))
     z, unsettled = scipy.sparse.linalg.cg(system, right, rtol=tolerance, maxiter=most)
     if unsettled:
         return None
