@@ -352,3 +352,52 @@ def test_a_long_fit_shows_progress_on_stderr_and_a_small_one_never_does(monkeypa
     quick(line())
     shown = capsys.readouterr()
     assert "Fitting" in shown.err and not shown.out
+
+
+@pytest.mark.parametrize("places", [2, 12])
+def test_a_tariff_without_noise_is_no_copy_of_the_target(places, caplog):
+    rng = np.random.RandomState(0)
+    df = pd.DataFrame({"kwh": rng.gamma(4, 100, 100).round(), "rooms": rng.randint(1, 6, 100)})
+    model = quick(df.assign(y=(12 + 0.3 * df["kwh"]).round(places)))
+    assert model.predict({"kwh": 500, "rooms": 2}) == pytest.approx(162, abs=0.01)
+    assert "Check that 'kwh' does not give the target away" in caplog.text
+
+
+def test_dropped_columns_and_floors_are_said_without_printing_the_model(caplog):
+    x = np.random.RandomState(0).normal(size=(2, 60))
+    df = pd.DataFrame({"x": x[0], "same": 1, "y": np.maximum(x.sum(axis=0), 0)})
+    quick(df.assign(cents=100 * df["y"], name=[f"n{i}" for i in range(60)]))
+    for said in ["Left out 'same'", "Left out 'cents'", "Left out 'name'", "goes below 0"]:
+        assert caplog.text.count(said) == 1
+
+
+@pytest.mark.parametrize("known", [12, 25])
+def test_a_few_numbered_customers_are_not_learned_from_their_ages_and_incomes(known):
+    results = []
+    for rng in map(np.random.RandomState, range(3)):
+        who = np.repeat(rng.permutation(known + 100), 12)
+        age, income, taste = rng.normal(size=(3, known + 100))[:, who]
+        x, noise = rng.normal(size=(2, len(who)))
+        df = pd.DataFrame({"client": who, "age": age, "income": income, "x": x})
+        df["y"] = 2 * x + 3 * taste + 0.5 * noise
+        model = quick(df[: 12 * known])
+        assert model.novelty.groups == ["client"]
+        results.append(scored(model, df[12 * known :]))
+    error, coverage = np.mean(results, axis=0)
+    assert error < 4 and coverage > 0.8  # Knowing nothing of a new customer gives 3.04.
+
+
+def test_two_years_of_days_teach_the_seasons():
+    day = np.arange(910)
+    y = day / 73 + 5 * np.sin(2 * np.pi * day / 365) + np.random.RandomState(0).normal(0, 0.5, 910)
+    df = pd.DataFrame({"date": pd.date_range("2021-01-01", periods=910), "y": y})
+    model = quick(df[:730])
+    assert scored(model, df[730:])[0] < 1 and "the seasons of 'date'" in str(model)
+
+
+def test_an_error_that_one_row_decides_is_called_unsteady():
+    x, noise = np.random.RandomState(0).normal(size=(2, 200))
+    df = pd.DataFrame({"x": x, "y": x + noise})
+    assert "squared error" not in str(quick(df))
+    df.loc[7, "y"] = 500
+    assert "Half of the squared error comes from 1 row in 200" in str(quick(df))

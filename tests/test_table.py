@@ -28,7 +28,7 @@ def test_a_plain_table_is_fitted_down_to_its_noise():
 
 
 @pytest.mark.parametrize(
-    "copy", [lambda y: y, lambda y: 0.9 * y + 3, np.log, lambda y: y.round(2).map("${:,}".format)]
+    "copy", [lambda y: y, lambda y: 0.9 * y, np.log, lambda y: y.round(2).map("${:,}".format)]
 )
 def test_a_copy_of_the_target_is_named_and_left_out(copy):
     df = table()

@@ -1,14 +1,17 @@
 """What `fit_table` decided, in words."""
 
+import numpy as np
+
 from helpers.method.features.categories import Codes
 from helpers.method.features.numeric import HoldLatest
 from helpers.method.inputs import Array
-from helpers.method.notes import rounded
+from helpers.method.notes import count, rounded
 from helpers.recipes.landmarks import Landmarks
 from helpers.recipes.model import Model
 from helpers.recipes.remarks import listing
 from helpers.recipes.search import Outcome, Search
-from helpers.recipes.training import level_caps
+from helpers.recipes.survey import Survey
+from helpers.recipes.training import level_caps, limits_in_words
 
 SENTENCES = {
     "lines": "Standardised {} (lesson 09).",
@@ -16,6 +19,7 @@ SENTENCES = {
     "ids": "Kept {}, which looks like an id, since the target drifts along it.",
     "logs": "Added logs of the long-tailed {} (lesson 03).",
     "bends": "Let {} bend (lesson 13).",
+    "seasons": "Let the target follow the seasons of {}.",
     "words": "Gave a weight to each common word in {} (lesson 13).",
     "codes": "Also treated the values of {} as categories (lesson 13).",
 }
@@ -25,13 +29,7 @@ def describe(
     search: Search, outcome: Outcome, model: Model, used: list[str], y: Array
 ) -> list[str]:
     """Return a sentence for each decision."""
-    found, said = search.found, []
-    for name in found.ids:
-        if name not in used:
-            said.append(f"Left out {name!r}: it looks like an id, and was tried without gain.")
-    for name in found.categories + found.texts:
-        if name not in used:
-            said.append(f"Left out {name!r}: its values do not recur, so they teach nothing.")
+    found, said = search.found, _unused(search.found, used)
     if found.dates:
         said.append(f"Turned {listing(found.dates)} into a count of days.")
     kept: dict[str, dict[str, None]] = {idea: {} for idea in SENTENCES}
@@ -40,10 +38,9 @@ def describe(
         kept[term.idea.removeprefix("more_")][name] = None
     said += [SENTENCES[idea].format(listing(names)) for idea, names in kept.items() if names]
     said += level_caps(outcome.encoder)
-    tried = {term.idea for term in outcome.trial.design.terms.values() if term}
-    useless = [
-        idea for idea in ("logs", "bends", "words", "codes") if idea in tried and not kept[idea]
-    ]
+    tried = {t.idea.removeprefix("more_") for t in outcome.trial.design.terms.values() if t}
+    optional = "logs", "bends", "seasons", "words", "codes"
+    useless = [idea for idea in optional if idea in tried and not kept[idea]]
     if isinstance(last := outcome.encoder.features[-1], Landmarks):
         said.append(
             f"Added combinations of {listing(last.columns)}, as each row's likeness to "
@@ -61,12 +58,43 @@ def describe(
         said.append("Gave each feature the penalty that the evidence favours (lesson 09).")
     else:
         said.append(f"Set the penalty to {rounded(search.alpha)}, as you asked (lesson 09).")
-    if model.fit.rmse < 0.02 * y.std():
-        leader = next(iter(outcome.trial.influence))
-        said.append(
-            f"The fit is almost perfect. Check that {leader!r} does not give the target away."
-        )
-    return said
+    return said + _too_good(outcome, model, y)
+
+
+def worth_a_note(
+    search: Search, outcome: Outcome, model: Model, used: list[str], y: Array
+) -> list[str]:
+    """Return the decisions to announce even if the model is never printed."""
+    left_out = search.found.left_out + _unused(search.found, used)
+    limits = limits_in_words(model.scale, y) + level_caps(outcome.encoder)
+    return left_out + limits + _too_good(outcome, model, y)
+
+
+def unsteady(misses: Array) -> list[str]:
+    """Say so if a few held-out rows decide the RMSE, which no interval can allow for."""
+    squares = np.sort(misses**2)[::-1]
+    few = int(np.searchsorted(np.cumsum(squares), squares.sum() / 2)) + 1
+    if few > len(misses) / 100 or not squares.any():
+        return []
+    return [
+        f"Half of the squared error comes from {count(few, 'row')} in {len(misses):,}, so other "
+        "rows may give an RMSE well outside the interval. The median miss is "
+        f"{rounded(float(np.median(np.abs(misses))))}."
+    ]
+
+
+def _unused(found: Survey, used: list[str]) -> list[str]:
+    reasons = dict.fromkeys(found.ids, "it looks like an id, and was tried without gain")
+    for name in found.categories + found.texts:
+        reasons[name] = "its values do not recur, so they teach nothing"
+    return [f"Left out {name!r}: {why}." for name, why in reasons.items() if name not in used]
+
+
+def _too_good(outcome: Outcome, model: Model, y: Array) -> list[str]:
+    if model.fit.rmse >= 0.02 * y.std():
+        return []
+    leader = next(iter(outcome.trial.influence))
+    return [f"The fit is almost perfect. Check that {leader!r} does not give the target away."]
 
 
 def _about_the_log(search: Search, outcome: Outcome, y: Array) -> str:

@@ -101,9 +101,9 @@ def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array) -> R
             doubt[-1] = np.einsum("ij,ij->", spread, spread)
             size[-1] = np.sum((ridge.weights[last] @ factor) ** 2)
         determined = np.maximum(widths - ridge.penalties * doubt, 1e-9)
-        size = size * (sums.n - 1) / _misfit(sums, ridge.weights)
-        common = np.bincount(idea, size) / np.bincount(idea, determined)
-        penalties = (determined + POOLING) / (size + POOLING * common[idea] + 1e-300)
+        signal = size * (sums.n - 1) / _misfit(sums, ridge.weights)
+        common = np.bincount(idea, signal) / np.bincount(idea, determined)
+        penalties = (determined + POOLING) / (signal + POOLING * common[idea] + 1e-300)
         penalties = np.clip(penalties, 1e-8 * sums.n, 1e4 * sums.n)
         promised = determined @ np.log(penalties / ridge.penalties) ** 2 / 4
         if promised < 0.05 + sums.n * SETTLED * max(1, (len(feature) / 500) ** 2):

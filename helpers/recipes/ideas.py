@@ -18,6 +18,7 @@ from helpers.recipes.survey import Survey
 LEVELS, WORDS = 500, 1000  # Columns of X to share among the categories, and among the texts.
 MANY_LEVELS = 4000  # The same for the few columns whose rarer levels prove to matter.
 AXES, LANDMARKS = 24, 1200
+FEWEST_GROUPS = 10
 CALENDAR = ["month", "weekday", "hour", "week", "day"]
 
 
@@ -139,6 +140,30 @@ def more_levels(trial: Trial, found: Survey) -> list[Feature]:
     return features
 
 
+def codes(trial: Trial, found: Survey) -> list[Feature]:
+    """A weight for each value of the whole number that is most plainly a label, such as a customer.
+
+    Rows with one value err in the same way, and unlike those of a quantity, its neighbours do not.
+    This comes first, or bends in the customers' ages and incomes would learn who is who.
+    """
+    shares = {}
+    for name in found.numbers:
+        values = trial.design.rows[name].to_numpy()
+        known = ~np.isnan(values)
+        if name in found.clocks or np.any(values[known] % 1):
+            continue
+        _, labels, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+        if len(sizes) < FEWEST_GROUPS or sizes[sizes > 1].sum() <= 0.9 * len(values):
+            continue
+        share, z = _shared(labels, trial.residuals[known])
+        means = np.bincount(labels, trial.residuals[known]) / sizes
+        # Steps between unrelated means have twice their variance. A curve's have far less.
+        if share > 0.3 and z > 4 and np.mean(np.diff(means) ** 2) > means.var():
+            shares[name] = share
+    best = sorted(shares, key=lambda name: -shares[name])[:1]
+    return [Codes(name, min_rows=2, max_levels=MANY_LEVELS, name=name) for name in best]
+
+
 def ids(trial: Trial, found: Survey) -> list[Feature]:
     """A line for an id or a row number, if the residuals drift along it."""
     features: list[Feature] = []
@@ -172,7 +197,19 @@ def bends(trial: Trial, found: Survey) -> list[Feature]:
     return [Number(c, log=c in logged, bends=knots, name=names[c]) for c in chosen]
 
 
-def codes(trial: Trial, found: Survey) -> list[Feature]:
+def seasons(trial: Trial, found: Survey) -> list[Feature]:
+    """A curve over the weeks of the year, for each date that goes round it more than once."""
+    rows = trial.design.rows
+    if len(rows) > 50 * 52:  # With so many rows a week, a weight for each week does better.
+        return []
+    return [
+        Number(f"{date} (week)", bends=8, name=date)
+        for date in found.dates
+        if rows[f"{date} (days)"].max() - rows[f"{date} (days)"].min() > 1.5 * 365
+    ]
+
+
+def more_codes(trial: Trial, found: Survey) -> list[Feature]:
     """A weight for each value of a number, or part of a date, whose rows err in the same way."""
     names = {name: name for name in found.numbers}
     names |= {f"{date} ({part})": date for date in found.dates for part in CALENDAR}
@@ -223,4 +260,7 @@ def combinations(trial: Trial) -> Landmarks | None:
     return kernel
 
 
-IDEAS = {idea.__name__: idea for idea in (ids, logs, bends, words, codes, more_levels)}
+IDEAS = {
+    idea.__name__: idea
+    for idea in (codes, ids, logs, seasons, bends, words, more_codes, more_levels)
+}

@@ -104,7 +104,7 @@ class Search:
 
     def _add(self, name: str, best: Trial) -> Trial:
         """Try one idea, and keep it if the evidence clearly rises."""
-        if name in self.skip:
+        if name.removeprefix("more_") in self.skip:
             return best
         added = best.design.add(name, IDEAS[name](best, self.found))
         if not (added := [term for term in added if term not in best.terms]):

@@ -31,6 +31,7 @@ class Survey:
     dates: list[str] = field(default_factory=list)
     clocks: list[str] = field(default_factory=list)  # Numbers that plainly tell the time.
     groups: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
 
 
@@ -43,7 +44,10 @@ def _rounding(values: Array) -> float:
 
 
 def _copies_target(x: Array, y: Array) -> bool:
-    """Tell whether x is the target again, perhaps logged or in other units, and then rounded."""
+    """Tell whether x is a multiple of the target or of its log, perhaps rounded.
+
+    A column that needs a constant added is no copy: a bill is a fee plus a rate times the usage.
+    """
     x, y = x[~np.isnan(x)], y[~np.isnan(x)]
     if len(x) < 10 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return False
@@ -54,8 +58,7 @@ def _copies_target(x: Array, y: Array) -> bool:
         forms.append(np.log(y))
     for form in forms:
         if abs(np.corrcoef(form, x)[0, 1]) > 0.999:
-            z = (form - form.mean()) / form.std()
-            misses = x - x.mean() - z * np.mean(z * x)
+            misses = x - form * (form @ x) / (form @ form)
             # Rounding leaves misses of 0.58 of its limit on average. Any real noise leaves more.
             if misses.std() <= 0.75 * _rounding(x) and _same_order(x, y):
                 return True
@@ -123,7 +126,7 @@ def survey(
         else:
             found.categories.append(name)
         if reason:
-            found.choices.append(f"Left out {name!r}: {reason}.")
+            found.left_out.append(f"Left out {name!r}: {reason}.")
         elif distinct.isna().any():
             gaps.append(name)
     if gaps:
@@ -133,6 +136,7 @@ def survey(
         )
     if repeats := int(pd.concat([rows, pd.Series(y, rows.index)], axis=1).duplicated().sum()):
         found.choices.append(
-            f"Kept {count(repeats, 'exact repeat')} of other rows, flattering scores (lesson 12)."
+            f"Kept {count(repeats, 'exact repeat')} of other rows. A record that was entered "
+            "twice flatters the scores (lesson 12)."
         )
     return found

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.method.features.categories import Category, Codes, Words
+from helpers.method.features.categories import Category, Words
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
+from helpers.method.notes import note
 from helpers.method.splits import Fold, label_codes
-from helpers.recipes.choices import describe
+from helpers.recipes import ideas
+from helpers.recipes.choices import describe, unsteady, worth_a_note
 from helpers.recipes.errors import hold_out, judge
 from helpers.recipes.folds import (
     BOTH,
@@ -31,7 +33,7 @@ from helpers.recipes.survey import Survey, survey
 from helpers.recipes.training import MIN_ROWS, Training
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 500, 10_000_000
-SKIPPABLE = ["logs", "words", "bends", "codes", "products", "bumps"]
+SKIPPABLE = ["logs", "words", "bends", "seasons", "codes", "products", "bumps"]
 ENOUGH_ROWS = 600  # Once this many of a kind have been held out, no more folds are run.
 LARGE = 2500  # From this many rows, a fit is slow enough to need care, and a progress bar.
 
@@ -61,8 +63,8 @@ def fit_table(
         drop: Columns to leave out, such as those not known at the time of prediction.
         keep: Columns to use even though they look like an id or a copy of the target.
         categories: Columns to treat as categories, whatever they look like.
-        skip: Ideas not to try, among "logs", "bends", "codes" and "words". Either of "products"
-            and "bumps" leaves out the combinations of columns.
+        skip: Ideas not to try, among "logs", "bends", "seasons", "codes" and "words". Either of
+            "products" and "bumps" leaves out the combinations of columns.
         log: Whether to fit the log of the target. By default, whichever does better.
         alpha: One penalty for every weight. By default, each feature's is set by the evidence.
     """
@@ -99,7 +101,11 @@ def fit_table(
         used, outcome.scale, outcome.encoder, outcome.column_means, novelty, fits
     )
     model.unused += [name for name in as_names(drop) if name not in rows.columns]
+    first = held[next(iter(fits))]
+    model.choices[:0] = unsteady(y[first.positions] - first.predictions)
     model.choices += describe(search, outcome, model, used, y)
+    for sentence in worth_a_note(search, outcome, model, used, y):
+        note(sentence)
     return model
 
 
@@ -146,7 +152,7 @@ def set_up(
         found.numbers.remove(groups[0])
         found.categories.append(groups[0])
         found.long_tailed = [name for name in found.long_tailed if name not in groups]
-    training.choices += found.choices
+    training.choices += found.left_out + found.choices
     if time is None:
         time = _plain_time(rows, found)
     return training, Search(found, lambda _: None, skip, log, alpha, time)
@@ -169,7 +175,7 @@ def _plain_time(rows: pd.DataFrame, found: Survey) -> str | None:
 
 
 def _plain_group(outcome: Outcome) -> str | None:
-    """Return the column of many levels whose rows have most in common, if that is a great deal."""
+    """Return the column with most levels, among those whose rows have a great deal in common."""
     trial, sizes = outcome.trial, {}
     noise = trial.residuals.std()
     for term, weights in zip(trial.terms, trial.weights, strict=True):
@@ -178,11 +184,11 @@ def _plain_group(outcome: Outcome) -> str | None:
             continue
         recurring = sum(n for n in feature.seen.values() if n > 1) / len(trial.y)
         if feature.name == str(feature.columns[0]) and recurring > 0.9:
-            # A number is more often a quantity, so it takes more to make it a group.
-            fewest, least = (30, noise) if isinstance(feature, Codes) else (15, noise / 2)
-            size = (term.block @ weights).std()
-            if len(feature.levels) >= fewest and size > least:
-                sizes[feature.columns[0]] = size
+            fewest, least = ideas.FEWEST_GROUPS, noise / 2
+            if term.idea == "more_codes":  # It may be a quantity, so it takes more.
+                fewest, least = 30, noise
+            if len(feature.levels) >= fewest and (term.block @ weights).std() > least:
+                sizes[feature.columns[0]] = len(feature.levels)
     return max(sizes, key=lambda name: sizes[name], default=None)
 
 

@@ -74,6 +74,22 @@ def scale_for(y: Array, log: bool, limits: Limits = (None, None)) -> Scale:
     return Scale(True, max(low, 0.0), high, log_lift(y))
 
 
+def limits_in_words(scale: Scale, y: Array) -> list[str]:
+    """Say where predictions stop, if anywhere."""
+    said = []
+    for limit, side in [(scale.low, "below"), (scale.high, "above")]:
+        if there := int(np.sum(y == limit)):
+            said.append(
+                f"No prediction goes {side} {limit:,.10g}, the target of {count(there, 'row')}."
+            )
+        elif scale.log and limit == 0:
+            if scale.lift:  # A pure log cannot reach 0, so it has no floor to speak of.
+                said.append("No prediction goes below 0, since the target is logged.")
+        elif np.isfinite(limit):
+            said.append(f"No prediction goes {side} {limit:,.10g}.")
+    return said
+
+
 def level_caps(encoder: Encoder) -> list[str]:
     """Say where a cap left some levels or words without a weight."""
     said = []
@@ -134,17 +150,6 @@ class Training:
         needed = {*columns, *novelty.groups, novelty.time}
         used = [name for name in self.rows.columns if name in needed]
         chosen = np.random.RandomState(0).permutation(len(self.y))[:SAMPLE_ROWS]
-        choices = list(self.choices)
-        for limit, side in [(scale.low, "below"), (scale.high, "above")]:
-            if there := int(np.sum(self.y == limit)):
-                choices.append(
-                    f"No prediction goes {side} {limit:,.10g}, the target of {count(there, 'row')}."
-                )
-            elif scale.log and limit == 0:
-                if scale.lift:  # A pure log cannot reach 0, so it has no floor to speak of.
-                    choices.append("No prediction goes below 0, since the target is logged.")
-            elif np.isfinite(limit):
-                choices.append(f"No prediction goes {side} {limit:,.10g}.")
         return Model(
             self.target,
             self.schema.select(used),
@@ -156,6 +161,6 @@ class Training:
             fits,
             self.rows.iloc[chosen][used].reset_index(drop=True),
             [name for name in self.rows.columns if name not in needed],
-            choices,
+            self.choices + limits_in_words(scale, self.y),
             {name: self.spellings[name] for name in used if name in self.spellings},
         )

@@ -17,7 +17,9 @@ MISSING = "(missing)"
 
 def distinct_labels(column: pd.Series) -> tuple[Array, list[str]]:
     """Return each row's position in a list of the column's distinct values, and that list."""
-    codes, values = pd.factorize(np.asarray(column.array))
+    codes, values = np.zeros(1, dtype=int), np.asarray(column.array)
+    if len(values) != 1 or pd.isna(values[0]):  # One value needs no search, which takes longer.
+        codes, values = pd.factorize(values)
     # Written in this way, 2015.0 is 2015.
     names = [f"{v:.15g}" if isinstance(v, float) else str(v) for v in values.tolist()]
     return codes % (len(names) + 1), [*names, MISSING]
