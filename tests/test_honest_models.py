@@ -401,3 +401,12 @@ def test_an_error_that_one_row_decides_is_called_unsteady():
     assert "squared error" not in str(quick(df))
     df.loc[7, "y"] = 500
     assert "Half of the squared error comes from 1 row in 200" in str(quick(df))
+
+
+def test_a_new_mix_of_known_tags_is_not_marked_up_as_unknown():
+    df = pd.DataFrame({"tags": ["a", "b", "a,c", "c"] * 10})
+    df["y"] = np.exp(np.tile([0, 3, 1, 1], 10) + np.random.RandomState(0).normal(0, 0.01, 40))
+    features = [h.Words("tags", pattern="[^,]+"), h.Category("tags", scale=0.01)]
+    model = h.fit_model(df, "y", features, log=True)
+    mixed, known = model.predict([{"tags": "c,a"}, {"tags": "a,c"}], quiet=True)
+    assert mixed == pytest.approx(known, rel=0.05)

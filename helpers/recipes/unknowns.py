@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.method.features.categories import Category
+from helpers.method.features.categories import Category, Words
 from helpers.method.inputs import Array
 from helpers.recipes.folds import BOTH, LATER, NEW_GROUP
 
@@ -79,7 +79,8 @@ class Unknowns:
             hidden[column] = "(hidden)"
         shift = np.zeros(len(rows))
         for feature, own in zip(self.model.encoder.features, weights, strict=True):
-            if column in feature.columns:
+            # A new mix of known tags or words hides nothing from the feature that reads them.
+            if column in feature.columns and not isinstance(feature, Words):
                 before, after = (
                     feature.scale * (feature.transform(r) @ own) for r in (rows, hidden)
                 )
