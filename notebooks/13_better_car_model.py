@@ -318,8 +318,8 @@ print(f"boosting, unseen models: {rmse(y_unseen, boosting(known, unseen)):.2f}")
 plots.against_truth(test["msrp"], predicted, "The cloud has become a line", "price ($)", log=True)
 
 # %% [markdown]
-# The test RMSE is 0.092, a fifth of Part I's, and level with boosting. The typical miss is down to
-# 5%. On car models left out of the fit, the RMSE is 0.161. That is a little hopeful, since it is
+# The test RMSE is 0.091, a fifth of Part I's, and level with boosting. The typical miss is down to
+# 5%. On car models left out of the fit, the RMSE is 0.158. That is a little hopeful, since it is
 # one split, and most of those cars helped us to choose the features; the ladder's five folds gave
 # 0.171. Always quote a score for unseen car models beside the headline one.
 

@@ -410,3 +410,12 @@ def test_a_new_mix_of_known_tags_is_not_marked_up_as_unknown():
     model = h.fit_model(df, "y", features, log=True)
     mixed, known = model.predict([{"tags": "c,a"}, {"tags": "a,c"}], quiet=True)
     assert mixed == pytest.approx(known, rel=0.05)
+
+
+def test_a_missing_date_is_remarked_on_by_its_own_name(caplog):
+    days = np.random.RandomState(0).permutation(200)
+    sold = pd.Timestamp("2024-01-01") + pd.to_timedelta(days, "D")
+    model = h.fit_table(pd.DataFrame({"sold": sold, "price": days + days % 3}), "price")
+    caplog.clear()
+    model.predict({"sold": None})
+    assert "'sold' is missing" in caplog.text and "'sold (" not in caplog.text

@@ -209,7 +209,8 @@ class Model:
         A column's own effect is how far the prediction lies from those that the row would get with
         the training rows' values in that column. What columns do only together is shared among
         them in proportion, changing none by more than half, so every sign is kept. Anything left
-        over has a last line, "(columns together)".
+        over has a last line, "(columns together)". Columns that rise and fall together are changed
+        together, and share the result.
 
         Returns:
             A line for the average training row, then one for each column. ``effect`` is in the
@@ -222,7 +223,8 @@ class Model:
         """Return how much each of the table's columns matters, largest first.
 
         That is how far a prediction moves on average, in the target's units, when the row is given
-        another training row's value in that column.
+        another training row's value in that column. Columns that rise and fall together are changed
+        together, and share the result.
         """
         return explaining.importance(self)
 

@@ -91,6 +91,9 @@ def cautions(
         for mask, sentence in feature.remarks(prepared):
             if feature.name == model.novelty.time:
                 mask = mask & ~later
+            if feature.name in typed and typed[feature.name][mask].isna().all():
+                # The gap is in the user's own column, and not in a part such as a date's month.
+                sentence = sentence.replace(repr(feature.columns[0]), repr(feature.name))
             found.append(Caution(sentence, np.flatnonzero(mask), feature.columns[0]))
     low, high = model.target_range
     wild = np.abs(predictions - (low + high) / 2) > high - low
