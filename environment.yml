@@ -24,6 +24,7 @@ dependencies:
   - scipy
   - seaborn-base
   - statsmodels
+  - threadpoolctl
   - tqdm
   # For the tests and for authors.
   - beautifulsoup4

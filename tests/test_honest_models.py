@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 import helpers as h
 from helpers.method import practice
-from helpers.recipes import ideas, table
+from helpers.recipes import ideas, table, workers
 from helpers.recipes.evidence import Sums, solve, tune
 from helpers.recipes.folds import honest_folds
 
@@ -419,3 +419,12 @@ def test_a_missing_date_is_remarked_on_by_its_own_name(caplog):
     caplog.clear()
     model.predict({"sold": None})
     assert "'sold' is missing" in caplog.text and "'sold (" not in caplog.text
+
+
+def test_searches_side_by_side_give_the_same_model_as_one_at_a_time(monkeypatch):
+    rows, printed = h.read_table(h.rentals_file(150)), []
+    for threads in (1, 4):
+        monkeypatch.setattr(workers, "THREADS", threads)
+        model = h.fit_table(rows, "Rent")
+        printed.append((str(model), model.predict(rows, quiet=True).round(6).tolist()))
+    assert printed[0] == printed[1]

@@ -18,7 +18,7 @@ from helpers.method.notes import note
 from helpers.method.splits import label_codes
 from helpers.recipes.folds import Names, as_days, as_names, honest_folds, moments
 from helpers.recipes.splitting import with_target
-from helpers.recipes.table import LARGE, require_outcome, set_up
+from helpers.recipes.table import LARGE, require_found, set_up
 
 MOST_LEVELS = 250  # scikit-learn's boosting takes no more than 255.
 
@@ -48,6 +48,8 @@ def compare(
     from sklearn.ensemble import HistGradientBoostingRegressor
     from tqdm import tqdm
 
+    from helpers.recipes.workers import workers
+
     rows = with_target(train, target)
     y = rows[target].to_numpy()
     folds = honest_folds(rows, groups, time)
@@ -66,7 +68,8 @@ def compare(
         start = perf_counter()
         with _no_remarks():  # They were made once already, about the whole table.
             training, search = set_up(rows.iloc[fit], target, groups, time, fewest=2, **options)
-        outcome = require_outcome(search(training.rows, training.y), training)
+        with workers():
+            outcome = require_found(search(training.rows, training.y), training)
         typed = training.typed(rows)
         record("fit_table", outcome.predict(typed.iloc[score]), start)
         usable = search.found

@@ -132,12 +132,17 @@ def hold_out(
     rows: pd.DataFrame,
     folds: Sequence[Fold],
     novelty: Novelty,
+    each: Callable = map,
 ) -> HeldOut:
-    """Call ``predict(fit, score)`` for each fold, and note the kind of each scored row."""
+    """Call ``predict(fit, score)`` for each fold, and note the kind of each scored row.
+
+    ``each`` does the calls, as `map` or a pool of threads would.
+    """
     parts = []
-    for fit, score in folds:
+    predicted = each(lambda fold: predict(*fold), folds)
+    for (fit, score), predictions in zip(folds, predicted, strict=True):
         kinds = Novelty(rows.iloc[fit], novelty.groups, novelty.time).kinds(rows.iloc[score])
-        parts.append((score, kinds, predict(fit, score)))
+        parts.append((score, kinds, predictions))
     return HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
 
 

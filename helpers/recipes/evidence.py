@@ -17,6 +17,7 @@ from helpers.method.inputs import Array
 
 POOLING = 2.0  # How many weights' worth of say the other features of an idea have in a penalty.
 ROUNDS = 8
+ROUGH_FROM = 700  # From this many columns, penalties are steered in single precision, for speed.
 SETTLED = 1e-3  # A rise in log evidence per row that is not worth a solve of 500 columns.
 
 
@@ -93,12 +94,17 @@ def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array) -> R
     idea = np.unique(ideas, return_inverse=True)[1]
     ridge = solve(sums, widths, penalties)
     for _ in range(ROUNDS):
-        doubt = np.bincount(feature, np.einsum("ij,ij->j", ridge.root, ridge.root))
+        if len(feature) < ROUGH_FROM:
+            root = ridge.root
+        else:
+            root = scipy.linalg.lapack.strtri(ridge.factor, lower=True)[0]
+        doubt = np.bincount(feature, np.einsum("ij,ij->j", root, root))
         size = np.bincount(feature, ridge.weights**2)
         if sums.likeness is not None:
             last, factor = slice(-widths[-1], None), sums.likeness_factor
-            spread = scipy.linalg.blas.dtrmm(1.0, ridge.root[last, last], factor, lower=True)
-            doubt[-1] = np.einsum("ij,ij->", spread, spread)
+            times = scipy.linalg.get_blas_funcs("trmm", [root])
+            spread = times(1.0, root[last, last], factor, lower=True)
+            doubt[-1] = np.einsum("ij,ij->j", spread, spread).sum(dtype=float)
             size[-1] = np.sum((ridge.weights[last] @ factor) ** 2)
         determined = np.maximum(widths - ridge.penalties * doubt, 1e-9)
         signal = size * (sums.n - 1) / _misfit(sums, ridge.weights)

@@ -17,7 +17,7 @@ from helpers.recipes.survey import Survey
 
 LEVELS, WORDS = 500, 1000  # Columns of X to share among the categories, and among the texts.
 MANY_LEVELS = 4000  # The same for the few columns whose rarer levels prove to matter.
-AXES, LANDMARKS = 24, 1200
+AXES, LANDMARKS = 24, 900
 FEWEST_GROUPS = 10
 CALENDAR = ["month", "weekday", "hour", "week", "day"]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from copy import copy
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,16 @@ from helpers.recipes.training import scale_for
 
 TRIAL_ROWS = 25_000  # Ideas are tried on a sample of this size. The final fit uses every row.
 CLEAR_GAIN = 3.0  # The rise in log evidence that an idea must bring: odds of 20 to 1.
+
+
+class Draft(NamedTuple):
+    """A search halfway: its rows and targets, and what it has chosen so far."""
+
+    rows: pd.DataFrame
+    y: Array
+    steps: list[Step]
+    scale: Scale
+    trial: Trial
 
 
 @dataclass
@@ -68,6 +79,11 @@ class Search:
 
     def __call__(self, rows: pd.DataFrame, y: Array) -> Outcome | None:
         """Fit typed rows. Return None if nothing in them varies."""
+        draft = self.begin(rows, y)
+        return self.complete(draft) if draft else None
+
+    def begin(self, rows: pd.DataFrame, y: Array) -> Draft | None:
+        """Do the quick part: choose the scale and the ideas, on a sample of the rows."""
         steps: list[Step] = [DateParts(name) for name in self.found.dates]
         for step in steps:
             rows = step(rows)
@@ -80,6 +96,11 @@ class Search:
         if not plain or np.ptp(y) == 0:
             return None
         scale, trial = self._best_scale(design, plain, y[some], self._scales(y))
+        return Draft(rows, y, steps, scale, trial)
+
+    def complete(self, draft: Draft) -> Outcome:
+        """Do the slow part: settle any trend, add combinations, and fit every row."""
+        rows, y, steps, scale, trial = draft
         if hold := self._hold(trial):
             hold.fit(rows, y)
             steps.append(hold)

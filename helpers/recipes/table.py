@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -28,9 +28,11 @@ from helpers.recipes.folds import (
 )
 from helpers.recipes.model import Model
 from helpers.recipes.remarks import listing
-from helpers.recipes.search import Outcome, Search
+from helpers.recipes.search import Search
 from helpers.recipes.survey import Survey, survey
 from helpers.recipes.training import MIN_ROWS, Training
+
+Found = TypeVar("Found")
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 500, 10_000_000
 SKIPPABLE = ["logs", "words", "bends", "seasons", "codes", "products", "bumps"]
@@ -68,25 +70,30 @@ def fit_table(
         log: Whether to fit the log of the target. By default, whichever does better.
         alpha: One penalty for every weight. By default, each feature's is set by the evidence.
     """
-    from tqdm import tqdm  # Here, to keep it out of `import helpers`.
+    from tqdm import tqdm  # Here, to keep these out of `import helpers`.
+
+    from helpers.recipes.workers import workers
 
     training, search = set_up(train, target, groups, time, drop, keep, categories, skip, log, alpha)
     rows, y = training.rows, training.y
     options: dict[str, Any] = {"delay": 3, "leave": False, "miniters": 0, "desc": "Fitting"}
     if len(y) < LARGE or not logging.getLogger("helpers").isEnabledFor(logging.WARNING):
         options["disable"] = True
-    with tqdm(total=2 * len(y), bar_format="{l_bar}{bar}| {elapsed}", **options) as bar:
+    bar = tqdm(total=2 * len(y), bar_format="{l_bar}{bar}| {elapsed}", **options)
+    with bar, workers() as pool:
         search.progress = bar.update
-        outcome = require_outcome(search(rows, y), training)
-        novelty = Novelty(rows, groups or _plain_group(outcome), search.time)
+        draft = require_found(search.begin(rows, y), training)
+        novelty = Novelty(rows, groups or _plain_group(draft.trial), search.time)
         folds = _folds(rows, novelty, bool(groups), time is not None)
-        bar.total = bar.n + sum(len(fit) for fit, _ in folds)
+        bar.total = len(y) + sum(len(fit) for fit, _ in folds)
+        completing = pool.submit(search.complete, draft)
 
         def predict(fit: Array, score: Array) -> Array:
             inner = search(rows.iloc[fit], y[fit])
             return inner.predict(rows.iloc[score]) if inner else np.full(len(score), y[fit].mean())
 
-        held = hold_out(predict, rows, folds, novelty).by_kind()
+        held = hold_out(predict, rows, folds, novelty, pool.map).by_kind()
+        outcome = completing.result()
     # The kind of row that was asked about comes first.
     asked = [FAMILIAR, NEW_GROUP, LATER, BOTH][bool(groups) + 2 * (time is not None)]
     fits = {
@@ -158,12 +165,12 @@ def set_up(
     return training, Search(found, lambda _: None, skip, log, alpha, time)
 
 
-def require_outcome(outcome: Outcome | None, training: Training) -> Outcome:
+def require_found(found: Found | None, training: Training) -> Found:
     """Return what a search found, or say why it found nothing."""
-    if outcome is None:
+    if found is None:
         problem = f"No column is left to predict {training.target!r} from."
         raise ValueError(" ".join([problem, *training.choices]))
-    return outcome
+    return found
 
 
 def _plain_time(rows: pd.DataFrame, found: Survey) -> str | None:
@@ -174,9 +181,9 @@ def _plain_time(rows: pd.DataFrame, found: Survey) -> str | None:
     return None
 
 
-def _plain_group(outcome: Outcome) -> str | None:
+def _plain_group(trial: ideas.Trial) -> str | None:
     """Return the column with most levels, among those whose rows have a great deal in common."""
-    trial, sizes = outcome.trial, {}
+    sizes = {}
     noise = trial.residuals.std()
     for term, weights in zip(trial.terms, trial.weights, strict=True):
         feature = term.feature
