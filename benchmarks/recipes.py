@@ -31,3 +31,15 @@ def run():
                 f"{rounded(error)} ({y.between(ranges['low'], ranges['high']).mean():.1%})"
             )
         row(seed, *cells)
+    next_year(cars)
+
+
+def next_year(cars):
+    past, coming = cars[cars["year"] < 2017], cars[cars["year"] == 2017]
+    ranges, y = h.fit_cars(past).predict_range(coming), coming["msrp"]
+    header("Cars of 2017, from earlier years", "Median predicted ÷ listed", "Coverage")
+    row(
+        f"{h.rmse(np.log(y), np.log(ranges['prediction'])):.3f}",
+        f"{(ranges['prediction'] / y).median():.3f}",
+        f"{y.between(ranges['low'], ranges['high']).mean():.0%}",
+    )
