@@ -9,6 +9,7 @@ import pandas as pd
 import platformdirs
 
 from helpers.method import practice
+from helpers.method.files import write_whole
 from helpers.method.installation import workbook_command
 from helpers.method.notes import note
 
@@ -108,14 +109,8 @@ def _get(url: str, label: str, pauses: tuple[float, ...]) -> bytes:
 
 def _save(content: bytes, path: Path) -> None:
     """Write the file whole or not at all, as readable by others as any new file of this user."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, content)
     except OSError as error:
         raise OSError(
             f"{path.name} was downloaded, but could not be saved in {path.parent} "

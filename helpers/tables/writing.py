@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from helpers.method.files import drafted
 
 EXCEL_ROWS = 1_048_575  # A sheet's rows, less the header.
 # A spreadsheet computes a cell that starts with one of these signs, unless it is just a number.
@@ -19,23 +20,20 @@ CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the place of ``path`` only once it is complete."""
+    """Yield a draft of a file that the user named, or say why it cannot be written there."""
     path = path.resolve()
     if not path.parent.is_dir():
         raise FileNotFoundError(f"Cannot write {path.name}: there is no folder {path.parent}.")
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Add a name for the file.")
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        yield draft
-        os.replace(draft, path)
+        with drafted(path) as draft:
+            yield draft
     except PermissionError:
         raise PermissionError(
             f"Cannot write {path}. If it is open in another program, close it. "
             "Otherwise choose a folder that you may write to."
         ) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def is_excel(path: Path) -> bool:

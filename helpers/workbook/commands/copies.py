@@ -6,6 +6,7 @@ import os
 from itertools import count
 from pathlib import Path
 
+from helpers.method.files import write_whole
 from helpers.method.installation import workbook_command
 from helpers.workbook.checking.passes import MY_WORK
 from helpers.workbook.commands import saved
@@ -60,20 +61,6 @@ def learner_copy(lesson: Path) -> Notebook:
 
 def as_bytes(notebook: Notebook) -> bytes:
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode(errors="backslashreplace")
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves it either as it was or complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def add_missing(folder: Path) -> int:

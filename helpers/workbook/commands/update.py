@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from helpers.method import notes
+from helpers.method.files import write_whole
 from helpers.method.installation import workbook_command
 from helpers.workbook.checking import passes
 from helpers.workbook.checking.judging import CORRECT
@@ -38,7 +39,7 @@ def update(folder: Path) -> Iterator[str]:
                 continue
             if not backup.exists():
                 yield f"The old files are kept, exactly as they were, in {backup}"
-            copies.write_whole(backup / relative, content)
+            write_whole(backup / relative, content)
             _record_passes(path.parent, merged[1])
             _replace(path.resolve(), content, copies.as_bytes(merged[0]))
         except (OSError, ValueError) as error:
@@ -90,7 +91,7 @@ def _record_passes(folder: Path, cells: list[Cell]) -> None:
 def _replace(path: Path, before: bytes, after: bytes) -> None:
     if path.read_bytes() != before:
         raise ValueError("it was saved again during the update")
-    copies.write_whole(path, after)
+    write_whole(path, after)
 
 
 def _what_was_carried(cells: list[Cell]) -> str:
