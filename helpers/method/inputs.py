@@ -161,12 +161,17 @@ def as_rows(rows: Rows) -> pd.DataFrame:
     return rows
 
 
+def did_you_mean(name: Any, known: Iterable[Any]) -> str:
+    """Suggest the column that a name comes closest to, or return nothing if none is close."""
+    spelt = {str(column).lower(): column for column in known}
+    close = get_close_matches(str(name).lower(), spelt, n=1, cutoff=0.7)
+    return f"Did you mean {spelt[close[0]]!r}?" if close else ""
+
+
 def require_columns(rows: pd.DataFrame, names: Iterable[str]) -> None:
     """Refuse rows that lack a column, naming it and the likeliest spelling."""
     if missing := [name for name in dict.fromkeys(names) if name not in rows.columns]:
-        present = {str(name).lower(): name for name in rows.columns}
-        close = get_close_matches(str(missing[0]).lower(), present, n=1, cutoff=0.7)
-        advice = f"The columns are {list(rows.columns[:40])}."
-        if close:
-            advice = f"Did you mean {present[close[0]]!r}?"
+        advice = did_you_mean(missing[0], rows.columns)
+        if not advice:
+            advice = f"The columns are {list(rows.columns[:40])}."
         raise ValueError(f"There is no column called {', '.join(map(repr, missing))}. {advice}")

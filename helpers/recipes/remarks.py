@@ -1,13 +1,12 @@
 """What is worth saying about the rows that a model is asked to predict."""
 
 from collections.abc import Collection, Mapping
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from helpers.method.inputs import Array, Rows
+from helpers.method.inputs import Array, Rows, did_you_mean
 from helpers.method.notes import count
 from helpers.recipes.folds import BOTH, LATER, NEW_GROUP
 
@@ -58,11 +57,11 @@ def misspelt_keys(rows: Rows, known: Collection[str], size: int) -> list[Caution
                 holders.setdefault(key, []).append(position)
     else:
         return []
-    names, found = {str(name).lower(): name for name in known}, []
+    found = []
     for key in holders.keys() - set(known):
         sentence = f"{key!r} is not a column of the training rows, so it was ignored."
-        if close := get_close_matches(str(key).lower(), names, n=1, cutoff=0.7):
-            sentence += f" Did you mean {names[close[0]]!r}?"
+        if advice := did_you_mean(key, known):
+            sentence += f" {advice}"
         found.append(Caution(sentence, np.array(holders[key])))
     return sorted(found, key=lambda caution: caution.sentence)
 
