@@ -151,6 +151,15 @@ def test_damage_is_reported_or_harmless(small, place, cut):
         assert model.predict_range(shops(9)).equals(load_model(small).predict_range(shops(9)))
 
 
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD, 77])
+def test_damage_that_selects_another_decompressor_is_reported(small, method):
+    data = bytearray(small.read_bytes())
+    data[data.index(b"PK\x01\x02") + 10] = method
+    small.with_name("hurt").write_bytes(data)
+    with pytest.raises(ValueError, match="hurt is damaged"):
+        load_model(small.with_name("hurt"))
+
+
 def test_a_wrong_name_is_explained(small):
     with pytest.raises((OSError, ValueError), match="small.model"):
         load_model(small.with_name("smal.model"))

@@ -9,7 +9,6 @@ import io
 import json
 import os
 import zipfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -27,10 +26,6 @@ FORMAT, VERSION = "regression-workbook model", 1
 MAX_BYTES = 2**31
 NOT_MODELS = {".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".ipynb", ".py"}
 CHECKED_ROWS = 5  # Their predictions are stored, and loading must reproduce them.
-DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, MemoryError, RuntimeError),
-    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
-)
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
@@ -64,7 +59,7 @@ def load_model(path: str | os.PathLike[str]) -> Model:
             raise ValueError("it is in another format")
         if content["version"] <= VERSION:
             return _rebuild(content, archive)
-    except DAMAGE as error:
+    except Exception as error:  # Each decompressor that a damaged byte can select has its own.
         raise ValueError(
             f"{path.name} is damaged, or is not a model that model.save wrote. Copy it again from "
             f"the original, or refit and save the model. (The trouble was: {error})"
