@@ -56,6 +56,6 @@ def lacks_data(notebook: Path) -> bool:
     return any(why_absent(f"{name}.csv") for name in loaded)
 
 
-def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     for reason in filter(None, map(why_absent, SOURCES)):
         terminalreporter.write_line(f"Saved outputs of some lessons were not compared: {reason}.")

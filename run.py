@@ -101,7 +101,7 @@ def main(command: list[str]) -> int:
     program = shutil.which(command[0], path=path) or sys.exit(f"There is no {command[0]} command.")
     environment = os.environ | {"PATH": path, "VIRTUAL_ENV": str(VENV), "PIP_USER": "0"}
     # iCloud Drive marks the files in .venv/ as hidden, and Python then skips the link to `helpers`.
-    environment["PYTHONPATH"] = str(PROJECT)
+    environment["PYTHONPATH"] = os.pathsep.join([str(PROJECT), str(PROJECT / "tools")])
     # Ctrl+C belongs to the command: JupyterLab uses it to ask before it shuts down.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([program, *command[1:]], env=environment)

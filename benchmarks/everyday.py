@@ -17,8 +17,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import helpers as h
 from benchmarks.report import header, ms, row, timed
+from coursekit.checking.records import exercises
 from helpers.workbook import sliders
-from helpers.workbook.exercises import exercises
 
 
 def run():

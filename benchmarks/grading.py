@@ -16,11 +16,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
+from tests.students import work
 
 from benchmarks.report import header, row
-from helpers.workbook.checking.feedback import solution_code
-from helpers.workbook.classroom.homework import load_homework, parse_tables
-from tests.students import work
+from coursekit.checking.feedback import solution_code
+from coursekit.classroom.homework import load_homework, parse_tables
 
 MISTAKEN = 0.3  # The share of answers that are a known mistake, which costs more to grade.
 FEW = (2, 10)  # Two sizes, so that nbgrader's start-up is not multiplied with its students.
@@ -34,7 +34,7 @@ def seconds(command, **options):
 
 def ours(number, students, folder):
     """Return the seconds that the two commands take, start-up included."""
-    workbook, out = [sys.executable, "-m", "helpers.workbook.commands"], folder / "week"
+    workbook, out = [sys.executable, "-m", "coursekit.commands"], folder / "week"
     roster, export = folder / "roster.csv", folder / "export.zip"
     roster.write_text("Name,ID\n" + "".join(f"Student {i},{i}\n" for i in range(students)))
     options = ["--roster", roster, "--out", out, "--practice-data"]

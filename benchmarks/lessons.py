@@ -5,8 +5,8 @@ import time
 import nbformat
 
 from benchmarks.report import header, row
-from helpers.workbook.commands.authoring import execute
-from helpers.workbook.commands.copies import lessons as lesson_files
+from coursekit.commands.authoring import execute
+from coursekit.commands.copies import lessons as lesson_files
 
 
 def run():

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from anytable.reading.schema import Schema
 from benchmarks.report import header, ms, row, timed
 from helpers import read_table
 from helpers.method.datasets import data_folder
-from helpers.tables.schema import Schema
 
 ROWS = 216_000
 

@@ -15,7 +15,7 @@ import nbformat
 import pages
 from hatchling.builders.sdist import SdistBuilder
 
-from helpers.workbook.commands import copies
+from coursekit.commands import copies
 
 DOCS = Path(__file__).resolve().parent
 ROOT = DOCS.parent

@@ -13,6 +13,15 @@ Plots load matplotlib, so they are only imported when asked for:
 
 from typing import TYPE_CHECKING, Any
 
+from anytable.model.errors import conformal_margin
+from anytable.model.model import Model
+from anytable.model.saving import load_model
+from anytable.model.splitting import split_table
+from anytable.reading.reading import read_table
+from anytable.search.comparing import compare
+from anytable.search.table import fit_table
+from coursekit.checking.feedback import check, hint, solution, solved
+from coursekit.source import show_source
 from helpers.method.cross_validation import cv_ridge
 from helpers.method.datasets import load_cars, load_housing, normalise
 from helpers.method.features.categories import Category, Words
@@ -42,20 +51,11 @@ from helpers.method.toolbox import (
     standard_errors,
 )
 from helpers.recipes.cars import add_era, car_ideas, fit_cars
-from helpers.recipes.comparing import compare
-from helpers.recipes.errors import conformal_margin
 from helpers.recipes.fitting import cross_predict, fit_model, separate_target
 from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
-from helpers.recipes.model import Model
-from helpers.recipes.saving import load_model
-from helpers.recipes.splitting import split_table
-from helpers.recipes.table import fit_table
-from helpers.tables.reading import read_table
-from helpers.workbook.checking.feedback import check, hint, solution, solved
-from helpers.workbook.source import show_source
 
 if TYPE_CHECKING:
-    from helpers.recipes.estimator import TableRegressor
+    from anytable.search.estimator import TableRegressor
 
 __all__ = [
     "Bumps",
@@ -124,7 +124,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Import `TableRegressor` only when it is asked for, since it loads scikit-learn."""
     if name == "TableRegressor":
-        from helpers.recipes.estimator import TableRegressor
+        from anytable.search.estimator import TableRegressor
 
         return TableRegressor
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

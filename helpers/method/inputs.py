@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from helpers.method.notes import count, note
 
 Array = NDArray[Any]
 Matrix = Any  # A two-dimensional array, dense or sparse.
-Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
+Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
 Function = TypeVar("Function", bound=Callable)
 
 

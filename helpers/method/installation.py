@@ -25,7 +25,7 @@ def _program() -> str:
         return f"python {_quoted(PROJECT / 'run.py')} workbook"
     if shutil.which("workbook"):
         return "workbook"
-    return f"{_quoted(sys.executable)} -m helpers.workbook.commands"
+    return f"{_quoted(sys.executable)} -m coursekit.commands"
 
 
 def _quoted(path: str | Path) -> str:

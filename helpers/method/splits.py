@@ -107,7 +107,7 @@ def as_folds(folds: int | Iterable[Any], n: int) -> list[Fold]:
             else (np.delete(rows, fold), rows[np.asarray(fold)])
             for fold in given
         ]
-    except (TypeError, IndexError):
+    except TypeError, IndexError:
         pairs = []
     if not pairs or any(len(fit) == 0 or len(score) == 0 for fit, score in pairs):
         raise ValueError(

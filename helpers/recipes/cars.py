@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from anytable.model.model import Model
+from anytable.model.spellings import match_headers
 from helpers.method.features.categories import Category, Words
 from helpers.method.features.encoder import requires
 from helpers.method.features.numeric import Feature, HoldLatest, Number, Product
 from helpers.method.inputs import as_rows
 from helpers.recipes.fitting import fit_model
-from helpers.recipes.model import Model
-from helpers.recipes.spellings import match_headers
 
 
 @requires("year")

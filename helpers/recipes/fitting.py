@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from anytable.model.errors import Fit, HeldOut, hold_out, judge, related
+from anytable.model.folds import FAMILIAR, Names, Novelty, enough, honest_folds
+from anytable.model.model import Model, centred_effects
+from anytable.model.training import Limits, Training, level_caps, read_target, scale_for
+from anytable.reading.schema import Schema
 from helpers.method.cross_validation import Ridges
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
 from helpers.method.notes import note
 from helpers.method.splits import Fold, label_codes
-from helpers.recipes.errors import Fit, HeldOut, hold_out, judge, related
-from helpers.recipes.folds import FAMILIAR, Names, Novelty, enough, honest_folds
-from helpers.recipes.model import Model, centred_effects
-from helpers.recipes.training import Limits, Training, level_caps, read_target, scale_for
-from helpers.tables.schema import Schema
 
 PENALTIES = np.logspace(-3, 4, 22)
 NEW_KIND_PENALTIES = np.array([0.3, 3, 30])  # Few, because each takes a fit for every fold.
@@ -113,7 +113,7 @@ def _inputs(encoder: Encoder, rows: pd.DataFrame) -> list[str]:
     def matters(name: str) -> bool:
         try:
             return not encoder.prepare(few.drop(columns=name))[read].equals(expected)
-        except (KeyError, ValueError, AttributeError):
+        except KeyError, ValueError, AttributeError:
             return True
 
     return [name for name in rows.columns if name in read or matters(name)]

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
+from anytable.model.model import Model
 from helpers.method.features.categories import Category
 from helpers.method.features.encoder import Step, requires
 from helpers.method.features.neighbours import Neighbours
 from helpers.method.features.numeric import Bumps, Feature, Number, ratio
 from helpers.recipes.fitting import fit_model
-from helpers.recipes.model import Model
 
 TARGET = "median_house_value"
 PLACE = ["latitude", "longitude"]

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from anytable.model.explaining import TOGETHER, linked
+from anytable.model.model import Model
 from helpers.method.inputs import Rows, as_rows
 from helpers.method.notes import count, rounded
-from helpers.recipes.explaining import TOGETHER, linked
-from helpers.recipes.model import Model
 from helpers.workbook import plots
 
 RANGE = ["low", "prediction", "high"]
@@ -30,7 +30,9 @@ def _precise(number: float, gap: float) -> str:
 def round_ranges(table: pd.DataFrame) -> pd.DataFrame:
     """Write ``low``, ``prediction`` and ``high`` for reading, as finely as each range needs."""
     widths = table["high"] - table["low"]
-    return table.assign(**{name: list(map(_precise, table[name], widths)) for name in RANGE})
+    return table.assign(
+        **{name: list(map(_precise, table[name], widths, strict=True)) for name in RANGE}
+    )
 
 
 def _short(text: Any, most: int = 28) -> str:

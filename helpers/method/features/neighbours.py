@@ -60,7 +60,7 @@ class Neighbours:
         vars(self).pop("tree", None)
 
     @cached_property
-    def tree(self) -> "scipy.spatial.KDTree":
+    def tree(self) -> scipy.spatial.KDTree:
         """The index that finds a point's nearest training rows."""
         # Many rows share a place. A minute, seeded nudge breaks the ties alike on every machine.
         nudge = np.random.RandomState(0).normal(0, 1e-7 * self.points.std(), self.points.shape)

@@ -1,0 +1,1 @@
+"""Each lesson's exercises, with their solutions. Reading them spoils the answers."""

@@ -1,0 +1,357 @@
+"""The exercises and the lab of lesson 13."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from anytable.model.errors import conformal_margin
+from coursekit.checking.records import exercise
+from helpers.method.inputs import Array
+from helpers.method.linear import fit_linear
+
+from . import contest
+
+
+@exercise(
+    "13-hinges",
+    cases=[(np.array([1, 3, 6]), [2, 5]), (np.array([-2.0, 0.5, 4, 9]), [-1, 4, 7])],
+    hints=[
+        "For one knot, the column is `np.maximum(0, x - knot)`.",
+        "Make a list with one such column for each knot, and join them with `np.column_stack`.",
+    ],
+    why="Each column starts from zero at its knot, so the line changes slope there without a jump.",
+    mistakes=[
+        (
+            lambda x, k: x[:, None] - k,
+            "Before its knot a hinge must be 0. Without that, it is just the same straight line "
+            "again.",
+        ),
+        (
+            lambda x, k: x[:, None] > k,
+            "Those are steps, which jump from 0 to 1. A hinge keeps rising after its knot.",
+        ),
+        (
+            lambda x, k: x[:, None] * (x[:, None] > k),
+            "These columns jump at the knot. Subtract the knot, so that they start from zero.",
+        ),
+        (
+            lambda x, k: np.maximum(x[:, None], k),
+            "These stay at the knot's value before it. They should stay at zero: subtract the "
+            "knot first.",
+        ),
+        (
+            lambda x, k: np.maximum(0, x[:, None] - k).T,
+            "You have a row for each knot. `np.column_stack` makes them columns.",
+        ),
+        (
+            lambda x, k: np.column_stack([x, np.maximum(0, x[:, None] - k)]),
+            "The hinges are right. Leave out the column for `x` itself this time.",
+        ),
+    ],
+)
+def hinges(x: Array, knots: list) -> Array:
+    return np.column_stack([np.maximum(0, x - knot) for knot in knots])
+
+
+def _margin_in_dollars(log_price: float, margin: float) -> tuple:
+    return np.expm1(log_price) - margin, np.expm1(log_price) + margin
+
+
+@exercise(
+    "13-range",
+    also=[lambda p, m: np.expm1(p) * np.exp([-m, m])],
+    cases=[(10.0, 0.2), (3.0, 0.5)],
+    starter=_margin_in_dollars,
+    hints=[
+        "The margin was measured on log prices. In what units is it used here?",
+        "Subtract and add the margin first, and convert each end afterwards.",
+    ],
+    why="A margin on the log scale is a ratio, so the range reaches a little further above the "
+    "prediction than below.",
+    mistakes=[
+        (
+            _margin_in_dollars,
+            "The margin is still treated as dollars, though it is on the log scale.",
+        ),
+        (
+            lambda p, m: np.expm1(p) + np.expm1(m) * np.array([-1, 1]),
+            "A margin cannot be converted by itself: what it is worth depends on the price. "
+            "Convert the two ends.",
+        ),
+        (
+            lambda p, m: np.expm1(p) * np.array([1 - m, 1 + m]),
+            "Reading the margin as a percentage is only a rough shortcut. Apply it on the log "
+            "scale.",
+        ),
+        (
+            lambda p, m: np.exp([p - m, p + m]),
+            "Both ends are a dollar too high. The inverse of `log1p` is `expm1`.",
+        ),
+        (
+            lambda p, m: (p - m, p + m),
+            "Those are the right ends, but they are still logs. Convert each to dollars.",
+        ),
+    ],
+)
+def price_range(log_price: float, margin: float) -> tuple:
+    return np.expm1(log_price - margin), np.expm1(log_price + margin)
+
+
+@exercise(
+    "13-promise",
+    hints=[
+        "Over which cars is the 90% an average?",
+        "Find her cars in the chart of coverage by segment.",
+    ],
+    why="The margin suits the whole mix of cars. Hers are easier than average, so a margin "
+    "measured on cars like hers would be narrower.",
+    mistakes=[
+        (
+            lambda: "a",
+            "The promise is an average over all cars like the training cars. Easy segments make "
+            "up for hard ones.",
+        ),
+        (
+            lambda: "c",
+            "Her ranges are narrow in dollars, but the margin is a percentage, and her cars have "
+            "smaller percentage errors than most.",
+        ),
+    ],
+)
+def promise() -> str:
+    return "b"
+
+
+TARGET = "median_house_value"
+COLUMNS = ["median_income", "housing_median_age", "latitude", "longitude"]
+
+
+@exercise(
+    "13-recall",
+    hints=[
+        "A score describes new rows only if they are new in the same way as the held-out rows.",
+        "In lesson 12, which split kept every car of a kind on one side?",
+    ],
+    why="Each held-out car then belongs to a model that the fit has never seen, just like the cars "
+    "that you will be asked about.",
+    mistakes=[
+        (
+            lambda: "a",
+            "Random folds put close relatives of each held-out car among the training rows. A new "
+            "car model has none.",
+        ),
+        (
+            lambda: "b",
+            "More folds make the training rows even more complete, so the held-out cars are even "
+            "less new.",
+        ),
+        (
+            lambda: "c",
+            "Repeating a random split steadies its score, but it still answers the question about "
+            "familiar car models.",
+        ),
+    ],
+)
+def recall() -> str:
+    return "d"
+
+
+def _hinged(known: Any, rows: Any, shares: Any, hinge: Any = lambda gap: gap.clip(0)) -> Array:
+    parts = (rows[[name]].to_numpy(float) for name in known)
+    knots = (np.quantile(known[name], shares) for name in known)
+    return np.hstack([np.hstack([x, hinge(x - k)]) for x, k in zip(parts, knots, strict=True)])
+
+
+def _shares(n: int) -> Array:
+    return np.arange(1, n + 1) / (n + 1)
+
+
+@exercise(
+    "13-lab-curves",
+    cases=lambda: [
+        (pd.DataFrame({"a": [0.0, 2, 10]}), pd.DataFrame({"a": [1.0, 5, 6]}), ["a"], 1),
+        (contest.parts()[0][:200], contest.parts()[1][:20], ["median_income", "latitude"], 3),
+    ],
+    hints=[
+        "The shares are `np.arange(1, n_knots + 1) / (n_knots + 1)`, and "
+        "`np.quantile(train[name], shares)` turns them into knots.",
+        "Start an empty list. For each name, append `rows[name]`, and then "
+        "`np.maximum(0, rows[name] - knot)` for each knot. End with `np.column_stack`.",
+    ],
+    why="The knots are learned, like a fill or a list of levels. New rows must use the training "
+    "knots, or each weight would meet a different column from the one that it was fitted to.",
+    mistakes=[
+        (
+            lambda train, rows, columns, n: _hinged(rows[columns], rows, _shares(n)),
+            "These hinges bend at the quantiles of `rows`. The knots must come from `train`.",
+        ),
+        (
+            lambda train, rows, columns, n: _hinged(train[columns], rows, _shares(n), lambda g: g),
+            "These hinges go below zero. Before its knot a hinge must be 0.",
+        ),
+        (
+            lambda train, rows, columns, n: _hinged(train[columns], rows, np.arange(1, n + 1) / n),
+            "The last knot is at the largest training value. With three knots the shares should "
+            "be 1/4, 2/4 and 3/4.",
+        ),
+        (
+            lambda train, rows, columns, n: _hinged(train[columns], rows, np.linspace(0, 1, n)),
+            "The first knot is at the smallest training value. With three knots the shares should "
+            "be 1/4, 2/4 and 3/4.",
+        ),
+    ],
+)
+def curves(train: pd.DataFrame, rows: pd.DataFrame, columns: list, n_knots: int) -> Array:
+    shares = np.arange(1, n_knots + 1) / (n_knots + 1)
+    parts = []
+    for name in columns:
+        parts.append(rows[name])
+        for knot in np.quantile(train[name], shares):
+            parts.append(np.maximum(0, rows[name] - knot))
+    return np.column_stack(parts)
+
+
+def _ranges(fitting: Any, measuring: Any, rows: Any, columns: list) -> tuple[Array, float]:
+    """Return the log predictions for the rows, and the margin."""
+    model = fit_linear(curves(fitting, fitting, columns, 4), np.log1p(fitting[TARGET]))
+    guesses = [model.predict(curves(fitting, part, columns, 4)) for part in (measuring, rows)]
+    return guesses[1], conformal_margin(np.log1p(measuring[TARGET]) - guesses[0])
+
+
+def _in_dollars(middle: Array, margin: float) -> tuple[Array, Array]:
+    return np.expm1(middle - margin), np.expm1(middle + margin)
+
+
+def _lab_margin_in_dollars(middle: Array, margin: float) -> tuple[Array, Array]:
+    return np.expm1(middle) - margin, np.expm1(middle) + margin
+
+
+def _range_cases() -> list[tuple]:
+    train, val = contest.parts()
+    new, in_thousands = val.drop(columns=TARGET), train.assign(**{TARGET: train[TARGET] / 1000})
+    return [
+        (train[:300], train[300:400], new[:3], ["median_income"]),
+        (in_thousands[:300], in_thousands[300:400], new[:3], ["latitude"]),
+        (train[:2000], train[2000:2500], new[:50], COLUMNS),
+    ]
+
+
+@exercise(
+    "13-lab-range",
+    cases=_range_cases,
+    tolerance=1e-6,
+    hints=[
+        "Fit with `fit_linear(curves(fitting, fitting, columns, 4), y)`. Every other call of "
+        "`curves` also takes `fitting` first.",
+        "The errors are the log values of `measuring` minus its predictions. Give them to "
+        "`conformal_margin`. Subtract and add that margin, and only then use `np.expm1`.",
+    ],
+    why="The measuring rows had no part in the fit, so their errors are like those of new rows. "
+    "That is all that the promise needs.",
+    mistakes=[
+        (
+            lambda fit, measure, rows, columns: _in_dollars(*_ranges(fit, fit, rows, columns)),
+            "This margin comes from the rows that the model was fitted to, whose errors flatter "
+            "it. Measure it on `measuring`.",
+        ),
+        (
+            lambda fit, measure, rows, columns: _in_dollars(
+                *_ranges(pd.concat([fit, measure]), measure, rows, columns)
+            ),
+            "The model behind these ranges was fitted to the measuring rows too, so they are no "
+            "longer new to it.",
+        ),
+        (
+            lambda *given: tuple(np.log1p(_in_dollars(*_ranges(*given)))),
+            "These are the right ends, but they are still logs. Convert them to dollars.",
+        ),
+        (
+            lambda *given: _lab_margin_in_dollars(*_ranges(*given)),
+            "The margin is in logs, but here it is added to dollars. Add it first, then convert.",
+        ),
+        (
+            lambda *given: tuple(np.add(_in_dollars(*_ranges(*given)), 1)),
+            "Each end is one dollar too high. `np.expm1`, not `np.exp`, undoes `np.log1p`.",
+        ),
+    ],
+)
+def value_range(
+    fitting: pd.DataFrame, measuring: pd.DataFrame, rows: pd.DataFrame, columns: list
+) -> tuple:
+    y = np.log1p(fitting["median_house_value"])
+    model = fit_linear(curves(fitting, fitting, columns, 4), y)
+    held_out = model.predict(curves(fitting, measuring, columns, 4))
+    margin = conformal_margin(np.log1p(measuring["median_house_value"]) - held_out)
+    middle = model.predict(curves(fitting, rows, columns, 4))
+    return np.expm1(middle - margin), np.expm1(middle + margin)
+
+
+def _plain_range(train: pd.DataFrame, rows: pd.DataFrame) -> tuple:
+    cut = len(train) * 3 // 4
+    return value_range(train[:cut], train[cut:], rows, COLUMNS)
+
+
+def _assess_ranges(answer: Any) -> tuple[bool, str]:
+    train, val = contest.parts()
+    rows, y = val.drop(columns=TARGET), val[TARGET].to_numpy()
+    ends = np.asarray(answer(train, rows), dtype=float)
+    if ends.shape != (2, len(y)) or not np.isfinite(ends).all():
+        return False, f"Return `low, high`, each with a finite number for all {len(y):,} rows."
+    low, high = ends
+    if np.median(high - low) < 0:
+        return False, "Your ranges mostly end below their start. Return `low` first, then `high`."
+    if np.median(high) < 100:
+        return False, "These ends are far too small for dollars. Are they still logs?"
+    coverage, width = np.mean((low <= y) & (y <= high)), np.mean((high - low).clip(0))
+    plain, ours = (np.diff(f(train, rows), axis=0).mean() for f in (_plain_range, narrow_range))
+    goal = max(0.92 * plain, 1.03 * ours)  # Practice data leaves less to gain.
+    score = f"Your ranges hold {coverage:.1%} of the values, and are ${width:,.0f} wide on average."
+    if coverage < 0.88:
+        return False, f"{score} That breaks the promise: at least 88% must be inside."
+    if width > goal:
+        return False, f"{score} The promise holds, but the width to beat is ${goal:,.0f}."
+    shuffled = train.assign(**{TARGET: np.random.RandomState(0).permutation(train[TARGET])})
+    low, high = np.asarray(answer(shuffled, rows), dtype=float)
+    if np.mean((low <= y) & (y <= high)) >= 0.88 and np.mean(high - low) <= goal:
+        return False, contest.KNOWS_TOO_MUCH
+    return True, f"{score} That beats ${goal:,.0f}."
+
+
+@exercise(
+    "13-lab-narrow",
+    assess=_assess_ranges,
+    hints=[
+        "A range is narrow when the model is good. What do the four columns leave out?",
+        "Divide `total_rooms` and `population` by `households`, take logs, and add them to both "
+        "tables as new columns. Then call your `value_range` with the longer list of names.",
+        "The coast runs diagonally, so `latitude + longitude` says how far inland a place is. And "
+        "no value in the table is above the cap, so nothing is lost by "
+        "`np.minimum(high, cap)`.",
+    ],
+    why="A range can be narrowed honestly in two ways: by better features, which shrink the errors "
+    "and the margin with them, or by cutting off values that cannot occur.",
+    mistakes=[
+        (_plain_range, "the width to beat"),
+        (
+            lambda train, rows: np.array(_plain_range(train, rows)) * [[1.15], [0.85]],
+            "breaks the promise",
+        ),
+        (lambda train, rows: _plain_range(train, rows)[::-1], "Return `low` first"),
+        (lambda train, rows: np.log1p(_plain_range(train, rows)), "still logs"),
+    ],
+)
+def narrow_range(train: pd.DataFrame, rows: pd.DataFrame) -> tuple:
+    def describe(blocks: pd.DataFrame) -> pd.DataFrame:
+        return blocks.assign(
+            income=np.log(blocks["median_income"]),
+            rooms=np.log(blocks["total_rooms"] / blocks["households"]),
+            people=np.log(blocks["population"] / blocks["households"]),
+            inland=blocks["latitude"] + blocks["longitude"],  # The coast runs diagonally.
+        )
+
+    columns = ["income", "rooms", "people", "inland", "housing_median_age", "latitude", "longitude"]
+    known, cut = describe(train), len(train) * 3 // 4
+    low, high = value_range(known[:cut], known[cut:], describe(rows), columns)
+    cap = train["median_house_value"].max()
+    return np.minimum(low, cap), np.minimum(high, cap)

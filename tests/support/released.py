@@ -1,0 +1,47 @@
+"""Learners' copies of the first released lessons, and ways to work on them as a learner would."""
+
+import json
+import uuid
+
+from tests.support import FIXTURES
+
+RELEASED = FIXTURES / "released_lessons.json"
+
+
+def lay_out_released(folder):
+    folder.mkdir(parents=True)
+    for name, notebook in json.loads(RELEASED.read_bytes()).items():
+        save(folder / name, notebook)
+    return folder
+
+
+def load(path):
+    return json.loads(path.read_bytes())
+
+
+def save(path, notebook):
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def cell_with(notebook, text):
+    return next(cell for cell in notebook["cells"] if text in cell["source"])
+
+
+def answer(path, name, code, status="correct"):
+    """Type an answer, and save it with this feedback. With no status, the output is cleared."""
+    notebook = load(path)
+    cell = cell_with(notebook, f'check("{name}"')
+    cell["source"] = f"{code}\n{cell['source'].splitlines()[-1]}"
+    if status:
+        cell["outputs"][-1]["metadata"]["workbook"]["status"] = status
+    else:
+        cell["outputs"] = []
+    save(path, notebook)
+    return cell["source"]
+
+
+def add_cell(path, below, source):
+    notebook = load(path)
+    cell = {"cell_type": "markdown", "id": str(uuid.uuid4()), "metadata": {}, "source": source}
+    notebook["cells"].insert(notebook["cells"].index(cell_with(notebook, below)) + 1, cell)
+    save(path, notebook)

@@ -1,0 +1,1 @@
+"""From any table to a model: read it, search for a model, and use that model."""

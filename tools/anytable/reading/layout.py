@@ -1,0 +1,180 @@
+"""Tell a table's header and data from its titles, notes and totals."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from anytable.reading.parsing import as_text, is_value, shape
+from anytable.reading.summaries import Summaries
+from helpers.method.inputs import Array
+from helpers.method.notes import count
+
+
+def skipped(rows: Any, reason: str, first: Any) -> str:
+    """Say which rows, counted from 0, were skipped, and what the first of them holds."""
+    listed = ", ".join(str(row + 1) for row in rows[:10]) + (", …" if len(rows) > 10 else "")
+    shown = " ".join(as_text(cell) for cell in first if cell != "" and pd.notna(cell))[:60]
+    example = f": {shown!r}" if shown else ""
+    return f"Skipped {count(len(rows), 'row')} ({listed}), {reason}{example}."
+
+
+class Head:
+    """A table's first rows that are not empty, and what their cells look like."""
+
+    def __init__(self, rows: list[Any]) -> None:
+        self.at = [i for i, row in enumerate(rows) if any(cell != "" for cell in row)]
+        self.widths = [len(rows[i]) for i in self.at]
+        width = max(self.widths)
+        self.cells = np.array([[*rows[i], *[""] * width][:width] for i in self.at], dtype=object)
+        shapes = np.array([[shape(cell) for cell in row] for row in self.cells])
+        self.filled, self.words = self.cells != "", shapes == "word"
+        self.values = ~self.words & (shapes != "gap")
+        mostly = self.values[1:].sum(axis=0) >= self.words[1:].sum(axis=0) / 2
+        self.typed = self.values.any(axis=0) & mostly
+        # Names are words above values, or several years or dates above values of another shape.
+        lower_half = shapes[(len(shapes) + 1) // 2 :]
+        unlike = (shapes[:, None] != lower_half).sum(axis=1) > len(shapes) // 5
+        unlike &= np.isin(shapes, ["year", "date"]) & self.typed
+        unlike &= ((unlike.sum(axis=1) > 1) & (shapes != "value").all(axis=1))[:, None]
+        self.names = (self.words & self.typed) | unlike
+        self.naming = 2 * self.names.sum(axis=1) > ((self.values | self.names) & self.typed).sum(1)
+
+    def likeliest(self) -> int:
+        """Find the fullest row of names near the top, or else the first full row."""
+        width = max(self.widths[len(self.at) // 2 :])  # A title's commas can make it wider.
+        sizes = self.filled[:, :width].sum(axis=1)
+        wide = sizes + ~self.filled[:, 0] > sizes.max() / 2
+
+        def merit(i: int) -> tuple:
+            fresh = not (self.cells[:i] == self.cells[i]).all(axis=1).any()
+            names = len(set(self.cells[i, :width]) - {""}) + ~self.filled[i, 0]
+            followed, apart = self.at[i] + 1 in self.at, i > 0 and self.at[i] - 1 not in self.at
+            return fresh, names, not self.filled[i, width:].any(), followed, apart, -i
+
+        found = np.flatnonzero(self.naming & wide & (np.cumsum(wide & ~self.naming) <= 3)).tolist()
+        return int(max(found, key=merit, default=wide.argmax()))
+
+    def one_short(self, i: int) -> bool:
+        """Say whether a header is one name short because the rows have names, as R writes them."""
+        if set(self.widths[i + 1 :]) != {self.widths[i] + 1} or self.values[i].any():
+            return False
+        labels = [as_text(cell).zfill(9) for cell in self.cells[i + 1 :, 0]]
+        counted = "".join(labels).isdecimal() and labels == sorted(labels)
+        distinct = len(set(labels)) == len(labels) and (counted or not self.typed[0])
+        return distinct and self.filled[i + 1 :, self.widths[i]].any()
+
+    def spans(self, i: int) -> bool:
+        """Say whether a name in this row spans several columns, which the next row tells apart."""
+        if not 0 <= i < len(self.at) - 2 or self.at[i + 1] > self.at[i] + 1:
+            return False
+        upper, lower = self.filled[i], self.filled[i + 1]
+        title = upper.sum() == 1 and upper.argmax() <= lower.argmax()
+        spanned = ~upper[1:] | (self.cells[i, 1:] == self.cells[i, :-1])
+        spanned &= np.maximum.accumulate(upper[:-1]) & lower[1:] & lower[:-1]
+        # Under a name that needs no second part there is a gap, which no row of data has.
+        gap = self.values[i + 1].any() and not lower[0] and self.filled[i + 2 :, 0].all()
+        repeats = len(set(self.cells[i + 1, lower])) <= lower.sum() / 2
+        if self.naming[i + 1]:
+            return bool((spanned.any() or gap) and not title)
+        return bool(spanned.any() and gap and repeats and not title)
+
+    def holds_units(self, i: int) -> bool:
+        """Say whether a row holds only units, or a rule of dashes."""
+        if i >= len(self.at) or self.values[i].any():
+            return False
+        units = [re.match(r"[(\[]|[-=:]{3}", str(c)) or is_value(f"1 {c}") for c in self.cells[i]]
+        known = np.array(units, dtype=bool) & self.filled[i]
+        several = len(set(self.cells[i, self.names[i]])) > 1
+        return ((known & self.typed).any() or several) and known[self.words[i] & ~self.typed].all()
+
+
+def find_header(
+    rows: list[Any], header_row: int | None, expected: Collection[str], remarks: list[str]
+) -> tuple[list[str], int]:
+    """Return the names among a file's first rows, and the position of the row that follows."""
+    head = Head(rows)
+    at, texts = head.at, [[as_text(cell) for cell in row] for row in head.cells]
+    known = [i for i, row in enumerate(texts) if expected and set(expected) <= set(row)]
+    if header_row is not None:
+        if header_row - 1 not in at:
+            raise ValueError(f"header_row={header_row} is not a row with names. Rows count from 1.")
+        known = [at.index(header_row - 1)]
+    top = end = known[0] if known else head.likeliest()
+    header, number = texts[top][: head.widths[top]], at[top] + 1
+    counted = header == [str(i) for i in range(max(3, len(header)))]  # as pandas writes them
+    if head.one_short(top):
+        header.insert(0, "")
+        remarks.append("The header is one name short, so column 1 holds the rows' names.")
+    elif not (known or counted or head.names[top].any()):
+        again = (head.cells[top + 1 :] == head.cells[top])[:, head.filled[top]]
+        if head.typed.any() or (again.any(axis=1) & ~again.all(axis=1)).any():
+            raise ValueError(
+                f"it has no header: row {number} looks like data. Pass names=[...] with a name "
+                f"for each column, or header_row={number} if that row does hold the names."
+            )
+        remarks.append(f"Took row {number} as the header. If it is data, pass names=.")
+    enough = len(set(head.cells[top, head.words[top]])) >= head.filled[top:].any(axis=0).sum()
+    if head.spans(top):
+        end += 1
+    elif not enough and head.spans(top - 1):
+        top -= 1
+    if top < end:
+        spread = [next(filter(None, texts[top][j::-1]), "") for j in range(len(texts[top]))]
+        parts = zip(spread, texts[end], texts[top], strict=True)
+        header = [f"{a} {b}".strip() if b not in ("", a) else own for a, b, own in parts]
+        remarks.append(f"Joined two rows of names, as in {header[-1]!r}.")
+    if top:
+        remarks.append(skipped(at[:top], "above the header", texts[0]))
+    if head.holds_units(end + 1):
+        end += 1
+        remarks.append(skipped([at[end]], "holding units or a rule", texts[end]))
+    return header, at[end] + 1
+
+
+def find_data(body: pd.DataFrame, filled: Array, above: list[Any], remarks: list[str]) -> Array:
+    """Mark the rows of data in ``body``, which follows the rows ``above``."""
+    keep = (sizes := filled.sum(axis=1)) > 0
+    typed = Head(list(body.iloc[np.flatnonzero(keep)[:50]].to_numpy(object, na_value=""))).typed
+
+    def skip(rows: Any, reason: str) -> None:
+        if rows := sorted(set(rows)):
+            remarks.append(skipped(np.add(rows, len(above)), reason, body.iloc[rows[0]]))
+            keep[rows] = False
+
+    skip(np.flatnonzero(~keep[: np.flatnonzero(keep)[-1]]), "empty")
+    repeats: set[int] = set()
+    for row in above:
+        names = {j: name for j, name in enumerate(row) if name != ""}
+        rows = np.flatnonzero(keep & (sizes == len(names)))
+        for j, name in names.items():
+            rows = rows[body[j].to_numpy()[rows] == name]
+        repeats.update(rows)
+    skip(repeats, "repeating the header")
+    notes, last = set[int](), np.flatnonzero(keep & (sizes > 1)).max(initial=len(keep))
+    for i in np.flatnonzero(keep & (sizes <= filled.any(axis=0).sum() / 2)).tolist():
+        j = filled[i].argmax()
+        if {i + 1, i + 2} & repeats and not keep[i + 1]:
+            notes.add(i)
+        elif sizes[i] == 1 and (j == 0 or i > last) and shape(text := body.iat[i, j]) == "word":
+            apart = i > 0 and (not sizes[i - 1] or i - 1 in notes)
+            if apart or typed[j] or re.search(r":|^[*#©(`]|( \S+){4}", str(text)):
+                notes.add(i)
+    skip(notes, "holding titles or notes")
+    # Another header follows a skipped row, or has one of this header's names among the values.
+    starts = np.append(False, ~keep[:-1])
+    if (values := body[typed.argmax()]).dtype == object:
+        starts |= values.isin([cell for row in above for cell in row if cell != ""])
+    for i in np.flatnonzero(keep & starts)[:1000]:
+        if typed.sum() > 1 and all(shape(cell) == "word" for cell in body.iloc[i, typed]):
+            raise ValueError(f"row {len(above) + i + 1} starts a second table. Save each alone.")
+    summaries = Summaries(body, np.flatnonzero(keep), typed)
+    skip(summaries.found, "holding totals or other summaries")
+    if doubtful := summaries.labelled - summaries.found:
+        remarks.append(
+            f"Kept {count(len(doubtful), 'row')} labelled as totals, first row "
+            f"{len(above) + min(doubtful) + 1}. Remove them if they sum other rows."
+        )
+    return keep

@@ -1,0 +1,1 @@
+"""How `fit_table` finds a model, and `compare` scores it against others."""

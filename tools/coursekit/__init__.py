@@ -1,0 +1,1 @@
+"""What runs the course: checking exercises, the `workbook` command and the classroom."""

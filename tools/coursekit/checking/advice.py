@@ -1,0 +1,133 @@
+"""What to say about slips that can happen in any exercise.
+
+Each message states what was seen. Anything said about the code is offered as a thing to look for.
+"""
+
+import re
+import traceback
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking.answers import numbers_in, same
+
+UNFILLED = "Replace the `...` after `return`, and run the cell again."
+UNSCORED = "Your code ran, but its result could not be scored. Is it what the task asks for?"
+NO_RETURN = (
+    "Your function gave back None. Computing or printing a value is not enough: end with `return` "
+    "and the value, and see that every case reaches it. A method that works in place, such as "
+    "`.sort()`, also gives None."
+)
+CHANGED_INPUT = (
+    "Your function changed the data that was passed to it, so running a cell twice could give "
+    "two different results. Build a new object, or work on a `.copy()`."
+)
+IGNORED_INPUT = (
+    "Your function gave the same result for each of the inputs that were tried, though the right "
+    "results differ. Check that it uses each of its own arguments."
+)
+TOO_SLOW = (
+    "Your function was still running after {:.0f} seconds, so it was stopped. Look for a loop that "
+    "never ends, or one that goes row by row where a whole-array operation would do."
+)
+GAPS_LEFT = (
+    "The input has gaps, and some are still there in your result. To fill them, use what "
+    "`fillna` returns: it leaves the original as it was. The fill itself must not be a gap."
+)
+NOT_A_NUMBER = (
+    "Your result holds NaN where a value was expected. It often comes from a gap in the input, or "
+    "from a step that has no answer: 0 / 0, the mean of nothing, the log or root of a negative "
+    "number, unreadable text or a label with no match. Try one step at a time."
+)
+INFINITE = (
+    "Your result holds infinity where it should not. That comes from dividing by zero, from the "
+    "log of zero, or from a number too large to store, such as `np.exp(1000)`."
+)
+ROUNDED = "In this case you have the right result, rounded. Return it unrounded."
+REORDERED = "In this case your result holds the right numbers, but in another order."
+CLOSE = "In this case you are within 1% of the right result, but not on it. Check each step."
+NOT_IT = "That is not it. Check your working, or open a hint."
+DIFFERENT = "The result differs. Trace this case, or open a hint."
+
+# What the errors that beginners meet most often are trying to say. The first match counts.
+TRANSLATIONS = {
+    "truth value of": "`if`, `and`, `min` and `max` handle one value at a time. For a whole array, "
+    "use `np.minimum`, `np.maximum` or a mask: `&` joins bracketed masks, `~` flips one, and "
+    "`.any()` asks whether one has a True.",
+    "bitwise_xor|for \\^|perform 'r?xor": "In Python a power is written `**`, not `^`.",
+    "bitwise_and": "`&` joins masks. Put each comparison in its own brackets.",
+    "multiply sequence": "A list or a piece of text was multiplied, and neither does that element "
+    "by element. Use an array of numbers, or pair two lists up with `zip`.",
+    "not supported between instances of 'list'": "A plain list is not compared element by "
+    "element. Make it an array first, with `np.array`.",
+    "(only integer scalar|as an integer).* in a?(max|min) ": "The second argument of `np.max` and "
+    "`np.min` is an axis. `np.maximum` and `np.minimum` compare two arrays.",
+    "only integer scalar|as an integer": "A whole number was expected, such as a size, a position "
+    "or an axis.",
+    "core dimension|broadcast|must be square|not aligned|concatenation axis|shape mismatch": "The "
+    "shapes do not fit together. Print the `.shape` of each array in that line.",
+    "inhomogeneous": "Things of different sizes were put where one array was expected. Print each.",
+    "string dtype|string to float|dtype=str|dtype 'str'|concatenate str|convert .* to numeric": (
+        'Text got into a calculation. In a table, `select_dtypes("number")` keeps just the columns '
+        "of numbers."
+    ),
+    "math domain error": "The log or root of a number was asked for, and it has none. Print that "
+    "number: is it negative, or zero?",
+    "SVD did not converge": "This usually means that the matrix holds NaN. Fill the gaps first.",
+    "Singular matrix": "The matrix has no inverse: one of its columns is all zeros, or can be made "
+    "from the others. Print it. If it is meant to be so, `np.linalg.lstsq` copes.",
+    "not found in axis": "pandas looked for a label that is not there. To drop a column, write "
+    "`columns=`, with a name that this table has.",
+    "None of .* are in the .columns": "Square brackets on a table look for columns, and it has "
+    "none with those names. Rows are picked by position with `.iloc`.",
+    "^KeyError": "It asked for a column, label or key that is not there. Compare that with the "
+    "names in the input, which need not be those in the lesson.",
+    "'numpy.ndarray' object has no attribute": "This is a NumPy array, which has fewer methods "
+    "than a Series, and is indexed with plain square brackets.",
+    "'ellipsis'": "A `...` was used as a value. Is an earlier step still unfilled?",
+    "is not defined": "Check the spelling, use the function's own arguments, and make sure that "
+    "the cell which imports or defines that name has been run.",
+    "is not in list": "`.index` was asked for a value that the list does not hold.",
+    "maximum recursion depth": "A function kept calling itself.",
+    "Last step of Pipeline": "A pipeline's last step must be one model. Give `make_pipeline` its "
+    "steps one after another, not in a list.",
+    "y_pred has 1\\.": "`rmse` needs a prediction for each row. `np.full` repeats one guess.",
+}
+
+
+def on_error(error: BaseException) -> str:
+    inside = "".join(f" in {frame.name} " for frame in traceback.extract_tb(error.__traceback__))
+    seen = f"{type(error).__name__}: {error}{inside}"
+    advice = [text for key, text in TRANSLATIONS.items() if re.search(key, seen)]
+    return " ".join(["Your code stopped with an error.", *advice[:1]])
+
+
+def on_values(got: Any, expected: Any, case: tuple) -> str:
+    """Describe a wrong result of the right shape, if there is anything to say beyond that."""
+    mine, right = numbers_in(got), numbers_in(expected)
+    if np.isnan(mine).sum() > np.isnan(right).sum():
+        unfilled = not np.isnan(right).any() and _passed_on(mine, numbers_in(case))
+        return GAPS_LEFT if unfilled else NOT_A_NUMBER
+    if np.isinf(mine).sum() > np.isinf(right).sum():
+        return INFINITE
+    if _reordered(mine, right):
+        return REORDERED
+    if not same(got, expected, 0.01) or mine.shape != right.shape:
+        return ""
+    rounded = any(same(np.sort(mine), np.sort(right.round(n)), 1e-12) for n in range(7))
+    return ROUNDED if rounded else CLOSE
+
+
+def _reordered(mine: np.ndarray, right: np.ndarray) -> bool:
+    """Tell whether only the order differs. Among zeros and ones, that happens by chance."""
+    if len(mine) != len(right) or np.isin(right, [0, 1]).all() or same(mine, right, 1e-7):
+        return False
+    return same(np.sort(mine), np.sort(right), 1e-7)
+
+
+def _passed_on(result: np.ndarray, given: np.ndarray) -> bool:
+    """Tell whether a result is mostly the input's own values, with no more gaps than that had."""
+    gaps = np.isnan(result)
+    if (~gaps).sum() < 3 or gaps.sum() > np.isnan(given).sum():
+        return False
+    return np.isin(result[~gaps], given).mean() > 0.5

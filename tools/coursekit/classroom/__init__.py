@@ -1,0 +1,1 @@
+"""Assigning and grading homework, and making slides."""

@@ -1,0 +1,114 @@
+"""The pages that grading writes. Each is one file, with no script and no outside request."""
+
+import re
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from coursekit.classroom.gradebook import Grade
+from coursekit.classroom.homework import Homework
+from coursekit.classroom.key import Key
+from coursekit.classroom.marking import lesson_for
+from coursekit.classroom.submissions import GRADED, Notice
+from coursekit.commands.copies import lessons
+from helpers.method.notes import count
+
+
+@dataclass(frozen=True)
+class Misconception:
+    """A known mistake, where it was made and by whom."""
+
+    diagnosis: str
+    lesson: str
+    questions: set[str]
+    students: set[str]
+
+
+def _ticks(text: str) -> Markup:
+    """Escape text, and set whatever is between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def misconceptions(homework: Homework, grades: Mapping[str, Grade]) -> list[Misconception]:
+    """Return the known mistakes that the class made, commonest first."""
+    found: dict[str, Misconception] = {}
+    for folder, grade in grades.items():
+        for name, mark in grade.marks.items():
+            for diagnosis in mark.diagnoses:
+                lesson = lesson_for(homework.questions[name], diagnosis)
+                entry = found.setdefault(diagnosis, Misconception(diagnosis, lesson, set(), set()))
+                entry.questions.add(name)
+                entry.students.add(folder)
+    return sorted(found.values(), key=lambda misconception: -len(misconception.students))
+
+
+def histogram(totals: Sequence[float], most: float) -> list[tuple[float, int]]:
+    """Return where each of about twenty bins starts, and how many totals it holds."""
+    step = float(np.ceil(most / 24))
+    starts = np.arange(0, most + step / 2, step)
+    places = np.clip(np.floor(np.array(totals) / step), 0, len(starts) - 1).astype(int)
+    return list(
+        zip(starts.tolist(), np.bincount(places, minlength=len(starts)).tolist(), strict=True)
+    )
+
+
+def write_pages(
+    folder: Path, homework: Homework, key: Key, grades: Mapping[str, Grade], notices: list[Notice]
+) -> None:
+    """Write a page for each student, one for the class, and one of all the written answers."""
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    names = {p.name[:2]: f"lesson {p.name[:2]} ({p.stem[3:].replace('_', ' ')})" for p in lessons()}
+    templates.filters |= {
+        "ticks": _ticks,
+        "g": "{:g}".format,
+        "counted": count,
+        "lesson": lambda number: names.get(number, number),
+    }
+    asked = {
+        key.headings[heading]: text.strip().replace(r"\$", "$")
+        for heading, _, text in (cell["source"].partition("\n") for cell in key.cells)
+        if heading in key.headings
+    }
+    most = sum(homework.points.values())
+    templates.globals |= {"homework": homework, "most": most, "asked": asked}
+    templates.globals["lesson_for"] = lesson_for
+
+    def write(template: str, path: Path, **values: Any) -> None:
+        page = templates.get_template(template).render(**values)
+        path.write_text(page, encoding="utf-8", errors="replace")
+
+    (folder / "feedback").mkdir(exist_ok=True)
+    for name, grade in grades.items():
+        write("student.html", folder / "feedback" / f"{name}.html", grade=grade)
+    write("written.html", folder / "written.html", grades=grades)
+
+    graded = [grade for grade in grades.values() if grade.submission.status == GRADED]
+    # Until all the written answers are marked, totals would not be comparable.
+    complete = not any(grade.unmarked for grade in graded)
+    totals = [grade.total if complete else grade.automatic for grade in graded]
+    top = most if complete else sum(question.points for question in homework.questions.values())
+    write(
+        "class.html",
+        folder / "class.html",
+        grades=grades,
+        graded=graded,
+        notices=notices,
+        misconceptions=misconceptions(homework, grades),
+        complete=complete,
+        top=top,
+        median=round(statistics.median(totals or [0]), 2),
+        bins=histogram(totals, top),
+    )
