@@ -31,16 +31,15 @@ def printed(number):
         output.get("text") or output["data"]["text/plain"]
         for cell in cells(number, "code")
         for output in cell.outputs
-        if tags(cell) <= {"lab"} and "text/markdown" not in output.get("data", {})
+        if tags(cell) <= {"lab", "hide-input"} and "text/markdown" not in output.get("data", {})
     )
 
 
 def unsupported(prose, evidence):
     """Return the numbers in the prose that no number in the evidence rounds to."""
     prose = re.sub(r"(?s)\$\$.*?\$\$|(?<!\\)\$.*?(?<!\\)\$|`.*?`|\[[^\]]*\]\(.*?\)", " ", prose)
-    prose = re.sub(
-        r"(?i)(lessons?\s+|# |\(|to\s+|and\s+)(?:[01]\d|2[012])\b(?![.,]\d|%)", " ", prose
-    )
+    lesson = "|".join(LESSONS)
+    prose = re.sub(rf"(?i)(lessons?\s+|# |\(|to\s+|and\s+)(?:{lesson})\b(?![.,]\d|%)", " ", prose)
     known = [float(n.replace(",", "")) for n in re.findall(NUMBER, evidence.replace("_", ""))]
     missing = []
     for text, percent in re.findall(f"({NUMBER})(%?)", prose):
@@ -62,7 +61,7 @@ def test_the_lessons_are_numbered_without_a_gap_and_all_paired():
 @every_lesson
 def test_the_pair_is_in_sync(number):
     def content(path):
-        keys = ("tags", "alt", "given")
+        keys = ("tags", "alt", "given", "slideshow")
         found = jupytext.read(path).cells
         return [(c.cell_type, c.source, [c.metadata.get(key) for key in keys]) for c in found]
 
@@ -103,7 +102,9 @@ def test_numbers_in_the_prose_come_from_the_cells(number):
 
 
 def test_the_prose_check_notices_a_wrong_number():
-    prose = r"It scores 0.46, not 0.4610, on 63% of \$41,460 and $x = 0.77$ in lesson 07."
+    prose = (
+        r"It scores 0.46, not 0.4610, on 63% of <span>\$</span>41,460 and $x = 0.77$ in lesson 07."
+    )
     assert unsupported(prose, "0.4601 0.63 41,459") == ["0.4610", "41,460"]
 
 
@@ -144,6 +145,12 @@ def test_a_lesson_has_its_frame_and_working_links(number):
         assert links[-1] == following.name
 
 
+@every_lesson
+def test_the_teaching_takes_45_minutes_at_most(number):
+    opening = cells(number, "markdown")[0].source
+    assert int(re.search(r"\*\*Time:\*\* about (\d+) minutes", opening)[1]) <= 45
+
+
 def imported_modules(source):
     nodes = list(ast.walk(ast.parse(source)))
     plain = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
@@ -159,6 +166,26 @@ def test_lessons_and_homeworks_import_only_the_two_public_modules(script):
     code = [cell.source for cell in jupytext.read(script).cells if cell.cell_type == "code"]
     ours = {name for name in imported_modules("\n".join(code)) if name.startswith("helpers")}
     assert ours and ours <= {"helpers", "helpers.workbook"}
+
+
+def bare_dollars(prose):
+    """Return the dollar signs that mean money, but that JupyterLab may pair up as a formula."""
+    prose = re.sub(r"(?s)```.*?```|`.*?`|<span>\\\$</span>|\$\$.*?\$\$", " ", prose)
+    prose = re.sub(r"(?<!\\)\$(?!\s)(?:\\.|[^$\\])+(?<!\s)\$(?!\d)", " ", prose)
+    return re.findall(r"\\?\$\S*|&#36;|&dollar;", prose)
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
+def test_money_is_written_so_that_it_cannot_start_a_formula(script):
+    text = [cell.source for cell in jupytext.read(script).cells if cell.cell_type == "markdown"]
+    assert [found for prose in text for found in bare_dollars(prose)] == [], (
+        r"Write an amount as <span>\$</span>5,000."
+    )
+
+
+def test_the_money_check_tells_amounts_from_formulas():
+    assert bare_dollars(r"Missing by \$5,000 on a $10 or $20 car") == [r"\$5,000", "$10", "$20"]
+    assert bare_dollars(r"<span>\$</span>5, `$12`, $2x$, $\$5 + y$ and $$ 3 $$") == []
 
 
 def exercise_names(found):
