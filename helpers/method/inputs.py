@@ -1,31 +1,31 @@
 """Turn what a learner passes into clean arrays, or say what is wrong with it."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
+lazy from scipy import sparse
 
 from helpers.method.notes import count, note
 
 Array = NDArray[Any]
 Matrix = Any  # A two-dimensional array, dense or sparse.
 Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
-Function = TypeVar("Function", bound=Callable)
 
 
-def cleaned_by(clean: Callable[..., Sequence[Any]]) -> Callable[[Function], Function]:
+def cleaned_by[F: Callable](clean: Callable[..., Sequence[Any]]) -> Callable[[F], F]:
     """Pass a function's arguments through ``clean`` first, which checks and converts them.
 
     A function that a lesson displays then holds only its idea, and runs when copied into a cell.
     """
 
-    def decorate(function: Function) -> Function:
+    def decorate(function: F) -> F:
         signature = inspect.signature(function)
 
         @wraps(function)
@@ -34,7 +34,7 @@ def cleaned_by(clean: Callable[..., Sequence[Any]]) -> Callable[[Function], Func
             arguments.apply_defaults()
             return function(*clean(*arguments.args))
 
-        return cast(Function, cleaned)
+        return cast(F, cleaned)
 
     return decorate
 
@@ -162,9 +162,14 @@ def as_rows(rows: Rows) -> pd.DataFrame:
 
 
 def did_you_mean(name: Any, known: Iterable[Any]) -> str:
-    """Suggest the column that a name comes closest to, or return nothing if none is close."""
-    spelt = {str(column).lower(): column for column in known}
-    close = get_close_matches(str(name).lower(), spelt, n=1, cutoff=0.7)
+    """Suggest the column that a name comes closest to, or return nothing if none is close.
+
+    One that holds all of the name's words comes first: `Yield` means `Yield (t/ha)`, not `Field`.
+    """
+    spelt = {" ".join(re.findall(r"[^\W_]+", str(column).casefold())): column for column in known}
+    words = re.findall(r"[^\W_]+", str(name).casefold())
+    fuller = [column for column in spelt if words and set(words) <= set(column.split())]
+    close = get_close_matches(" ".join(words), fuller or spelt, n=1, cutoff=0 if fuller else 0.7)
     return f"Did you mean {spelt[close[0]]!r}?" if close else ""
 
 

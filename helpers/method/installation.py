@@ -14,8 +14,6 @@ def workbook_command(arguments: str = "") -> str:
 
 
 def _program() -> str:
-    if "google.colab" in sys.modules:
-        return "!workbook"
     if (PROJECT / "run.py").exists() and Path(sys.prefix).resolve() == PROJECT / ".venv":
         # A notebook's folder says nothing of the terminal's, which is usually the project's.
         if "ipykernel" in sys.modules:
