@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from helpers.method.notes import count, note
 Array = NDArray[Any]
 Matrix = Any  # A two-dimensional array, dense or sparse.
 Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
+Function = TypeVar("Function", bound=Callable)
 
 
 def cleaned_by[F: Callable](clean: Callable[..., Sequence[Any]]) -> Callable[[F], F]:
