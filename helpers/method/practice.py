@@ -151,3 +151,44 @@ def new_rentals_file() -> Path:
     flats.loc[2, "District"] = "Docklands"
     flats.loc[5, "Area"] = "6500 m²"
     return _export(flats, "new_flats.csv")
+
+
+def removals(n: int = 4000) -> pd.DataFrame:
+    """Simulate a removal firm's jobs, by date. Every floor adds work for every cubic metre."""
+    rng = np.random.RandomState(0)
+    starts = ["Ash", "Bel", "Cran", "Dun", "Elm", "Fern", "Glen", "Holm", "Kil", "Mar"]
+    towns = np.add.outer(starts, ["by", "dale", "ford", "ham", "mere", "stead", "ton", "wick"])
+    town = (towns.size * rng.rand(n) ** 2).astype(int)
+    date = pd.Timestamp("2022-01-01") + pd.to_timedelta(np.sort(rng.randint(1461, size=n)), "D")
+    volume, distance = rng.uniform(5, 60, n).round(), (150 * rng.rand(n) ** 2 + 1).round(1)
+    floor, packing = rng.randint(6, size=n), rng.choice(3, n, p=[0.5, 0.3, 0.2])
+    cost = 350 + 12 * volume + 45 * np.sqrt(distance) + 4 * volume * floor + 120 * packing
+    cost += rng.normal(0, 90, towns.size)[town] - 110 * np.cos(2 * np.pi * date.dayofyear / 365)
+    cost = np.round(cost + rng.normal(0, 80, n))
+    jobs = pd.DataFrame({"Job": [f"{job:05}" for job in range(n)], "Date": date})
+    return jobs.assign(
+        Town=rng.permutation(towns.ravel())[town],
+        Volume=np.where(rng.rand(n) < 0.005, np.nan, volume),
+        Distance=distance,
+        Floor=floor,
+        Packing=np.array(["None", "Fragile", "Full"])[packing],
+        Hours=np.round(cost / 110 + rng.normal(0, 0.4, n), 1),
+        Cost=np.where(rng.rand(n) < 0.01, np.nan, cost),
+    )
+
+
+def removals_files(system: str = "old", n: int = 4000) -> tuple[Path, Path]:
+    """Write a firm's past and booked jobs, as its "old" or "new" system exports them."""
+    jobs, old = removals(n), {"old": True, "new": False}[system]
+    volume, cost = ("{:.0f} m³", "{:,.0f} €") if old else ("{:.0f} m3", "€{:,.0f}")
+    jobs["Volume"] = jobs["Volume"].map(volume.format, na_action="ignore").fillna("tbc")
+    jobs["Cost"] = jobs["Cost"].map(cost.format, na_action="ignore").fillna("cancelled")
+    jobs["Cost"] = jobs["Cost"].str.replace(",", "." if old else ",")
+    jobs["Date"] = jobs["Date"].dt.strftime("%d/%m/%Y" if old else "%m/%d/%y")
+    parts = {"past": jobs[: n * 3 // 4], "booked": jobs[n * 3 // 4 :].iloc[:, :-2]}
+    past, booked = (Path(_folder().name, f"{name}_{system}_{n}.csv") for name in parts)
+    for path, rows in zip([past, booked], parts.values(), strict=True):
+        text = rows.to_csv(index=False, sep=";" if old else ",", decimal="," if old else ".")
+        title = "Removals (invented data)\n" + ("" if old else "Exported by the new system\n")
+        path.write_text(title + text.replace("\r", ""), "windows-1252" if old else "utf-8")
+    return past, booked
