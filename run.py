@@ -5,10 +5,11 @@
     python run.py --group docs python docs/build.py
 
 Only Python and pip are needed. uv goes into .uv/ and the libraries into .venv/, so the system's
-Python is left as it is, even where it refuses a plain `pip install`.
+Python is left as it is, even where it refuses a plain `pip install`. If that Python is not the
+course's version, uv finds or fetches the one that is.
 """
 
-# Lets an old Python get as far as the message about its version.
+# This file must run on whichever Python starts it, back to 3.8.
 from __future__ import annotations
 
 import ast
@@ -18,9 +19,11 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent
+PYTHON = (PROJECT / ".python-version").read_text().strip()
 SETTINGS, LOCK = PROJECT / "pyproject.toml", PROJECT / "requirements.lock"
 TOOLS, VENV = PROJECT / ".uv", PROJECT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
@@ -32,7 +35,7 @@ def find_uv() -> str:
     own = os.pathsep.join([str(TOOLS / "bin"), str(TOOLS / "Scripts")])
     if not shutil.which("uv", path=own):
         pip = [sys.executable, "-m", "pip", "install", "-qU", "--target", str(TOOLS), "uv>=0.14"]
-        subprocess.call(pip, env=os.environ | {"PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"})
+        subprocess.call(pip, env=dict(os.environ, PIP_USER="0", PIP_REQUIRE_VIRTUALENV="0"))
     found = shutil.which("uv", path=own) or shutil.which("uv")
     return found or sys.exit("pip could not install uv. Check your connection and try again.")
 
@@ -47,7 +50,7 @@ def uv_environment() -> dict[str, str]:
         for option, variable in [("index-url", "UV_INDEX_URL"), ("cert", "SSL_CERT_FILE")]:
             if value := pip.get(f"{section}.{option}"):
                 found[variable] = ast.literal_eval(value)
-    return found | dict(os.environ)
+    return {**found, **os.environ}
 
 
 def locked(groups: list[str]) -> list[str]:
@@ -56,37 +59,56 @@ def locked(groups: list[str]) -> list[str]:
     return [*wanted, "--constraint", LOCK.name, "--require-hashes"]
 
 
+def is_current(python: str | Path) -> bool:
+    """Tell whether this program exists, and is the course's version of Python."""
+    try:
+        return f"Python {PYTHON}." in subprocess.check_output([python, "-V"], text=True)
+    except (OSError, subprocess.CalledProcessError):
+        return False
+
+
+def create_environment(uv: str, environment: dict[str, str]) -> None:
+    """Make .venv/ afresh. An older one stays until its replacement's Python is at hand."""
+    python = sys.executable if is_current(sys.executable) else PYTHON
+    with tempfile.TemporaryDirectory() as trial:
+        command = [uv, "venv", "-q", "--no-project", "--relocatable", "--python", python]
+        if subprocess.call([*command, trial], env=environment):
+            sys.exit(
+                f"The course needs Python {PYTHON}, which could not be found or fetched. Install it "
+                "from https://www.python.org/downloads/ and run this command again."
+            )
+    if VENV.exists():
+        print(f"Rebuilding .venv for Python {PYTHON}. Add any library of your own again.")
+        shutil.rmtree(VENV)
+    subprocess.check_call([*command, VENV], env=environment)
+
+
 def install(groups: list[str]) -> None:
     """Bring .venv/ up to the lock, keeping whatever else the learner has installed there."""
     state = hashlib.sha256(bytes(PROJECT) + SETTINGS.read_bytes() + LOCK.read_bytes()).hexdigest()
     wanted = {f"{group}:{state}" for group in groups}
-    python = shutil.which("python", path=PROGRAMS)
-    done = set(INSTALLED.read_text().split()) if python and INSTALLED.exists() else set()
+    current = is_current(PROGRAMS / "python")
+    done = set(INSTALLED.read_text().split()) if current and INSTALLED.exists() else set()
     if wanted <= done:
         return
     program, environment = find_uv(), uv_environment()
 
-    def uv(*arguments: str) -> None:
-        if subprocess.call([program, *arguments], cwd=PROJECT, env=environment):
+    def uv_install(*arguments: str) -> None:
+        command = [program, "pip", "install", "--python", VENV.name, *arguments]
+        if subprocess.call(command, cwd=PROJECT, env=environment):
             sys.exit("The libraries could not be installed. See docs/troubleshooting.md.")
 
-    if not python:
-        uv("venv", "-q", "--allow-existing", "--relocatable", "--python", sys.executable, VENV.name)
+    if not current:
+        create_environment(program, environment)
     # Without compiled bytecode, every lesson's kernel takes twice as long to start.
-    uv("pip", "install", "--python", VENV.name, "--compile-bytecode", *locked(groups))
-    course = ["--no-deps", "--build-constraint", LOCK.name, "--editable", "."]
-    uv("pip", "install", "--python", VENV.name, "-q", *course)
-    # Python 3.11 reads this file in the system's encoding, which garbles a path such as Users/Zoë.
-    for link in VENV.rglob("*regression_workbook.pth"):
-        link.write_text(os.path.relpath(PROJECT, link.parent))
+    uv_install("--compile-bytecode", *locked(groups))
+    uv_install("-q", "--no-deps", "--build-constraint", LOCK.name, "--editable", ".")
     # `%pip install` belongs in here, even if the learner's own pip settings say `user = yes`.
     (VENV / ("pip.ini" if os.name == "nt" else "pip.conf")).write_text("[install]\nuser = no\n")
     INSTALLED.write_text("\n".join(wanted | {entry for entry in done if entry.endswith(state)}))
 
 
 def main(command: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("The course needs Python 3.11 or newer: https://www.python.org/downloads/")
     if os.pathsep in str(PROJECT):  # Finder shows a colon as a slash, as in "2026/27".
         sys.exit(f'Python cannot use a folder with "{os.pathsep}" in its path. Rename {PROJECT}')
     groups = ["learner"]
@@ -99,7 +121,7 @@ def main(command: list[str]) -> int:
     install(groups)
     path = os.pathsep.join([str(PROGRAMS), *os.get_exec_path()])
     program = shutil.which(command[0], path=path) or sys.exit(f"There is no {command[0]} command.")
-    environment = os.environ | {"PATH": path, "VIRTUAL_ENV": str(VENV), "PIP_USER": "0"}
+    environment = dict(os.environ, PATH=path, VIRTUAL_ENV=str(VENV), PIP_USER="0")
     # iCloud Drive marks the files in .venv/ as hidden, and Python then skips the link to `helpers`.
     environment["PYTHONPATH"] = os.pathsep.join([str(PROJECT), str(PROJECT / "tools")])
     # Ctrl+C belongs to the command: JupyterLab uses it to ask before it shuts down.

@@ -2,10 +2,9 @@
 
 python .ci/lock.py            # after a change to pyproject.toml; other pins stay as they are
 python .ci/lock.py --upgrade  # move every pin to its newest release
-python .ci/lock.py --check    # a dry run for each system and Python, with wheels only
+python .ci/lock.py --check    # a dry run for each system, with wheels only
 """
 
-import itertools
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import run
 
 GROUPS = ["learner", "dev", "docs"]
-PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 SYSTEMS = [
     "x86_64-apple-darwin",
     "aarch64-apple-darwin",
@@ -28,25 +26,25 @@ SYSTEMS = [
 
 def main(options: list[str]) -> None:
     program, environment = run.find_uv(), run.uv_environment()
+    python = f"--python-version={run.PYTHON}"
 
     def uv(*arguments: str, errors: int | None = None) -> int:
         command = [program, "-q", "pip", *arguments]
         return subprocess.call(command, cwd=run.PROJECT, env=environment, stderr=errors)
 
     if options != ["--check"]:
-        sources = ["pyproject.toml", *(f"--group={group}" for group in [*GROUPS, "benchmark"])]
+        sources = ["pyproject.toml", *(f"--group={group}" for group in GROUPS)]
         form = ["--universal", "--generate-hashes", "--no-header", "--no-annotate"]
-        oldest = f"--python-version={PYTHONS[0]}"
-        sys.exit(uv("compile", *sources, *form, oldest, "-o", run.LOCK.name, *options))
+        sys.exit(uv("compile", *sources, *form, python, "-o", run.LOCK.name, *options))
     with tempfile.TemporaryDirectory() as empty:
-        for system, python in itertools.product(SYSTEMS, PYTHONS):
+        for system in SYSTEMS:
             dry_run = ["install", "--dry-run", "--target", empty, "--python", sys.executable]
-            dry_run += [f"--python-platform={system}", f"--python-version={python}"]
+            dry_run += [f"--python-platform={system}", python]
             dry_run += ["--only-binary=:all:", *run.locked(GROUPS)]
             # Most runs need only what an earlier one has cached, which is ten times as quick.
             if uv(*dry_run, "--offline", errors=subprocess.DEVNULL) and uv(*dry_run):
-                sys.exit(f"The lock does not install from wheels on {system}, Python {python}.")
-    print(f"The lock has wheels for Python {PYTHONS[0]} to {PYTHONS[-1]} on {', '.join(SYSTEMS)}.")
+                sys.exit(f"The lock does not install from wheels on {system}.")
+    print(f"The lock has wheels for Python {run.PYTHON} on {', '.join(SYSTEMS)}.")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 def main() -> None:
     modules = sorted(Path(__file__).parent.glob("[a-z]*.py"))
-    parts = [path.stem for path in modules if path.stem != "report"]
+    parts = [path.stem for path in modules if path.stem not in ("report", "catboost_peer")]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     chosen = parser.parse_args().parts or parts
