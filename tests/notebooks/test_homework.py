@@ -1,4 +1,4 @@
-"""The six homeworks and the project: their text, their solutions and their diagnoses."""
+"""The homeworks and the project: their text, their solutions and their diagnoses."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from coursekit.answers import homework_7 as project
 from coursekit.checking.feedback import solution_code
-from coursekit.classroom.homework import load_homework, parse_tables, takes
+from coursekit.classroom.homework import PROJECT, built_in, load_homework, parse_tables, takes
 from coursekit.classroom.marking import lesson_for, mark
 from coursekit.classroom.notebooks import class_cells
 from coursekit.classroom.receipts import read_receipts, write_receipt
@@ -23,7 +23,7 @@ from tests.support.other_answers import OTHER_ANSWERS
 from tests.support.students import shown
 
 NOTEBOOKS = {int(path.name[1]): path for path in originals() if path.name[0] == "h"}
-every_homework = pytest.mark.parametrize("number", range(1, 8))
+every_homework = pytest.mark.parametrize("number", built_in())
 
 
 @cache
@@ -104,7 +104,7 @@ def test_other_right_answers_earn_every_point_and_each_mistake_its_diagnosis(num
             assert outcome.points < question.points
 
 
-@pytest.mark.parametrize("number", range(1, 7))
+@pytest.mark.parametrize("number", [number for number in built_in() if number != PROJECT])
 def test_another_students_result_is_wrong(number):
     homework = load_homework(number)
     for name in homework.questions:

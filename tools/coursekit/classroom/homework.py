@@ -18,6 +18,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.checking.records import Exercise, records_in
+from coursekit.places import NOTEBOOKS
 
 Tables = dict[str, pd.DataFrame]
 PROJECT = 7
@@ -143,16 +144,24 @@ def blaming(source: int | Path) -> Iterator[None]:
         raise ValueError(f"{place}: {type(error).__name__}: {error}") from None
 
 
+def built_in() -> list[int]:
+    """Return the numbers of the course's own homeworks."""
+    files = (NOTEBOOKS / "answers").glob("homework_*.py")
+    return sorted(int(file.stem.removeprefix("homework_")) for file in files)
+
+
 def find_source(text: str) -> int | Path:
     """Return the homework that ``3``, ``h3``, ``project`` or a file's path refers to."""
     if text.lower().endswith(".py"):
         return Path(text).expanduser().resolve()
     if text.lower() == "project":
         return PROJECT
-    if number := re.fullmatch(rf"(?i)h?0?([1-{PROJECT}])", text):
+    number = re.fullmatch(r"(?i)h?([0-9]+)", text)
+    if number and int(number[1]) in built_in():
         return int(number[1])
     raise ValueError(
-        f"There is no homework {text!r}. Give 1 to {PROJECT - 1}, project, or your own .py file."
+        f"There is no homework {text!r}. Give 1 to {built_in()[-1]}, project (which is "
+        f"{PROJECT}), or your own .py file."
     )
 
 

@@ -1,111 +1,100 @@
-"""`workbook slides`: a lesson's headings, figures, formulas and questions, as one HTML file."""
+"""`workbook slides`: the cells that a lesson's author marked for slides, as one HTML file.
+
+The marks are Jupyter's own, in each cell's ``slideshow`` metadata. "slide" and "subslide" start a
+slide, "fragment" and "-" add to it, and "notes" is for the speaker. Other cells are left out.
+"""
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from latex2mathml.converter import convert
-from nbconvert import TemplateExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from jinja2 import Environment, PackageLoader
+from pygments.formatters import HtmlFormatter
 
 from anytable.reading.writing import replacing
+from coursekit.classroom.markup import lesson_html
+from coursekit.commands import saved
 
 
-class _Renderer(IPythonRenderer):
-    """Sets formulas as MathML, which browsers draw with no script, and links as plain text."""
+@dataclass
+class Slide:
+    """One screen. Its text, figures and notes are pieces of HTML."""
 
-    def block_math(self, body: str) -> str:
-        return convert(body, display="block")
-
-    def inline_math(self, body: str) -> str:
-        return convert(body)
-
-    def link(self, text: str, *_: Any, **__: Any) -> str:
-        return text
+    text: list[str] = field(default_factory=list)
+    figures: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    heading: str = ""
 
 
-def _html(markdown: str) -> str:
-    return MarkdownWithMath(_Renderer(escape=False, exclude_anchor_links=True)).render(markdown)
-
-
-def _slide(text: str, heading: str = "", figure: str = "") -> NotebookNode:
-    return new_markdown_cell(text, metadata={"heading": heading, "figure": figure})
-
-
-def _formulas(text: str) -> Iterator[str]:
-    """Yield each displayed formula, with the paragraph before it and the rest of its sentence."""
-    parts = re.split(r"(?s)(\$\$.*?\$\$)", text)
-    for before, formula, after in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-        lead = before.strip().split("\n\n")[-1]
-        rest = re.split(r"\n\n|(?<=[.?])\s+(?=[A-Z*(])", after.strip())[0]
-        shown = [lead, formula, rest] if rest[:1].islower() else [lead, formula]
-        yield "\n\n".join(part for part in shown if not part.startswith("#"))
-
-
-def _opening(text: str) -> str:
-    """Return a section's first paragraph, unless it only leads in to a formula, list or table."""
-    paragraph = text.strip().partition("\n\n")[0]
-    return paragraph if paragraph.endswith((".", "?")) else ""
-
-
-def _sections(lesson: NotebookNode) -> Iterator[NotebookNode]:
-    """Yield a lesson's cells, cut so that every heading starts one."""
-    for cell in lesson.cells:
-        if cell.cell_type == "markdown":
-            yield from map(new_markdown_cell, re.split(r"\n+(?=#{2,3} )", cell.source))
-        else:
-            yield cell
-
-
-def deck(lesson: NotebookNode) -> list[NotebookNode]:
-    """Return a cell for each slide. No output but a figure is kept, so no solution is."""
-    slides: list[NotebookNode] = []
-    heading = ""
-    cells = list(_sections(lesson))
-    for cell, following in zip(cells, [*cells[1:], None], strict=True):
-        first, _, text = cell.source.partition("\n")
-        if cell.cell_type == "code":
-            pictures = [
-                o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", {})
-            ]
-            if "exercise" not in cell.metadata.get("tags", []):
-                slides += [_slide(cell.metadata.get("alt", ""), heading, png) for png in pictures]
-            continue
-        if first.startswith("## "):
-            heading = first[3:]
-        if first.startswith("# "):
-            aims = re.search(r"(?s)\*\*You will learn\*\*.*?(?=\n- |\Z)", text)
-            slides.append(_slide(f"{first}\n\n{aims[0] if aims else ''}"))
-        elif following and "exercise" in following.metadata.get("tags", []):
-            stub = re.split(r"(?m)^check\(", following.source)[0].strip()
-            code = "" if stub == "answer = ..." else f"\n\n```python\n{stub}\n```"
-            if first.startswith("#"):
-                slides.append(_slide(text + code, first.lstrip("# ")))
-            else:
-                slides.append(_slide(cell.source + code, heading))
-        elif heading == "Recap":
-            slides.append(_slide(re.split(r"(?m)^Next\b", text)[0], heading))
-        else:
-            if first.startswith("## "):
-                slides.append(_slide(f"{first}\n\n{_opening(text)}"))
-            slides += [_slide(formula, heading) for formula in _formulas(cell.source)]
+def deck(lesson: saved.Notebook) -> list[Slide]:
+    """Return a lesson's slides. One with no heading of its own repeats that of its section."""
+    slides: list[Slide] = []
+    section = ""
+    for cell in lesson["cells"]:
+        kind = cell["metadata"].get("slideshow", {}).get("slide_type")
+        prose = cell["source"] if cell["cell_type"] == "markdown" else ""
+        if kind in ("slide", "subslide") or (kind in ("fragment", "-", "notes") and not slides):
+            slides.append(Slide(heading=section))
+            if prose.startswith("#"):
+                heading, _, prose = prose.partition("\n")
+                slides[-1].heading = heading
+        if kind == "notes":
+            slides[-1].notes.append(lesson_html(prose or _fenced(cell["source"])))
+        elif kind in ("slide", "subslide", "fragment", "-"):
+            if cell["cell_type"] == "code":
+                _add_code(slides[-1], cell)
+            elif prose.strip():
+                slides[-1].text.append(lesson_html(prose))
+        if cell["cell_type"] == "markdown":
+            section = [section, *re.findall(r"(?m)^## .*", cell["source"])][-1]
     return slides
 
 
+def _fenced(code: str) -> str:
+    return f"```python\n{code}\n```"
+
+
+def _add_code(slide: Slide, cell: saved.Cell) -> None:
+    tags = cell["metadata"].get("tags", [])
+    code, outputs = cell["source"], cell["outputs"]
+    if "exercise" in tags:  # Only the stub is shown, since the feedback holds the solution.
+        code, outputs = code.partition("\ncheck(")[0].strip().removeprefix("answer = ..."), []
+    if code and "hide-input" not in tags:
+        slide.text.append(lesson_html(_fenced(code)))
+    for output in [] if "hide-output" in tags else outputs:
+        _add_output(slide, output, cell["metadata"].get("alt", ""))
+
+
+def _add_output(slide: Slide, output: dict[str, Any], alt: str) -> None:
+    forms = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
+    if "workbook" in output.get("metadata", {}):
+        return
+    if png := forms.get("image/png"):
+        slide.figures.append(f'<img src="data:image/png;base64,{png}" alt="{escape(alt)}">')
+    elif "text/html" in forms:
+        slide.text.append(f'<div class="output">{forms["text/html"]}</div>')
+    elif "text/markdown" in forms:
+        slide.text.append(lesson_html(forms["text/markdown"]))
+    elif output["output_type"] != "display_data":  # Displayed plain text stands in for a widget.
+        text = forms.get("text/plain") or "".join(output.get("text", ""))
+        slide.text.append(f'<pre class="output">{escape(text.rstrip())}</pre>')
+
+
 def write_slides(lesson: Path, out: Path) -> int:
-    """Write a lesson's deck, from its saved figures, and return the number of slides."""
-    notebook = nbformat.read(lesson, 4)
-    exporter = TemplateExporter(
-        template_file="slides.html", extra_template_paths=[str(Path(__file__).parent / "templates")]
-    )
-    exporter.register_filter("slide_text", _html)
+    """Write a lesson's deck, from its saved outputs, and return the number of slides."""
+    notebook = saved.parse(lesson.read_bytes())
     slides = deck(notebook)
-    title = notebook.cells[0].source.partition("\n")[0].lstrip("# ")
-    page, _ = exporter.from_notebook_node(new_notebook(cells=slides), {"title": title})
+    if not slides:
+        raise ValueError(f"No cell of {lesson.name} is marked as a slide.")
+    templates = Environment(loader=PackageLoader("coursekit.classroom"))
+    page = templates.get_template("slides.html").render(
+        title=slides[0].heading.lstrip("# "),
+        slides=slides,
+        html=lesson_html,
+        code_colours=HtmlFormatter().get_style_defs(".highlight"),
+    )
     with replacing(out) as draft:
         draft.write_text(page, encoding="utf-8")
     return len(slides)

@@ -10,7 +10,7 @@ from coursekit.commands.copies import find_lesson, lessons
 def add_commands(commands: Any) -> None:
     """Add the three commands to argparse's subparsers."""
     assign = commands.add_parser("assign", help="for teachers: write each student's homework")
-    assign.add_argument("homework", help="1 to 6, project, or your own .py file")
+    assign.add_argument("homework", help="its number, project, or your own .py file")
     assign.add_argument("--roster", type=Path, required=True, help="the class list, CSV or Excel")
     assign.add_argument("--out", type=Path, required=True, help="a folder for this homework")
     assign.add_argument(
