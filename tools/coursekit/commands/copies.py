@@ -46,8 +46,11 @@ def find_lesson(number: str, among: list[Path]) -> Path:
 
 
 def learner_copy(lesson: Path) -> Notebook:
-    """Return the lesson unpaired from its script, and stamped with the version of its text."""
-    notebook = saved.parse(lesson.read_bytes())
+    return unpaired(saved.parse(lesson.read_bytes()))
+
+
+def unpaired(notebook: Notebook) -> Notebook:
+    """Part a lesson from its script, and stamp it with the version of its text."""
     text = json.dumps([cell["source"].splitlines(keepends=True) for cell in notebook["cells"]])
     notebook["metadata"].pop("jupytext", None)
     notebook["metadata"]["workbook"] = {"version": hashlib.sha256(text.encode()).hexdigest()[:12]}

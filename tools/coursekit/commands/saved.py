@@ -17,6 +17,7 @@ Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
 OLD_VERSIONS = "old-versions"
+RELEASED_CELLS = Path(__file__).with_name("released_cells.json")  # Written by .ci/release.py.
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -81,7 +82,7 @@ def own_ids(cells: list[Cell]) -> list[str]:
 @cache
 def released_ids() -> dict[str, list[str]]:
     """Return the ids of each lesson's released cells, for copies whose editor replaced them."""
-    listed = json.loads(Path(__file__).with_name("released_cells.json").read_bytes())
+    listed = json.loads(RELEASED_CELLS.read_bytes())
     return {name: ids.split() for name, ids in listed.items()}
 
 
