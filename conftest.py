@@ -10,6 +10,8 @@ from hypothesis import settings
 
 from helpers.method.datasets import SOURCES, DataUnavailable, fetch
 
+collect_ignore = ["tests/fixtures"]  # Its notebooks are released copies, for the tests to open.
+
 settings.register_profile("workbook", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("workbook")
 
@@ -40,11 +42,8 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
         for mark in item.iter_markers("real_data"):
             if reason := next(filter(None, map(why_absent, mark.args)), ""):
                 item.add_marker(pytest.mark.skip(reason=reason))
-        if item.path.suffix == ".ipynb":
-            # pandas 3 gives its tables this class, and pandas 2.2 does not.
-            item.parent.sanitize_patterns[" mathjax_ignore"] = ""
-            if lacks_data(item.path):
-                item.options["check"] = False
+        if item.path.suffix == ".ipynb" and lacks_data(item.path):
+            item.options["check"] = False
 
 
 @cache

@@ -1,39 +1,35 @@
 """The functions that the lessons share.
 
-There are four layers, and each imports only from those below it:
+- ``method`` is what the lessons derive: data sets, splits, metrics, features and linear models.
+- ``recipes`` holds the car and housing models that they build.
+- ``workbook`` is what they draw: ``from helpers.workbook import plots, sliders``.
 
-- ``workbook``: the command, exercises, plots and sliders;
-- ``recipes``: the finished models for cars, housing and any table;
-- ``tables``: from a person's file or frame to typed columns;
-- ``method``: data, splits, metrics, features and linear models.
-
-Plots load matplotlib, so they are only imported when asked for:
-``from helpers.workbook import plots, sliders``.
+The names from ``anytable`` and ``coursekit`` are tools that the course uses but does not teach.
+Every import here is lazy, so a lesson loads only what it asks for.
 """
 
-from typing import TYPE_CHECKING, Any
-
-from anytable.model.errors import conformal_margin
-from anytable.model.model import Model
-from anytable.model.saving import load_model
-from anytable.model.splitting import split_table
-from anytable.reading.reading import read_table
-from anytable.search.comparing import compare
-from anytable.search.table import fit_table
-from coursekit.checking.feedback import check, hint, solution, solved
-from coursekit.source import show_source
-from helpers.method.cross_validation import cv_ridge
-from helpers.method.datasets import load_cars, load_housing, normalise
-from helpers.method.features.categories import Category, Words
-from helpers.method.features.encoder import Encoder
-from helpers.method.features.neighbours import Neighbours
-from helpers.method.features.numeric import Bumps, HoldLatest, Number, Product, ratio
-from helpers.method.linear import LinearModel, fit_linear
-from helpers.method.metrics import mae, r2, rmse
-from helpers.method.notes import rounded
-from helpers.method.practice import new_rentals_file, rentals_file
-from helpers.method.splits import make_folds, shuffle_and_cut, split
-from helpers.method.textbook import (
+lazy from anytable.model.errors import conformal_margin
+lazy from anytable.model.model import Model
+lazy from anytable.model.saving import load_model
+lazy from anytable.model.splitting import split_table
+lazy from anytable.reading.reading import read_table
+lazy from anytable.search.comparing import compare
+lazy from anytable.search.estimator import TableRegressor
+lazy from anytable.search.table import fit_table
+lazy from coursekit.checking.feedback import check, hint, solution, solved
+lazy from coursekit.source import show_source
+lazy from helpers.method.cross_validation import cv_ridge
+lazy from helpers.method.datasets import load_cars, load_housing, normalise
+lazy from helpers.method.features.categories import Category, Words
+lazy from helpers.method.features.encoder import Encoder
+lazy from helpers.method.features.neighbours import Neighbours
+lazy from helpers.method.features.numeric import Bumps, HoldLatest, Number, Product, ratio
+lazy from helpers.method.linear import LinearModel, fit_linear
+lazy from helpers.method.metrics import mae, r2, rmse
+lazy from helpers.method.notes import rounded
+lazy from helpers.method.practice import new_rentals_file, removals_files, rentals_file
+lazy from helpers.method.splits import make_folds, shuffle_and_cut, split
+lazy from helpers.method.textbook import (
     add_ones,
     car_features,
     car_levels,
@@ -43,19 +39,16 @@ from helpers.method.textbook import (
     textbook_ridge,
     top_levels,
 )
-from helpers.method.toolbox import (
+lazy from helpers.method.toolbox import (
     coordinate_descent,
     cut_losses,
     gradient_descent,
     soft_threshold,
     standard_errors,
 )
-from helpers.recipes.cars import add_era, car_ideas, fit_cars
-from helpers.recipes.fitting import cross_predict, fit_model, separate_target
-from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
-
-if TYPE_CHECKING:
-    from anytable.search.estimator import TableRegressor
+lazy from helpers.recipes.cars import add_era, car_ideas, fit_cars
+lazy from helpers.recipes.fitting import cross_predict, fit_model, separate_target
+lazy from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
 
 __all__ = [
     "Bumps",
@@ -104,6 +97,7 @@ __all__ = [
     "r2",
     "ratio",
     "read_table",
+    "removals_files",
     "rentals_file",
     "rmse",
     "rounded",
@@ -119,12 +113,3 @@ __all__ = [
     "textbook_ridge",
     "top_levels",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    """Import `TableRegressor` only when it is asked for, since it loads scikit-learn."""
-    if name == "TableRegressor":
-        from anytable.search.estimator import TableRegressor
-
-        return TableRegressor
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,47 +1,77 @@
-"""The package's layers, and what importing it costs."""
+"""What may import what, and what importing costs."""
 
 import ast
+import graphlib
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import helpers
 from tests.support import ROOT
 
-PACKAGE = Path(helpers.__file__).parent
-LAYERS = ["method", "tables", "recipes", "workbook"]
-HEAVY = ("matplotlib", "seaborn", "IPython", "ipywidgets", "sklearn", "statsmodels")
+MODULES = {
+    ".".join(path.relative_to(base).with_suffix("").parts).removesuffix(".__init__"): path
+    for base, package in [(ROOT, "helpers"), (ROOT / "tools", ".")]
+    for path in (base / package).rglob("*.py")
+}
+MAY_IMPORT = {
+    "helpers.method": (),
+    "anytable.reading": ("helpers.method",),
+    "anytable.model": ("helpers.method", "anytable.reading"),
+    "anytable.search": ("helpers.method", "anytable"),
+    "coursekit": ("helpers.method", "anytable.reading"),
+}
 
 
-def imported(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
+def imports_of(module):
+    """Return our modules that this one imports, lazily, for annotations or in any other way."""
+    found = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_bytes())):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
-            yield node.module
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+            found |= {name if name in MODULES else node.module for name in names}
+    return found & MODULES.keys()
 
 
-@pytest.mark.parametrize("layer", LAYERS[:-1])
+def loaded_by(code):
+    code += "\nimport sys; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_point_only_downwards(layer):
-    above = [f"helpers.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]]
-    forbidden = (*above, *(name for name in HEAVY if (layer, name) != ("recipes", "sklearn")))
-    for path in (PACKAGE / layer).rglob("*.py"):
-        for name in imported(path):
-            assert name != "helpers" and not name.startswith(forbidden), f"{path} imports {name}"
+    for module in MODULES:
+        if module.startswith(layer):
+            for name in imports_of(module):
+                assert name.startswith((layer, *MAY_IMPORT[layer])), f"{module} imports {name}"
 
 
-def test_importing_helpers_loads_no_heavy_library():
-    code = f"import helpers, sys; print([m for m in {HEAVY} if m in sys.modules])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+def test_no_files_import_each_other():
+    graph = {module: imports_of(module) for module in MODULES}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_importing_helpers_loads_nothing_else():
+    assert loaded_by("import helpers") & {*MODULES, "numpy"} == {"helpers"}
+
+
+def test_part_one_loads_no_tool_but_the_checker():
+    lessons = sorted(ROOT.glob("notebooks/[0-9][0-9]_*.py"))[:12]
+    nodes = [node for path in lessons for node in ast.parse(path.read_bytes()).body]
+    ours = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith("helpers")]
+    unused = ("anytable", "coursekit.classroom", "coursekit.commands", "sklearn", "statsmodels")
+    loaded = loaded_by("\n".join(map(ast.unparse, ours)))
+    assert "coursekit.checking" in loaded and not [m for m in loaded if m.startswith(unused)]
 
 
 def test_the_reference_lists_every_public_name():
     page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     assert sorted(re.findall(r":: helpers\.(\w+)\n", page)) == sorted(helpers.__all__)
-    for lesson in ROOT.glob("notebooks/**/*.py"):
+    for lesson in ROOT.glob("notebooks/**/[0-9h][0-9]_*.py"):
         lines = re.findall(r"from helpers\.workbook import (.+)", lesson.read_text("utf-8"))
         for module in re.findall(r"\w+", " ".join(lines)):
             assert f":: helpers.workbook.{module}" in page

@@ -1,16 +1,18 @@
-"""Learners' copies of the first released lessons, and ways to work on them as a learner would."""
+"""Learners' copies of the released lessons, and ways to work on them as a learner would."""
 
 import json
 import uuid
 
 from tests.support import FIXTURES
 
-RELEASED = FIXTURES / "released_lessons.json"
+RELEASES = {
+    path.stem: json.loads(path.read_bytes()) for path in sorted(FIXTURES.glob("notebooks/*.json"))
+}
 
 
-def lay_out_released(folder):
-    folder.mkdir(parents=True)
-    for name, notebook in json.loads(RELEASED.read_bytes()).items():
+def lay_out_released(folder, release="0.1.0"):
+    for name, notebook in RELEASES[release].items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         save(folder / name, notebook)
     return folder
 
