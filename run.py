@@ -74,8 +74,8 @@ def create_environment(uv: str, environment: dict[str, str]) -> None:
         command = [uv, "venv", "-q", "--no-project", "--relocatable", "--python", python]
         if subprocess.call([*command, trial], env=environment):
             sys.exit(
-                f"The course needs Python {PYTHON}, which could not be found or fetched. Install it "
-                "from https://www.python.org/downloads/ and run this command again."
+                f"The course needs Python {PYTHON}, which could not be found or fetched. Install "
+                "it from https://www.python.org/downloads/ and run this command again."
             )
     if VENV.exists():
         print(f"Rebuilding .venv for Python {PYTHON}. Add any library of your own again.")

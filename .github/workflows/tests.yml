@@ -14,13 +14,12 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.15"] # The oldest and newest that the lock covers.
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: python run.py workbook fetch
       - run: python run.py pytest
 
@@ -30,12 +29,12 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python .ci/lock.py --check
       - run: python run.py ruff check
       - run: python run.py ruff format --check
       - run: python run.py mypy
-      - run: python run.py --group docs pytest tests/test_website.py
+      - run: python run.py --group docs pytest tests/project/test_website.py
 
   conda:
     runs-on: ubuntu-latest

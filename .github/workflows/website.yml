@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python run.py --group docs python docs/build.py
       - uses: actions/upload-pages-artifact@v4
         with:

@@ -20,20 +20,18 @@ def text(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-DECLARED = map(Requirement, tomllib.loads(text("pyproject.toml"))["project"]["dependencies"])
-NEEDED = {library.name: library.specifier for library in DECLARED if not library.marker}
-COLAB = dict(re.findall(r"(?m)^([\w-]+)==(.+)", text(".ci/colab.txt")))
+def test_every_route_asks_for_the_same_python():
+    python = text(".python-version").strip()
+    assert tomllib.loads(text("pyproject.toml"))["project"]["requires-python"] == f">={python}"
+    assert f"python={python}\n" in text("environment.yml")
+    for container in [".binder/Dockerfile", ".devcontainer/devcontainer.json"]:
+        assert f"python:{python}" in text(container)
 
 
-def test_colab_needs_no_upgrade_and_its_cell_names_all_that_it_may_lack():
-    assert all(COLAB[name] in NEEDED[name] for name in NEEDED.keys() & COLAB)
-    (names,) = re.findall(r"%pip install -q (\w.+)", text("docs/running.md"))
-    assert set(names.split()) == NEEDED.keys() - COLAB.keys() - {"jupyterlab"}
-
-
-def test_conda_lists_every_library():
-    listed = re.findall(r"- ([\w-]+?)(?:-base|-core)?\s", text("environment.yml"))
-    assert NEEDED.keys() <= set(listed)
+def test_conda_lists_every_test_tool_that_is_not_optional():
+    tools = tomllib.loads(text("pyproject.toml"))["dependency-groups"]["dev"]
+    needed = {Requirement(tool).name for tool in tools} - {"mypy", "ruff", "playwright"}
+    assert needed <= set(re.findall(r"- ([\w-]+)\s", text("environment.yml")))
 
 
 def test_the_lock_names_no_host():
@@ -44,17 +42,18 @@ def test_the_wheel_takes_only_lessons_and_homeworks_from_notebooks(tmp_path):
     builder = pytest.importorskip("hatchling.builders.wheel").WheelBuilder
     for name in ["pyproject.toml", "README.md"]:
         shutil.copy(ROOT / name, tmp_path)
-    wanted = ["07_error.ipynb", "homework/h1_exploring.ipynb"]
+    wanted = ["07_error.ipynb", "answers/lesson_07.py", "homework/h1_exploring.ipynb"]
     strays = ["07_error.py", "07_error-Copy1.ipynb", "07_error.fresh-1.ipynb", "Untitled.ipynb"]
     strays += ["mine.csv", "tools/mine.py", "tools/07_error.ipynb", "homework/h1_exploring.py"]
-    for name in ["../helpers/__init__.py", *wanted, *strays]:
+    for name in ["../helpers/__init__.py", "../tools/anytable/__init__.py", *wanted, *strays]:
         (path := tmp_path / "notebooks" / name).parent.mkdir(parents=True, exist_ok=True)
         path.touch()
     # An editable install must work too. Its wheel has the same name, so it is built first.
     _, wheel = builder(str(tmp_path)).build(versions=["editable", "standard"])
     with ZipFile(wheel) as archive:
         shipped = [name for name in archive.namelist() if ".dist-info" not in name]
-    assert sorted(shipped) == ["helpers/__init__.py", *(f"helpers/lessons/{n}" for n in wanted)]
+    packages = {"helpers/__init__.py", "anytable/__init__.py"}
+    assert set(shipped) == packages | {f"coursekit/lessons/{name}" for name in wanted}
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -74,13 +73,15 @@ def test_an_installed_copy_lays_out_notebooks_that_run(source, tmp_path):
         pytest.skip("this is not a git checkout")
     site, home = tmp_path / "site", tmp_path / "Mes leçons d'été"
     subprocess.check_call([uv, "pip", "install", *options, "--no-deps", "--target", site, package])
-    home.mkdir()
+    (home / "my-work").mkdir(parents=True)
+    (home / "my-work" / "tools.py").write_text("raise SystemExit  # The learner's own file.")
 
     def run(*command):
         environment = os.environ | {"PYTHONPATH": str(site)}
         return subprocess.check_output(command, cwd=home, env=environment, text=True)
 
-    assert str(site) in run(sys.executable, "-c", "import helpers; print(helpers.__file__)")
+    where = "import coursekit.answers.lesson_07 as answers; print(answers.__file__)"
+    assert str(site) in run(sys.executable, "-c", where)
     workbook = shutil.which("workbook", path=site / "bin")
     assert f"{len(copies.originals())} added" in run(workbook, "--no-launch")
     lesson = Path("my-work", "10_using_the_model.ipynb")

@@ -54,6 +54,7 @@ def project(tmp_path):
     (folder / ".uv" / "bin").mkdir(parents=True)
     shutil.copy(UV, folder / ".uv" / "bin")
     shutil.copy(ROOT / "run.py", folder)
+    shutil.copy(ROOT / ".python-version", folder)
     (folder / "pyproject.toml").write_text(SETTINGS)
     (folder / "backend.py").write_text(BACKEND)
     pins = [wheel(tmp_path / "mirror" / name, name, name) for name in ["library", "tester"]]
@@ -71,9 +72,9 @@ def run(project, tmp_path):
         settings.write_text(f"[global]\nindex-url = http://127.0.0.1:{server.server_port}/\n")
         environment = {k: v for k, v in os.environ.items() if not k.startswith(("UV_", "PIP_"))}
         environment |= {"PIP_CONFIG_FILE": str(settings), "NO_PROXY": "127.0.0.1"}
-        environment |= {"UV_NO_CACHE": "1", "UV_NO_CONFIG": "1"}
+        environment |= {"UV_NO_CACHE": "1", "UV_NO_CONFIG": "1", "UV_PYTHON_DOWNLOADS": "never"}
         start = partial(subprocess.run, env=environment, capture_output=True, errors="replace")
-        yield lambda *command: start([sys.executable, project / "run.py", *command])
+        yield lambda *command, python=sys.executable: start([python, project / "run.py", *command])
         server.shutdown()
 
 
@@ -98,13 +99,33 @@ def test_a_library_that_differs_from_the_lock_is_refused(project, run, tmp_path)
     assert "hash" in result.stderr.lower() and installed(project) == []
 
 
-def test_the_course_is_found_whatever_the_encoding_and_without_its_link(project, run):
+def test_the_course_is_found_without_its_link(project, run):
     assert run("workbook").returncode == 0
-    python = shutil.which("python", path=project / ".venv" / "bin")
-    python = python or project / ".venv" / "Scripts" / "python.exe"
-    subprocess.check_call([python, "-I", "-c", "import backend"], env=os.environ | {"LC_ALL": "C"})
     next(project.glob(".venv/**/_regression_workbook.pth")).unlink()
     assert run("python", "-P", "-c", "import backend").returncode == 0
+
+
+@pytest.fixture
+def older(project):
+    """An older Python, and the .venv that it made for an earlier release."""
+    find = [UV, "python", "find", "--no-project", "--system", ">=3.8,<3.15"]
+    if not (python := subprocess.run(find, capture_output=True, text=True).stdout.strip()):
+        pytest.skip("no older Python is installed")
+    subprocess.check_call([python, "-m", "venv", "--without-pip", project / ".venv"])
+    return python
+
+
+def test_an_older_python_starts_the_course_on_ours(run, older):
+    result = run("python", "-V", python=older)
+    assert "Rebuilding .venv" in result.stdout and "Python 3.15." in result.stdout, result.stderr
+    assert run("workbook", python=older).stdout.strip() == "[]"
+
+
+def test_a_python_that_cannot_be_had_is_named_and_the_old_environment_kept(project, run, older):
+    (project / ".python-version").write_text("3.99")
+    before = (project / ".venv" / "pyvenv.cfg").read_text()
+    assert "needs Python 3.99" in run("workbook", python=older).stderr
+    assert (project / ".venv" / "pyvenv.cfg").read_text() == before
 
 
 def test_a_folder_that_would_split_the_search_path_is_named(project):
