@@ -1,6 +1,7 @@
 """Homework 1 · What is in this table?"""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from coursekit.checking.records import exercise
 from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
-from helpers.method.datasets import load_housing
+from helpers.method.datasets import load_housing, normalise
 
 VALUE = "median_house_value"
 
@@ -49,6 +50,7 @@ def draw(rng: np.random.RandomState, housing: pd.DataFrame) -> Tables:
             "This is people per row, and a row is a block group and not a household.",
         ),
     ],
+    others=[lambda b: b.population.mean() / b.households.mean()],
 )
 def household_size(blocks: pd.DataFrame) -> float:
     return blocks["population"].sum() / blocks["households"].sum()
@@ -84,6 +86,8 @@ CANCELLED = (
             "thousands of dollars. Check a column's unit before you use it (lesson 02).",
         ),
     ],
+    others=[lambda b: sum(abs(b.median_income * 50000 - b.median_house_value)) / len(b)],
+    still_right=["return np.abs(guess - blocks['median_house_value']).mean()"],
 )
 def average_miss(blocks: pd.DataFrame) -> float:
     guess = 5 * 10_000 * blocks["median_income"]
@@ -119,6 +123,9 @@ PARTLY_TIDY = (
             lambda blocks: blocks[VALUE].mean(),
             "This is the mean of every row. Keep only those that are near the bay.",
         ),
+    ],
+    others=[
+        lambda b: normalise(b).groupby("ocean_proximity").median_house_value.mean()["near_bay"]
     ],
 )
 def bay_value(blocks: pd.DataFrame) -> float:
@@ -156,6 +163,7 @@ def _gaps(blocks: pd.DataFrame) -> pd.Series:
             "This mean treats each gap as no bedrooms at all. A gap is unknown, and not zero.",
         ),
     ],
+    others=[lambda b: [1 - b.total_bedrooms.count() / len(b), np.nanmean(b.total_bedrooms)]],
 )
 def bedroom_gaps(blocks: pd.DataFrame) -> tuple[float, float]:
     bedrooms = blocks["total_bedrooms"]
@@ -165,6 +173,11 @@ def bedroom_gaps(blocks: pd.DataFrame) -> tuple[float, float]:
 def _summary(rows: pd.DataFrame, cap: float = 500_001) -> tuple[int, float]:
     rows = rows[rows[VALUE] < cap]
     return len(rows), rows["median_income"].corr(rows[VALUE])
+
+
+def _other_trusted_rows(blocks: pd.DataFrame) -> Any:
+    rows = blocks[~blocks.duplicated() & (blocks.median_house_value != 500001)]
+    return [rows.shape[0], np.corrcoef(rows.median_income, rows.median_house_value)[0, 1]]
 
 
 @exercise(
@@ -192,6 +205,7 @@ def _summary(rows: pd.DataFrame, cap: float = 500_001) -> tuple[int, float]:
             "The capped rows are still in. They sit exactly on the cap, so none is above it.",
         ),
     ],
+    others=[_other_trusted_rows],
 )
 def trusted_rows(blocks: pd.DataFrame) -> tuple[int, float]:
     rows = blocks.drop_duplicates()

@@ -1,6 +1,7 @@
 """Homework 2 · How many people live here?"""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,6 +52,7 @@ def _logs(blocks: pd.DataFrame) -> pd.Series:
             "This uses the plain log. The course's is `log1p`, which also copes with a zero.",
         ),
     ],
+    others=[lambda b: np.exp(np.mean(np.log(b.population + 1))) - 1],
 )
 def typical_population(blocks: pd.DataFrame) -> float:
     return np.expm1(np.log1p(blocks["population"]).mean())
@@ -58,6 +60,11 @@ def typical_population(blocks: pd.DataFrame) -> float:
 
 def _error(blocks: pd.DataFrame) -> float:
     return (np.log1p(4 * blocks["households"]) - _logs(blocks)).mean()
+
+
+def _other_too_high(blocks: pd.DataFrame) -> Any:
+    factor = np.prod(((4 * blocks.households + 1) / (blocks.population + 1)) ** (1 / 300))
+    return np.log(factor), (factor - 1) * 100
 
 
 @exercise(
@@ -91,6 +98,7 @@ def _error(blocks: pd.DataFrame) -> float:
             "33% too low the other.",
         ),
     ],
+    others=[_other_too_high],
 )
 def too_high(blocks: pd.DataFrame) -> tuple[float, float]:
     error = (np.log1p(4 * blocks["households"]) - np.log1p(blocks["population"])).mean()
@@ -102,6 +110,11 @@ def _means(parts: list[Array], blocks: pd.DataFrame) -> list[float]:
 
 
 ORDER = np.random.RandomState(7).permutation(300)
+
+
+def _other_part_means(blocks: pd.DataFrame) -> Any:
+    shuffled = blocks.population.to_numpy()[np.random.RandomState(7).permutation(300)]
+    return tuple(map(np.mean, np.split(shuffled, [180, 240])))
 
 
 @exercise(
@@ -135,6 +148,7 @@ ORDER = np.random.RandomState(7).permutation(300)
             "generator, so use `RandomState` as asked.",
         ),
     ],
+    others=[_other_part_means],
 )
 def part_means(blocks: pd.DataFrame) -> list[float]:
     order = np.random.RandomState(7).permutation(len(blocks))
@@ -170,6 +184,7 @@ def _filled(blocks: pd.DataFrame, learn_from: slice) -> float:
             "The gaps count as zero here. Fill them with the training mean.",
         ),
     ],
+    others=[lambda b: b.total_bedrooms.fillna(b.total_bedrooms[:200].mean())[200:].mean()],
 )
 def filled_mean(blocks: pd.DataFrame) -> float:
     train, val = blocks.iloc[:200], blocks.iloc[200:]
@@ -180,6 +195,11 @@ def _weighted(blocks: pd.DataFrame) -> Array:
     rows = blocks.head(5)
     parts = 0.97 * np.log1p(rows["households"]) - 0.002 * rows["housing_median_age"]
     return (parts - 0.01 * rows["median_income"]).to_numpy()
+
+
+def _other_first_five(b: pd.DataFrame) -> Any:
+    logs = 1.3 + 0.97 * np.log(1 + b.households) - b.housing_median_age / 500
+    return np.exp(logs - b.median_income / 100)[:5] - 1
 
 
 @exercise(
@@ -212,6 +232,8 @@ def _weighted(blocks: pd.DataFrame) -> Array:
             "other terms.",
         ),
     ],
+    others=[_other_first_five],
+    still_right=["return np.expm1(A @ [1.3, 0.97, -0.002, -0.01])"],
 )
 def first_five(blocks: pd.DataFrame) -> Array:
     rows = blocks.head(5)

@@ -1,7 +1,10 @@
 """Homework 3 · What do people here earn?"""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+lazy from sklearn.linear_model import LinearRegression
 
 from coursekit.checking.records import exercise
 from coursekit.classroom.alone import on_samples
@@ -10,7 +13,7 @@ from helpers.method.datasets import load_housing, normalise
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import mae, rmse
-from helpers.method.textbook import add_ones
+from helpers.method.textbook import add_ones, normal_equation
 
 FEATURES = ["age", "rooms", "people"]
 
@@ -44,6 +47,9 @@ def _each_alone(train: pd.DataFrame) -> Array:
     return A.T @ train["income"] / np.diag(A.T @ A)
 
 
+_HOMES = ["age", "rooms", "people"]
+
+
 @exercise(
     "h3-fit",
     points=4,
@@ -71,6 +77,7 @@ def _each_alone(train: pd.DataFrame) -> Array:
             "This is only the right-hand side of the normal equation. It is still to be solved.",
         ),
     ],
+    others=[lambda train: normal_equation(train[_HOMES], train.income)],
 )
 def fit_weights(train: pd.DataFrame) -> Array:
     A = np.column_stack([np.ones(len(train)), train[FEATURES]])
@@ -105,6 +112,13 @@ NO_ROOT = "This is a mean squared error, in squared units. An RMSE ends with a s
         (lambda train, val: _guessing(train, val) ** [2, 1], NO_ROOT),
         (lambda train, val: _guessing(train, val)[::-1], "The two are swapped: RMSE comes first."),
     ],
+    others=[
+        lambda t, v: (
+            rmse(v.income, [t.income.mean()] * 200),
+            (v.income - t.income.mean()).abs().mean(),
+        )
+    ],
+    still_right=["residuals = train['income'].mean() - val['income']"],
 )
 def baseline_scores(train: pd.DataFrame, val: pd.DataFrame) -> tuple[float, float]:
     residuals = val["income"] - train["income"].mean()
@@ -124,6 +138,10 @@ REFITTED = (
     "This comes from a model that was fitted on the validation rows. Fit once, on the training "
     "rows, and only predict the others (lesson 04)."
 )
+
+
+def _income_misses(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    return rows.income - LinearRegression().fit(train[_HOMES], train.income).predict(rows[_HOMES])
 
 
 @exercise(
@@ -146,6 +164,10 @@ REFITTED = (
             lambda train, val: (_score(train, val), _score(train, train)),
             "The two are swapped: the training score comes first.",
         ),
+    ],
+    others=[lambda t, v: tuple((_income_misses(t, rows) ** 2).mean() ** 0.5 for rows in (t, v))],
+    still_right=[
+        "return [rmse(model.predict(rows[FEATURES]), rows['income']) for rows in (train, val)]"
     ],
 )
 def both_scores(train: pd.DataFrame, val: pd.DataFrame) -> list[float]:
@@ -182,6 +204,7 @@ def _by_place(residuals: Array, rows: pd.DataFrame) -> tuple[float, float]:
         ),
         (lambda train, val: _by_place(_residuals(val, val), val), REFITTED),
     ],
+    others=[lambda t, v: _income_misses(t, v).groupby(v.place != "inland").mean()],
 )
 def residuals_by_place(train: pd.DataFrame, val: pd.DataFrame) -> tuple[float, float]:
     model = fit_linear(train[FEATURES], train["income"])
@@ -200,6 +223,11 @@ NUMBERED = (
     "The places were numbered in a single column, which gives them an order and equal steps that "
     "they do not have. Give each its own column of zeros and ones."
 )
+
+
+def _other_score_with_place(train: pd.DataFrame, val: pd.DataFrame) -> Any:
+    X = pd.get_dummies(pd.concat([train, val]).drop(columns="income"), drop_first=True, dtype=float)
+    return rmse(val.income, normal_equation(X[:300], train.income).predict(X[300:]))
 
 
 @exercise(
@@ -223,6 +251,16 @@ NUMBERED = (
             "the column helps.",
         ),
         (lambda train, val: score_with_place(val, val), REFITTED),
+    ],
+    others=[_other_score_with_place],
+    still_right=[
+        "levels = train['place']",
+        "X_train, X_val = (np.column_stack([*(rows['place'] == level for level in levels), "
+        "rows[FEATURES]]) for rows in (train, val))",
+        "X_train, X_val = (np.column_stack([rows[FEATURES], *(rows['place'] != level for level "
+        "in levels)]) for rows in (train, val))",
+        "return rmse(fit_linear(X_train, train['income']).predict(X_val), val['income'])",
+        "levels = val['place'].unique()",
     ],
 )
 def score_with_place(train: pd.DataFrame, val: pd.DataFrame) -> float:

@@ -1,9 +1,13 @@
 """Homework 4 · How far will it go on a gallon?"""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.linear_model import Ridge
+lazy from sklearn.pipeline import make_pipeline
+lazy from sklearn.preprocessing import StandardScaler
 
 from coursekit.checking.records import exercise
 from coursekit.classroom.alone import on_samples
@@ -68,6 +72,10 @@ UNSCALED = (
 )
 
 
+def _other_scaled(rows: pd.DataFrame, by: pd.DataFrame) -> Any:
+    return ((rows - by.mean()) / by.std()).drop(columns="mpg")
+
+
 @exercise(
     "h4-scale",
     points=3,
@@ -87,6 +95,11 @@ UNSCALED = (
             "The columns are centred, but still in their own units. Divide by the spread too.",
         ),
     ],
+    others=[lambda t, v: _other_scaled(v, t).iloc[0]],
+    still_right=[
+        "mean, spread = (train[FEATURES].mean(), train[FEATURES].std())",
+        "mean, spread = (train[FEATURES].mean(), train[FEATURES].std(ddof=1))",
+    ],
 )
 def first_scaled(train: pd.DataFrame, val: pd.DataFrame) -> pd.Series:
     mean, spread = train[FEATURES].mean(), train[FEATURES].std(ddof=0)
@@ -99,6 +112,11 @@ def _ridge(train: pd.DataFrame, penalty: Array, scale: bool = True, ddof: int = 
 
 
 PENALTY = 10 * np.diag([0.0] + [1.0] * len(FEATURES))
+
+
+def _other_ridge(train: pd.DataFrame, alpha: float) -> Any:
+    model = make_pipeline(StandardScaler(), Ridge(alpha))
+    return model.fit(train.drop(columns="mpg"), np.log1p(train.mpg))
 
 
 @exercise(
@@ -129,6 +147,8 @@ PENALTY = 10 * np.diag([0.0] + [1.0] * len(FEATURES))
         ),
         (partial(_ridge, penalty=PENALTY, scale=False), UNSCALED),
     ],
+    others=[lambda t: [_other_ridge(t, 10)[1].intercept_, *_other_ridge(t, 10)[1].coef_]],
+    still_right=["X = train[FEATURES]"],
 )
 def ridge_weights(train: pd.DataFrame) -> Array:
     X = train[FEATURES].to_numpy()
@@ -164,6 +184,21 @@ def _curve(train: pd.DataFrame, val: pd.DataFrame, slip: str = "", ddof: int = 0
         *_either(partial(_curve, slip="own scale"), OWN_SCALE),
         (partial(_curve, slip="unscaled"), UNSCALED),
     ],
+    others=[
+        lambda t, v: [
+            rmse(
+                np.log1p(v.mpg),
+                Ridge(a).fit(_other_scaled(t, t), np.log1p(t.mpg)).predict(_other_scaled(v, t)),
+            )
+            for a in (0.01, 1, 3, 10, 100)
+        ]
+    ],
+    still_right=[
+        "X, X_val = (train[FEATURES].to_numpy(), val[FEATURES])",
+        "mean, spread = (X.mean(), X.std(axis=0))",
+        "mean, spread = (X.sum(axis=0), X.std(axis=0))",
+        "return [rmse(model.predict((X_val - mean) / spread), y_val) for model in models]",
+    ],
 )
 def validation_curve(train: pd.DataFrame, val: pd.DataFrame) -> list[float]:
     X, X_val = train[FEATURES].to_numpy(), val[FEATURES].to_numpy()
@@ -183,6 +218,11 @@ def _final(
     log_rmse = rmse(np.log1p(test["mpg"]), logs)
     slips = {"logs": log_rmse, "converted late": np.expm1(log_rmse)}
     return slips.get(slip, rmse(test["mpg"], np.expm1(logs)))
+
+
+def _other_final_score(train: pd.DataFrame, val: pd.DataFrame, test: pd.DataFrame) -> Any:
+    model = _other_ridge(pd.concat([train, val]), 10)
+    return rmse(test.mpg, np.exp(model.predict(test.drop(columns="mpg"))) - 1)
 
 
 @exercise(
@@ -215,6 +255,14 @@ def _final(
             partial(_final, slip="test too"),
             "The model was fitted on the test rows too, so they no longer test it (lesson 04).",
         ),
+    ],
+    others=[_other_final_score],
+    still_right=[
+        "full = pd.concat([val, train])",
+        "X, X_test = (full[FEATURES].to_numpy(), test[FEATURES])",
+        "mean, spread = (X.mean(), X.std(axis=0))",
+        "mean, spread = (X.sum(axis=0), X.std(axis=0))",
+        "return rmse(np.expm1(model.predict((X_test - mean) / spread)), test['mpg'])",
     ],
 )
 def final_score(train: pd.DataFrame, val: pd.DataFrame, test: pd.DataFrame) -> float:

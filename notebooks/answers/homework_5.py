@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.linear_model import LinearRegression
+lazy from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from coursekit.checking.records import exercise
 from coursekit.classroom.alone import on_samples
@@ -13,6 +16,7 @@ from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
+lazy from helpers import conformal_margin
 
 FEATURES = ["cylinders", "mpg", "year"]
 FIRST, LAST = np.arange(150), np.arange(150, 300)
@@ -68,6 +72,17 @@ SLIPS = {
 }
 
 
+_POWER = ["cylinders", "mpg", "year"]
+
+
+_RMSE = "neg_root_mean_squared_error"
+
+
+def _by_fold(cars: pd.DataFrame, folds: Any) -> Any:
+    split = PredefinedSplit(folds)
+    return -cross_val_score(LinearRegression(), cars[_POWER], cars.power, cv=split, scoring=_RMSE)
+
+
 @exercise(
     "h5-folds",
     points=3,
@@ -82,6 +97,13 @@ SLIPS = {
             partial(_scores, fold=np.arange(300) // 60),
             "These folds are five unbroken stretches of the table. Deal the rows out in turn.",
         ),
+    ],
+    others=[lambda cars: _by_fold(cars, [0, 1, 2, 3, 4] * 60)],
+    still_right=[
+        "X, y = (cars[FEATURES], cars['power'].to_numpy())",
+        "X, y = (cars[FEATURES].to_numpy(), cars['power'])",
+        "models = [fit_linear(X[fold != k], y[fold != k]) for k in range(6)]",
+        "return [rmse(models[k].predict(X[fold == k]), y[fold == k]) for k in range(5)]",
     ],
 )
 def row_folds(cars: pd.DataFrame) -> list[float]:
@@ -110,6 +132,13 @@ def row_folds(cars: pd.DataFrame) -> list[float]:
         ),
         *((partial(_scores, fold=BY_NAME, slip=slip), text) for slip, text in SLIPS.items()),
     ],
+    others=[lambda cars: _by_fold(cars, cars.groupby("name").ngroup() % 5)],
+    still_right=[
+        "X, y = (cars[FEATURES], cars['power'].to_numpy())",
+        "X, y = (cars[FEATURES].to_numpy(), cars['power'])",
+        "models = [fit_linear(X[fold != k], y[fold != k]) for k in range(6)]",
+        "return [rmse(models[k].predict(X[fold == k]), y[fold == k]) for k in range(5)]",
+    ],
 )
 def name_folds(cars: pd.DataFrame) -> list[float]:
     X, y = cars[FEATURES].to_numpy(), cars["power"].to_numpy()
@@ -121,6 +150,11 @@ def name_folds(cars: pd.DataFrame) -> list[float]:
 def _steps(cars: pd.DataFrame) -> Array:
     mpg = cars["mpg"]
     return fit_linear(np.column_stack([mpg, mpg > 16, mpg > 22]), cars["power"]).weights.cumsum()
+
+
+def _other_three_slopes(cars: pd.DataFrame) -> Any:
+    stretches = [cars.mpg.clip(None, 16), cars.mpg.clip(16, 22), cars.mpg.clip(22, None)]
+    return list(fit_linear(np.column_stack(stretches), cars.power).weights)
 
 
 @exercise(
@@ -149,6 +183,11 @@ def _steps(cars: pd.DataFrame) -> Array:
             "These come from yes-or-no columns, which make the line jump at a knot. A hinge grows "
             "with the distance past the knot, and so bends it.",
         ),
+    ],
+    others=[_other_three_slopes],
+    still_right=[
+        "X = np.column_stack([mpg, np.maximum(mpg - 16, 0), np.maximum(0, mpg - 22)])",
+        "X = np.column_stack([mpg, np.maximum(0, mpg - 16), np.maximum(mpg - 22, 0)])",
     ],
 )
 def three_slopes(cars: pd.DataFrame) -> Array:
@@ -186,6 +225,8 @@ def _total(cars: pd.DataFrame) -> pd.Series:
             "The row is out of the count, but its own power is still in the total.",
         ),
     ],
+    others=[lambda c: 1.25 * rmse(c.power, c.groupby("name").power.transform("mean"))],
+    still_right=["return rmse(others, cars['power'])"],
 )
 def others_rmse(cars: pd.DataFrame) -> float:
     by_name = cars.groupby("name")["power"]
@@ -200,6 +241,12 @@ def _held_out(margin: Callable[[Array], float], cars: pd.DataFrame) -> tuple[flo
 
 def _ranked(position: int, residuals: Array) -> float:
     return np.sort(np.abs(residuals))[position]
+
+
+def _other_range_margin(cars: pd.DataFrame) -> Any:
+    model = LinearRegression().fit(cars[_POWER][:150], cars.power[:150])
+    misses = (cars.power - model.predict(cars[_POWER]))[150:].to_numpy()
+    return np.linalg.norm(misses) / 150**0.5, conformal_margin(misses)
 
 
 @exercise(
@@ -238,6 +285,8 @@ def _ranked(position: int, residuals: Array) -> float:
             "rank allows for the new car by using n + 1.",
         ),
     ],
+    others=[_other_range_margin],
+    still_right=["sizes = np.sort(np.abs(model.predict(held[FEATURES]) - held['power']))"],
 )
 def range_margin(cars: pd.DataFrame) -> tuple[float, float]:
     fit, held = cars.iloc[:150], cars.iloc[150:]

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_matrix
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold, cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+lazy from scipy.sparse import csr_matrix
+lazy from sklearn.compose import ColumnTransformer, make_column_transformer
+lazy from sklearn.impute import SimpleImputer
+lazy from sklearn.linear_model import Ridge
+lazy from sklearn.model_selection import KFold, cross_val_score
+lazy from sklearn.pipeline import make_pipeline
+lazy from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from coursekit.checking.records import exercise
 from coursekit.classroom.alone import on_samples
@@ -59,6 +59,14 @@ def _prepared(
     return (X - known.mean(axis=0)) / known.std(axis=0) if scale else X
 
 
+_ENGINES = ["hp", "cylinders", "year"]
+
+
+def _other_prepared_means(train: pd.DataFrame, val: pd.DataFrame) -> Any:
+    known, new = (rows[_ENGINES].fillna(train[_ENGINES].median()) for rows in (train, val))
+    return (new.mean() - known.mean()) / known.std(ddof=0)
+
+
 @exercise(
     "h6-transform",
     points=3,
@@ -86,6 +94,7 @@ def _prepared(
             "The gaps got the mean, which is `SimpleImputer`'s default. Ask for the median.",
         ),
     ],
+    others=[_other_prepared_means],
 )
 def prepared_means(train: pd.DataFrame, val: pd.DataFrame) -> Array:
     steps = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
@@ -114,6 +123,16 @@ def _scaled_first(train: pd.DataFrame, val: pd.DataFrame) -> float:
     mean, spread = train[NUMBERS].mean(), train[NUMBERS].std(ddof=0)
     train, val = (rows.assign(**(rows[NUMBERS] - mean) / spread) for rows in (train, val))
     return _by_hand(train, val, scale=False)
+
+
+def _steps(*last: Any) -> Any:
+    return make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), *last)
+
+
+def _other_pipeline_rmse(train: pd.DataFrame, val: pd.DataFrame) -> Any:
+    dummies = OneHotEncoder(handle_unknown="ignore"), ["style", "make"]
+    model = make_pipeline(make_column_transformer(dummies, (_steps(), _ENGINES)), Ridge(30))
+    return rmse(val.mpg, model.fit(train, train.mpg).predict(val))
 
 
 @exercise(
@@ -155,6 +174,13 @@ def _scaled_first(train: pd.DataFrame, val: pd.DataFrame) -> float:
             "This is the mean squared error. An RMSE ends with a square root (lesson 07).",
         ),
     ],
+    others=[_other_pipeline_rmse],
+    still_right=[
+        "dummies = OneHotEncoder(handle_unknown='ignore')",
+        "features = ColumnTransformer([('dummies', dummies, CATEGORIES), ('numbers', numbers, "
+        "NUMBERS)])",
+        "return rmse(pipeline.predict(val), val['mpg'])",
+    ],
 )
 def pipeline_rmse(train: pd.DataFrame, val: pd.DataFrame) -> float:
     numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
@@ -170,6 +196,9 @@ def _folds(train: pd.DataFrame, metric: Any = rmse, leak: bool = False) -> Array
         X, y = _prepared(train if leak else train.iloc[fit], train), train["mpg"].to_numpy()
         scores.append(metric(y[score], fit_linear(X[fit], y[fit], 10).predict(X[score])))
     return np.array(scores)
+
+
+_RMSE = "neg_root_mean_squared_error"
 
 
 @exercise(
@@ -199,6 +228,13 @@ def _folds(train: pd.DataFrame, metric: Any = rmse, leak: bool = False) -> Array
             "prepare itself. Put those steps inside the pipeline.",
         ),
     ],
+    others=[
+        lambda t: abs(cross_val_score(_steps(Ridge(10)), t[_ENGINES], t.mpg, cv=3, scoring=_RMSE))
+    ],
+    still_right=[
+        "X, y = (train[NUMBERS], train['mpg'].to_numpy())",
+        "X, y = (train[NUMBERS].to_numpy(), train['mpg'])",
+    ],
 )
 def fold_rmses(train: pd.DataFrame) -> Array:
     pipeline = make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), Ridge(alpha=10))
@@ -213,6 +249,12 @@ def _audit(ranges: pd.DataFrame, inside: pd.Series, half: bool = False) -> list[
 
 def _inside(ranges: pd.DataFrame, ends: Any = "both") -> pd.Series:
     return ranges["mpg"].between(ranges["low"], ranges["high"], ends)
+
+
+def _other_audit(ranges: pd.DataFrame) -> Any:
+    inside = ranges.mpg.between(ranges.low, ranges.high)
+    small = ranges.cylinders < 5
+    return [sum(inside) / 200, sum(inside & small) / sum(small), np.mean(ranges.high - ranges.low)]
 
 
 @exercise(
@@ -241,6 +283,7 @@ def _inside(ranges: pd.DataFrame, ends: Any = "both") -> pd.Series:
             "The last number is the margin, which is half of the width.",
         ),
     ],
+    others=[_other_audit],
 )
 def audit(ranges: pd.DataFrame) -> tuple[float, float, float]:
     inside = (ranges["low"] <= ranges["mpg"]) & (ranges["mpg"] <= ranges["high"])

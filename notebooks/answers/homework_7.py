@@ -150,6 +150,22 @@ def _assess(scorer: Callable[[Any, Tables], Score], answer: Callable) -> tuple[b
     return score.share == 1, " ".join([score.summary, earned, *score.diagnoses])
 
 
+def _log_bills(history: pd.DataFrame, upcoming: pd.DataFrame) -> Any:
+    """Fit the plain columns, and then add each customer's mean residual."""
+
+    def features(orders: Any) -> Any:
+        distance = orders.distance_km.replace(999, 30)
+        days = [day.toordinal() - 738_000 for day in pd.to_datetime(orders.date)]
+        menus = [orders.menu == "dinner", orders.menu == "buffet"]
+        return np.column_stack([np.log(orders.guests), distance, days, *menus])
+
+    history = history[history.staff_hours > 0]
+    y = np.log(history.bill)
+    model = fit_linear(features(history), y)
+    tastes = (y - model.predict(features(history))).groupby(history.customer).mean()
+    return model.predict(features(upcoming)) + upcoming.customer.map(tastes).fillna(0)
+
+
 @exercise(
     "h7-forecast",
     points=12,
@@ -165,6 +181,7 @@ def _assess(scorer: Callable[[Any, Tables], Score], answer: Callable) -> tuple[b
     why="The table held a leak (`staff_hours`), a stand-in for missing (999 km), cancelled "
     "orders that paid only a deposit, rising prices and customers who come back.",
     mistakes=[(lambda *tables: 0.8 * forecast(*tables), TOO_LOW)],
+    others=[lambda history, upcoming: np.exp(_log_bills(history, upcoming))],
 )
 def forecast(history: pd.DataFrame, upcoming: pd.DataFrame) -> Array:
     history = history[history["bill"] != 100]
@@ -180,6 +197,12 @@ def forecast(history: pd.DataFrame, upcoming: pd.DataFrame) -> Array:
     return np.expm1(model.predict(X[len(history) :]))
 
 
+def _other_bill_ranges(history: pd.DataFrame, upcoming: pd.DataFrame) -> Any:
+    half = np.where(upcoming.customer.isin(history.customer), 0.15, 0.31)
+    logs = _log_bills(history, upcoming)
+    return pd.DataFrame({"high": np.exp(logs + half), "low": np.exp(logs - half)})
+
+
 @exercise(
     "h7-ranges",
     points=8,
@@ -193,6 +216,7 @@ def forecast(history: pd.DataFrame, upcoming: pd.DataFrame) -> Array:
     why="A margin holds only for rows like those that it was measured on, so the rehearsal has to "
     "look ahead in time and to meet new customers.",
     mistakes=[(lambda *tables: bill_ranges(*tables) * [0.5, 2], TOO_WIDE)],
+    others=[_other_bill_ranges],
 )
 def bill_ranges(history: pd.DataFrame, upcoming: pd.DataFrame) -> pd.DataFrame:
     history = history[history["bill"] != 100]

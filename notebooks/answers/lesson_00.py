@@ -40,6 +40,8 @@ from helpers.method.inputs import Array
             "Those are the sizes of the separate misses. One step remains: average them.",
         ),
     ],
+    others=[lambda a, g: sum(abs(x - y) for x, y in zip(a, g, strict=True)) / len(a)],
+    still_right=["return np.abs(guessed - actual).mean()"],
 )
 def average_miss(actual: Array, guessed: Array) -> float:
     return np.abs(actual - guessed).mean()

@@ -29,6 +29,7 @@ from coursekit.checking.records import exercise
             "Her records include the past harvests, so each example comes with its answer.",
         ),
     ],
+    others=["C"],
 )
 def kind() -> str:
     return "c"
@@ -75,6 +76,7 @@ def kind() -> str:
             "The second thing is the column's name. `df[target]` is the column itself.",
         ),
     ],
+    others=[lambda df, t: [df[[c for c in df if c != t][::-1]], df[t].to_numpy()]],
 )
 def features_and_target(df: pd.DataFrame, target: str) -> tuple:
     return df.drop(columns=target), df[target]
@@ -110,6 +112,7 @@ def _replaces_whole_values(column: pd.Series) -> pd.Series:
             "The spaces have been removed. They should become underscores.",
         ),
     ],
+    others=[lambda column: ["_".join(text.lower().split()) for text in column]],
 )
 def tidy_text(column: pd.Series) -> pd.Series:
     return column.str.lower().str.replace(" ", "_")

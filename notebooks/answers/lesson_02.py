@@ -1,5 +1,7 @@
 """The exercises and the lab of lesson 02."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -37,6 +39,7 @@ from .blocks import MORE_TRAIN, ROWS, TRAIN, VALUE
             "counts. Divide by all the rows, `len(df)`.",
         ),
     ],
+    others=[lambda df: [1 - df[name].count() / len(df) for name in df]],
 )
 def missing_share(df: pd.DataFrame) -> pd.Series:
     return df.isna().mean()
@@ -62,6 +65,7 @@ def missing_share(df: pd.DataFrame) -> pd.Series:
             "whole slip.",
         ),
     ],
+    others=[" b. "],
 )
 def typo() -> str:
     return "b"
@@ -95,6 +99,7 @@ def _counts_originals(df: pd.DataFrame) -> int:
         ),
         (lambda df: df.duplicated(), "That marks the right rows. Now count them."),
     ],
+    others=[lambda df: len(df) - len(df.drop_duplicates())],
 )
 def count_repeats(df: pd.DataFrame) -> int:
     return df.duplicated().sum()
@@ -103,6 +108,14 @@ def count_repeats(df: pd.DataFrame) -> int:
 _CAPPED = pd.DataFrame(
     {"age": [10, 52, 52, 30], "coast": ["yes", "no", "no", "no"], "rooms": [3, np.nan, 4, 11]}
 )
+
+
+def _other_column_report(df: pd.DataFrame) -> Any:
+    rows = {}
+    for name, c in df.select_dtypes("number").items():
+        rows[name] = [c.max(), c.eq(c.max()).sum(), len(c) - c.count(), c.median(), c.mean()]
+    names = ["largest", "at_largest", "missing", "median", "mean"]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=names)
 
 
 @exercise(
@@ -142,6 +155,7 @@ _CAPPED = pd.DataFrame(
         ),
         (lambda df: column_report(df).reset_index(drop=True), "should be labelled"),
     ],
+    others=[_other_column_report],
 )
 def column_report(df: pd.DataFrame) -> pd.DataFrame:
     numbers = df.select_dtypes("number")
@@ -192,6 +206,11 @@ def column_report(df: pd.DataFrame) -> pd.DataFrame:
             "The levels are in a column of their own. Leave them as the row labels.",
         ),
         (lambda df, c, t: compare_levels(df, c, t).reset_index(drop=True), "should be labelled"),
+    ],
+    others=[
+        lambda df, c, t: (
+            df.groupby(c).agg(median=(t, "median"), rows=(t, "count")).nlargest(99, "median")
+        )
     ],
 )
 def compare_levels(df: pd.DataFrame, column: str, target: str) -> pd.DataFrame:
@@ -245,6 +264,12 @@ def _correlations(df: pd.DataFrame, target: str) -> pd.Series:
             "These are the right columns' strengths. Return their names, which are the `.index`.",
         ),
     ],
+    others=[
+        lambda df, t, n: sorted(
+            df.select_dtypes("number").columns.drop(t), key=lambda c: -abs(df[c].corr(df[t]))
+        )[:n]
+    ],
+    still_right=["return ranked.index[:n]"],
 )
 def strongest(df: pd.DataFrame, target: str, n: int) -> list[str]:
     correlations = df.corr(numeric_only=True)[target]
@@ -264,6 +289,14 @@ _PEOPLE = pd.DataFrame(
 
 def _above(df: pd.DataFrame, limit: float) -> pd.DataFrame:
     return crowded(df, 0).query(f"per_household > {limit}")
+
+
+def _other_crowded(df: pd.DataFrame, factor: float) -> Any:
+    df = df.copy()
+    df["per_household"] = df.population / df.households
+    df = df.sort_values("per_household", ascending=False)
+    keep = df.per_household > df.per_household.median() * factor
+    return df.loc[keep, ["population", "households", "per_household"]]
 
 
 @exercise(
@@ -300,6 +333,8 @@ def _above(df: pd.DataFrame, limit: float) -> pd.DataFrame:
             "The rows are right, but all the other columns came too. Return just the three.",
         ),
     ],
+    others=[_other_crowded],
+    still_right=["table = df[['households', 'population']].assign(per_household=ratio)"],
 )
 def crowded(df: pd.DataFrame, factor: float) -> pd.DataFrame:
     ratio = df["population"] / df["households"]

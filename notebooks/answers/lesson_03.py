@@ -2,9 +2,11 @@
 
 import numpy as np
 import pandas as pd
+lazy from scipy import stats
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
+from helpers.method.metrics import rmse
 
 from .blocks import MORE_TRAIN, TRAIN, VALUE
 
@@ -53,6 +55,7 @@ from .blocks import MORE_TRAIN, TRAIN, VALUE
             "Keep the signs this time, so that a guess that is too high has a negative miss.",
         ),
     ],
+    others=[lambda y, p: (pd.Series(np.exp(y) - 1), list(np.exp(y) - np.exp(p)))],
 )
 def in_dollars(y: Array, y_pred: Array) -> tuple:
     prices = np.expm1(y)
@@ -85,6 +88,7 @@ def in_dollars(y: Array, y_pred: Array) -> tuple:
         ),
         (lambda: np.exp(0.4), "That is the factor. Multiply the true price by it."),
     ],
+    others=[29_800],
 )
 def too_high() -> float:
     return 20_000 * np.exp(0.4)
@@ -119,6 +123,7 @@ def _averages_first(prices: Array) -> float:
             "The order is right. Use `log1p` and `expm1`, so that a price of zero works too.",
         ),
     ],
+    others=[lambda prices: np.prod(prices + 1.0) ** (1 / len(prices)) - 1],
 )
 def typical_price(prices: Array) -> float:
     return np.expm1(np.log1p(prices).mean())
@@ -136,6 +141,7 @@ def typical_price(prices: Array) -> float:
         (lambda: "c", "pandas leaves gaps out of both the mean and the median."),
         (lambda: "d", "Half of the values lie above the median, so fewer lie above this mean."),
     ],
+    others=["A"],
 )
 def recall() -> str:
     return "a"
@@ -187,6 +193,7 @@ def _centred(values: pd.Series) -> pd.Series:
             "The sign is the wrong way round. A distance is the value minus the mean.",
         ),
     ],
+    others=[lambda values: stats.skew(values.dropna())],
 )
 def skewness(values: pd.Series) -> float:
     distances = values - values.mean()
@@ -236,6 +243,14 @@ def _helped(df: pd.DataFrame, size: np.ufunc, floor: float) -> list[str]:
             "`log1p` copes with it.",
         ),
     ],
+    others=[
+        lambda df: [
+            name
+            for name, c in df.select_dtypes("number").items()
+            if not (c < 0).any() and np.log1p(c).skew() ** 2 < c.skew() ** 2
+        ]
+    ],
+    still_right=["if abs(after) <= abs(before):", "if abs(after) < before:"],
 )
 def worth_logging(df: pd.DataFrame) -> list[str]:
     names = []
@@ -280,6 +295,12 @@ def worth_logging(df: pd.DataFrame) -> list[str]:
             "This is one guess for each level. Hand each row its level's guess with `levels.map`.",
         ),
     ],
+    others=[
+        lambda v, g: (
+            v.groupby(g).transform("mean"),
+            (v + 1).groupby(g).transform(stats.gmean) - 1,
+        )
+    ],
 )
 def two_guesses(values: pd.Series, levels: pd.Series) -> tuple[pd.Series, pd.Series]:
     means = values.groupby(levels).mean()
@@ -316,6 +337,11 @@ def two_guesses(values: pd.Series, levels: pd.Series) -> tuple[pd.Series, pd.Ser
             "These are plain averages of the misses' sizes. Square first, then average, and take "
             "the root last.",
         ),
+    ],
+    others=[lambda a, g: [rmse(a, g), np.e ** rmse(np.log(a + 1), np.log(g + 1))]],
+    still_right=[
+        "dollar_misses = guessed - actual",
+        "log_misses = np.log1p(guessed) - np.log1p(actual)",
     ],
 )
 def two_misses(actual: pd.Series, guessed: pd.Series) -> tuple[float, float]:

@@ -1,5 +1,8 @@
 """The exercises and the lab of lesson 04."""
 
+import math
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -31,6 +34,7 @@ from .blocks import MORE_ROWS, MORE_TRAIN, PAIRS, ROWS, TRAIN, VALUE
             "the same flattery.",
         ),
     ],
+    others=["(b)"],
 )
 def report() -> str:
     return "b"
@@ -42,6 +46,12 @@ def _cut(values: Array, cut: int) -> tuple:
 
 def _shuffled(values: Array, seed: int) -> Array:
     return np.random.RandomState(seed).permutation(values)
+
+
+def _other_two_way_split(values: Array, share: float, seed: int) -> Any:
+    values = list(values)
+    np.random.RandomState(seed).shuffle(values)
+    return np.split(np.array(values), [len(values) - math.floor(len(values) * share)])
 
 
 @exercise(
@@ -107,6 +117,7 @@ def _shuffled(values: Array, seed: int) -> Array:
             "when the test size is 0: count the cut from the start.",
         ),
     ],
+    others=[_other_two_way_split],
 )
 def two_way_split(values: Array, share: float, seed: int) -> tuple:
     shuffled = values[np.random.RandomState(seed).permutation(len(values))]
@@ -159,6 +170,7 @@ def _learns_from_both(train: pd.Series, val: pd.Series) -> tuple:
             "fills them in a new Series, which is the thing to return. The number must not be NaN.",
         ),
     ],
+    others=[lambda t, v: [np.where(s.isna(), np.nanmean(t), s) for s in (t, v)]],
 )
 def fill_gaps(train: pd.Series, val: pd.Series) -> tuple:
     fill = train.mean()
@@ -174,6 +186,7 @@ def fill_gaps(train: pd.Series, val: pd.Series) -> tuple:
         (lambda: "b", "0.1 is a tenth, so it reads as 10 per cent and not as 0.1 per cent."),
         (lambda: "d", "Ten times the price would add about 2.3 to the log."),
     ],
+    others=["C"],
 )
 def recall() -> str:
     return "c"
@@ -190,6 +203,13 @@ def _by_label(df: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 
 _LETTERS = pd.DataFrame({"name": list("abcdefg")}, index=[6, 5, 4, 3, 2, 1, 0])
+
+
+def _other_three_parts(df: pd.DataFrame, val_share: float, test_share: float, seed: int) -> Any:
+    df = df.sample(frac=1, random_state=seed).reset_index(drop=True)
+    test = df.tail(int(len(df) * test_share))
+    val = df.drop(test.index).tail(int(len(df) * val_share))
+    return [df.drop(test.index).drop(val.index), val, test]
 
 
 @exercise(
@@ -216,6 +236,7 @@ _LETTERS = pd.DataFrame({"name": list("abcdefg")}, index=[6, 5, 4, 3, 2, 1, 0])
             "The validation part has the test part's size, and the other way round.",
         ),
     ],
+    others=[_other_three_parts],
 )
 def three_parts(df: pd.DataFrame, val_share: float, test_share: float, seed: int) -> tuple:
     order = np.random.RandomState(seed).permutation(len(df))
@@ -231,6 +252,14 @@ def three_parts(df: pd.DataFrame, val_share: float, test_share: float, seed: int
 
 def _filled(rows: pd.DataFrame, fill: pd.Series | float) -> tuple:
     return rows.select_dtypes("number").drop(columns=VALUE).fillna(fill), rows[VALUE]
+
+
+def _other_filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
+    return rows[columns].fillna({name: train[name].median() for name in columns})
+
+
+def _numeric(df: pd.DataFrame) -> Any:
+    return [name for name in df if pd.api.types.is_numeric_dtype(df[name]) and name != VALUE]
 
 
 @exercise(
@@ -264,6 +293,10 @@ def _filled(rows: pd.DataFrame, fill: pd.Series | float) -> tuple:
             "The target is still among the features, where a model could read it off.",
         ),
     ],
+    others=[
+        lambda train, rows: (_other_filled(train, rows, _numeric(rows)), rows[VALUE].to_numpy())
+    ],
+    still_right=["features = rows.select_dtypes('number').columns.drop('median_house_value')"],
 )
 def prepare(train: pd.DataFrame, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     features = train.select_dtypes("number").columns.drop("median_house_value")
@@ -275,6 +308,12 @@ def prepare(train: pd.DataFrame, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.S
 
 def _guesses(train: pd.DataFrame, rows: pd.DataFrame, column: str, how: str) -> pd.Series:
     return rows[column].map(train.groupby(column)[VALUE].agg(how))
+
+
+def _other_guess_by_level(train: pd.DataFrame, rows: pd.DataFrame, column: str) -> Any:
+    known = {level: group[VALUE].median() for level, group in train.groupby(column)}
+    overall = train[VALUE].median()
+    return [known.get(level, overall) for level in rows[column]]
 
 
 @exercise(
@@ -318,6 +357,7 @@ def _guesses(train: pd.DataFrame, rows: pd.DataFrame, column: str, how: str) -> 
             "These are the training means. This step asks for the medians.",
         ),
     ],
+    others=[_other_guess_by_level],
 )
 def guess_by_level(train: pd.DataFrame, rows: pd.DataFrame, column: str) -> pd.Series:
     medians = train.groupby(column)["median_house_value"].median()
@@ -331,6 +371,11 @@ def _by_ocean(train: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
 
 def _with_own_bands(df: pd.DataFrame) -> pd.DataFrame:
     return df.assign(band=pd.cut(df["median_income"], 10, labels=False))
+
+
+def _other_my_guesses(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    train, rows = (p.assign(band=p.median_income // 0.5) for p in (train, rows))
+    return _other_guess_by_level(train, rows, "band")
 
 
 @exercise(
@@ -357,6 +402,7 @@ def _with_own_bands(df: pd.DataFrame) -> pd.DataFrame:
         (lambda train, rows: my_guesses(train, train), "one prediction for each"),
         (lambda train, rows: _guesses(train, rows, "median_income", "mean"), "missing or infinite"),
     ],
+    others=[_other_my_guesses],
 )
 def my_guesses(train: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
     tables = []

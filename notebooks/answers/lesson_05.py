@@ -1,9 +1,11 @@
 """The exercises and the lab of lesson 05."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.metrics import mean_absolute_error
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
@@ -37,6 +39,7 @@ from .blocks import MORE_ROWS, VALUE
             "Fifty factors are multiplied together, not added: that is the power 50.",
         ),
     ],
+    others=["1.65"],
 )
 def factor() -> float:
     return np.exp(50 * 0.01)
@@ -72,6 +75,12 @@ def factor() -> float:
             lambda u, v: np.dot(u[1:], v[1:]),
             "The first pair was skipped. Maths counts from 1, but Python counts from 0.",
         ),
+    ],
+    others=[lambda u, v: np.array(u) @ v],
+    still_right=[
+        "for b, a in zip(u, v, strict=True):",
+        "for a, b in zip(v, u, strict=True):",
+        "for a, b in zip(u, v):",
     ],
 )
 def dot(u: list, v: list) -> float:
@@ -112,6 +121,7 @@ def _ones_last(X: Array, w: Array) -> Array:
             "These are the separate products, as `*` gives them. `@` also adds along each row.",
         ),
     ],
+    others=[lambda X, w: (w[0] + row @ w[1:] for row in X)],
 )
 def predict_all(X: Array, w: Array) -> Array:
     A = np.column_stack([np.ones(len(X)), X])
@@ -130,6 +140,7 @@ def predict_all(X: Array, w: Array) -> Array:
         (lambda: "b", "A single new car has no such mean, so this could not be done in real use."),
         (lambda: "c", "The test rows stay shut until the end, and nothing is learned from them."),
     ],
+    others=["D"],
 )
 def recall() -> str:
     return "d"
@@ -180,6 +191,17 @@ _TWO = pd.DataFrame(
             '`inland` is 0 in every row. This table writes the level in capitals: `"INLAND"`.',
         ),
     ],
+    others=[
+        lambda rows: pd.DataFrame(
+            {
+                "inland": np.where(rows.ocean_proximity == "INLAND", 1, 0),
+                "rooms": rows.total_rooms / rows.households,
+                "age": rows.housing_median_age,
+                "income": rows.median_income * 10_000 / 1000,
+            }
+        )
+    ],
+    still_right=["X['inland'] = (rows['ocean_proximity'] == 'INLAND') / 1"],
 )
 def home_features(rows: pd.DataFrame) -> pd.DataFrame:
     X = pd.DataFrame()
@@ -194,6 +216,10 @@ _X = pd.DataFrame({"income": [20.0, 50.0, 30.0], "age": [10.0, 30.0, 40.0]}, ind
 _WEIGHTS = {"age": 2.0, "income": 3.0}
 _MORE_X = home_features(MORE_ROWS)
 _MORE_WEIGHTS = {"inland": -50_000.0, "income": 4000.0, "rooms": -900.0, "age": 700.0}
+
+
+def _other_predict_values(X: pd.DataFrame, intercept: float, weights: dict) -> Any:
+    return X @ pd.Series(weights) + intercept
 
 
 @exercise(
@@ -215,6 +241,8 @@ _MORE_WEIGHTS = {"inland": -50_000.0, "income": 4000.0, "rooms": -900.0, "age": 
         ),
         (lambda X, b, w: predict_values(X, 0, w), "Every prediction lacks the intercept."),
     ],
+    others=[_other_predict_values],
+    still_right=["w = [intercept, *weights.values()]"],
 )
 def predict_values(X: pd.DataFrame, intercept: float, weights: dict) -> Array:
     names = list(weights)
@@ -245,6 +273,7 @@ def predict_values(X: pd.DataFrame, intercept: float, weights: dict) -> Array:
             "These are the contributions for `one` alone. Subtract those for `other`.",
         ),
     ],
+    others=[lambda one, other, w: one * pd.Series(w) - other * pd.Series(w)],
 )
 def explain_gap(one: pd.Series, other: pd.Series, weights: dict) -> dict:
     parts = {}
@@ -263,6 +292,17 @@ def _search(score: Callable, pick: Callable = _lowest) -> Callable:
         return pick(values, [score(y - predict_values(X, b, w | {name: v})) for v in values])
 
     return search
+
+
+def _other_best_weight(
+    X: pd.DataFrame, y: Array, intercept: float, weights: dict, name: str, candidates: list
+) -> Any:
+    def miss(weight: Any) -> Any:
+        return mean_absolute_error(
+            y, _other_predict_values(X, intercept, {**weights, name: weight})
+        )
+
+    return min(candidates, key=miss)
 
 
 @exercise(
@@ -304,6 +344,11 @@ def _search(score: Callable, pick: Callable = _lowest) -> Callable:
             _search(lambda misses: np.abs(misses).mean(), lambda values, scores: np.argmin(scores)),
             "This is the best candidate's position in the list. Return the candidate itself.",
         ),
+    ],
+    others=[_other_best_weight],
+    still_right=[
+        "misses.append(np.abs(y - predictions).sum())",
+        "misses.append(np.abs(predictions - y).mean())",
     ],
 )
 def best_weight(

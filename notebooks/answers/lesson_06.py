@@ -1,10 +1,13 @@
 """The exercises and the lab of lesson 06."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
+from helpers.method.linear import fit_linear
 from helpers.method.textbook import add_ones
 
 from . import table_rules
@@ -27,6 +30,7 @@ from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
         ),
         (lambda: "c", "The sizes balance, not the counts: one residual of 3 balances three of −1."),
     ],
+    others=["B"],
 )
 def residuals() -> str:
     return "b"
@@ -75,6 +79,7 @@ def residuals() -> str:
             "Those are the predictions. Return the weights.",
         ),
     ],
+    others=[lambda X, y: pd.Series(np.linalg.pinv(X) @ y)],
 )
 def fit_through_zero(X: Array, y: Array) -> Array:
     return np.linalg.solve(X.T @ X, X.T @ y)
@@ -118,6 +123,8 @@ def _squares_the_sum(A: Array, y: Array, w: Array) -> float:
             "Dropping the signs stops the cancelling, but it is a different loss. Square them.",
         ),
     ],
+    others=[lambda A, y, w: np.linalg.norm(A @ w - y) ** 2],
+    still_right=["residuals = A @ w - y"],
 )
 def squared_loss(A: Array, y: Array, w: Array) -> float:
     residuals = y - A @ w
@@ -133,6 +140,7 @@ def squared_loss(A: Array, y: Array, w: Array) -> float:
         (lambda: "c", "The ones are an extra feature, so they add a column and not a row."),
         (lambda: "d", "Each car is a row, and each weight has a column."),
     ],
+    others=["A"],
 )
 def recall() -> str:
     return "a"
@@ -140,6 +148,10 @@ def recall() -> str:
 
 _BOTH = ["median_income", "total_bedrooms"]
 _THREE = ["housing_median_age", "total_bedrooms", "median_income"]
+
+
+def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
+    return rows[columns].fillna({name: train[name].median() for name in columns})
 
 
 @exercise(
@@ -170,6 +182,7 @@ _THREE = ["housing_median_age", "total_bedrooms", "median_income"]
             "from `rows`.",
         ),
     ],
+    others=[lambda train, rows, c: np.insert(_filled(train, rows, c).values, 0, 1, axis=1)],
 )
 def design_matrix(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Array:
     medians = train[columns].median()
@@ -178,6 +191,11 @@ def design_matrix(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -
 
 
 _LINE = pd.DataFrame({"median_income": [1.0, 2.0, 3.0], VALUE: [30.0, 50.0, 70.0]})
+
+
+def _other_least_squares(train: pd.DataFrame, columns: list[str]) -> Any:
+    model = fit_linear(_filled(train, train, columns), train[VALUE])
+    return [model.intercept, *model.weights]
 
 
 @exercise(
@@ -209,6 +227,8 @@ _LINE = pd.DataFrame({"median_income": [1.0, 2.0, 3.0], VALUE: [30.0, 50.0, 70.0
             "This is a fit to the log of the value. The labs predict dollars.",
         ),
     ],
+    others=[_other_least_squares],
+    still_right=["y = train['median_house_value']"],
 )
 def least_squares(train: pd.DataFrame, columns: list[str]) -> Array:
     A = design_matrix(train, train, columns)
@@ -250,6 +270,12 @@ _A = np.array([[1.0, 1.0], [1.0, 2.0], [1.0, 3.0]])
             "These are the losses with the weight set to each nudge. Add the nudge to it instead.",
         ),
     ],
+    others=[
+        lambda A, y, w, j, nudges: (((y - A @ w)[:, None] - np.outer(A[:, j], nudges)) ** 2).sum(
+            axis=0
+        )
+    ],
+    still_right=["residuals = A @ nudged - y"],
 )
 def nudged_losses(A: Array, y: Array, w: Array, j: int, nudges: list[float]) -> list[float]:
     losses = []
@@ -278,6 +304,15 @@ def _kept(train: pd.DataFrame, columns: list[str], first: int) -> list[str]:
     A = design_matrix(train, train, columns)
     ranks = [np.linalg.matrix_rank(A[:, first : j + 2]) for j in range(len(columns))]
     return [n for n, rise in zip(columns, np.diff([1 - first, *ranks]), strict=True) if rise]
+
+
+def _other_independent_columns(train: pd.DataFrame, columns: list[str]) -> Any:
+    kept = []
+    for name in columns:
+        X = _filled(train, train, [*kept, name])
+        if np.linalg.matrix_rank(X - X.mean()) > len(kept):
+            kept.append(name)
+    return tuple(kept)
 
 
 @exercise(
@@ -318,6 +353,7 @@ def _kept(train: pd.DataFrame, columns: list[str], first: int) -> list[str]:
             "which counts the ones too.",
         ),
     ],
+    others=[_other_independent_columns],
 )
 def independent_columns(train: pd.DataFrame, columns: list[str]) -> list[str]:
     kept = []

@@ -1,11 +1,16 @@
 """The exercises and the lab of lesson 07."""
 
+import math
+from typing import Any
+
 import numpy as np
 import pandas as pd
+lazy from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.metrics import mae, r2, rmse
+from helpers.method.textbook import add_ones
 
 from . import table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
@@ -69,6 +74,8 @@ from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
             "Take the logs first, and then subtract.",
         ),
     ],
+    others=[lambda a, b: math.dist(np.log(a + 1), np.log(b + 1)) / len(a) ** 0.5],
+    still_right=["residuals = np.log1p(predicted_prices) - np.log1p(prices)"],
 )
 def log_rmse(prices: Array, predicted_prices: Array) -> float:
     residuals = np.log1p(prices) - np.log1p(predicted_prices)
@@ -93,6 +100,7 @@ def log_rmse(prices: Array, predicted_prices: Array) -> float:
             "The residual is a difference of logs, so it stands for a ratio and not for dollars.",
         ),
     ],
+    others=[["a"]],
 )
 def residual() -> str:
     return "a"
@@ -132,6 +140,8 @@ def _peeks(y_train: Array, y_val: Array) -> float:
             "alone.",
         ),
     ],
+    others=[lambda t, v: rmse(v, [t.mean()] * len(v))],
+    still_right=["return np.sqrt(np.mean((guess - y_val) ** 2))"],
 )
 def no_feature_rmse(y_train: Array, y_val: Array) -> float:
     guess = y_train.mean()
@@ -147,9 +157,19 @@ def no_feature_rmse(y_train: Array, y_val: Array) -> float:
         (lambda: "b", "Every residual counts towards the loss, and not only the largest."),
         (lambda: "c", "The loss measures the misses. The weights may be as large as they need."),
     ],
+    others=["D"],
 )
 def recall() -> str:
     return "d"
+
+
+def _other_report_card(y: Array, y_pred: Array) -> Any:
+    return {
+        "r2": r2_score(y, y_pred),
+        "mae": mean_absolute_error(y, y_pred),
+        "rmse": root_mean_squared_error(y, y_pred),
+        "median_miss": np.median(abs(y_pred / y - 1)),
+    }
 
 
 @exercise(
@@ -194,6 +214,11 @@ def recall() -> str:
             "`median_miss` is in per cent. Leave it as a share, such as 0.25.",
         ),
     ],
+    others=[_other_report_card],
+    still_right=[
+        "residuals = y_pred - y",
+        "card['r2'] = 1 - np.sum(residuals ** 2) / np.sum((y.mean() - y) ** 2)",
+    ],
 )
 def report_card(y: Array, y_pred: Array) -> dict[str, float]:
     residuals = y - y_pred
@@ -213,6 +238,16 @@ def _without_intercept(train: pd.DataFrame, rows: pd.DataFrame, columns: list[st
     medians = train[columns].median()
     w = np.linalg.lstsq(train[columns].fillna(medians), train[VALUE])[0]
     return rows[columns].fillna(medians) @ w
+
+
+def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
+    return rows[columns].fillna({name: train[name].median() for name in columns})
+
+
+def _other_linear_predictions(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
+    A = add_ones(_filled(train, train, columns))
+    w = np.linalg.inv(A.T @ A) @ A.T @ train[VALUE].to_numpy()
+    return w[0] + _filled(train, rows, columns) @ w[1:]
 
 
 @exercise(
@@ -241,6 +276,7 @@ def _without_intercept(train: pd.DataFrame, rows: pd.DataFrame, columns: list[st
         ),
         (_without_intercept, "This fit has no intercept. Add the column of ones to both matrices."),
     ],
+    others=[_other_linear_predictions],
 )
 def linear_predictions(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Array:
     medians = train[columns].median()
@@ -254,6 +290,14 @@ _RIVALS = {"bedrooms": ["total_bedrooms"], "income": ["median_income"]}
 # One large miss against three middling ones, which RMSE and MAE rank in opposite orders.
 _EXACT = pd.DataFrame({"a": [1.0, 2.0, 3.0], "b": [1.0, 2.0, 3.0], VALUE: [10.0, 20.0, 30.0]})
 _OFF = _EXACT.assign(a=[1.0, 2.0, 8.0], b=[3.0, 4.0, 5.0])
+
+
+def _other_league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> Any:
+    cards = [
+        _other_report_card(val[VALUE], _other_linear_predictions(train, val, c))
+        for c in candidates.values()
+    ]
+    return pd.DataFrame(cards, index=list(candidates)).sort_values(by="rmse")
 
 
 @exercise(
@@ -295,6 +339,8 @@ _OFF = _EXACT.assign(a=[1.0, 2.0, 8.0], b=[3.0, 4.0, 5.0])
         ),
         (lambda *case: league_table(*case).reset_index(drop=True), "should be labelled"),
     ],
+    others=[_other_league_table],
+    still_right=["y = val['median_house_value']"],
 )
 def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd.DataFrame:
     y = val["median_house_value"].to_numpy()
@@ -348,6 +394,13 @@ def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd
             "their positions. Leave `y_pred` as an array, which pairs by position.",
         ),
         (lambda *case: residuals_by(*case).reset_index(drop=True), "should be labelled"),
+    ],
+    others=[
+        lambda rows, y_pred, column: (
+            rows.assign(e=rows[VALUE] - y_pred)
+            .groupby(column)["e"]
+            .agg(rmse=lambda e: rmse(e, 0 * e), mean="mean")
+        )
     ],
 )
 def residuals_by(rows: pd.DataFrame, y_pred: Array, column: str) -> pd.DataFrame:

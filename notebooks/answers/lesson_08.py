@@ -1,10 +1,15 @@
 """The exercises and the lab of lesson 08."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
+from helpers.method.linear import fit_linear
+from helpers.method.textbook import one_hot, top_levels
+lazy from helpers.workbook.labs import plain_model
 
 from . import contest, table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
@@ -30,6 +35,7 @@ from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
             "information.",
         ),
     ],
+    others=["b)"],
 )
 def year() -> str:
     return "b"
@@ -77,6 +83,8 @@ def _flags(values: list, levels: list) -> Array:
             "`==` between a plain list and a level gives a single False.",
         ),
     ],
+    others=[lambda v, levels: pd.get_dummies(v).reindex(columns=levels, fill_value=False)],
+    still_right=["return [[value == level for level in levels] for value in values]"],
 )
 def encode(values: list, levels: list) -> list:
     return [[int(value == level) for level in levels] for value in values]
@@ -126,6 +134,11 @@ def _relearns(train_values: pd.Series, val_values: pd.Series, n: int) -> Array:
             "Those are the first levels to appear in training. The model used the commonest.",
         ),
     ],
+    others=[lambda t, v, n: one_hot(v.to_frame("x"), top_levels(t.to_frame("x"), ["x"], n))],
+    still_right=[
+        "return np.column_stack([val_values == level for level in levels]) / 1",
+        "return np.column_stack([val_values == level for level in levels])",
+    ],
 )
 def validation_columns(train_values: pd.Series, val_values: pd.Series, n: int) -> Array:
     levels = train_values.value_counts().index[:n]
@@ -144,6 +157,7 @@ def validation_columns(train_values: pd.Series, val_values: pd.Series, n: int) -
         (lambda: "b", "A square is not a multiple: it bends, and so adds something new."),
         (lambda: "d", "A log is not a multiple: it bends, and so adds something new."),
     ],
+    others=["C"],
 )
 def recall() -> str:
     return "c"
@@ -184,6 +198,12 @@ def _counts(values: pd.Series, minimum: int) -> pd.Series:
             "These are the right levels' counts. Return their names, which are the `.index`.",
         ),
     ],
+    others=[
+        lambda values, minimum: [
+            level for level, count in values.value_counts().items() if count >= minimum
+        ][1:]
+    ],
+    still_right=["return common.index[1:]"],
 )
 def levels_to_keep(values: pd.Series, minimum: int) -> list[str]:
     counts = values.value_counts()
@@ -193,6 +213,24 @@ def levels_to_keep(values: pd.Series, minimum: int) -> list[str]:
 
 def _with_age(df: pd.DataFrame) -> pd.DataFrame:
     return df.assign(homes=np.where(df["housing_median_age"] > 35, "old", "new"))
+
+
+def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
+    return rows[columns].fillna({name: train[name].median() for name in columns})
+
+
+def _numeric(df: pd.DataFrame) -> Any:
+    return [name for name in df if pd.api.types.is_numeric_dtype(df[name]) and name != VALUE]
+
+
+def _other_block_features(train: pd.DataFrame, rows: pd.DataFrame, minimum: int) -> Any:
+    tables = [_filled(train, rows, _numeric(train))]
+    for name in train.columns.drop([*_numeric(train), VALUE]):
+        counts = train[name].value_counts().iloc[1:]
+        levels = [f"{name}={level}" for level in counts[counts >= minimum].index]
+        dummies = pd.get_dummies(rows[name], prefix=name, prefix_sep="=", dtype=int)
+        tables.insert(0, dummies.reindex(columns=levels, fill_value=0))
+    return pd.concat(tables, axis=1)
 
 
 @exercise(
@@ -229,6 +267,12 @@ def _with_age(df: pd.DataFrame) -> pd.DataFrame:
             lambda *case: block_features(*case).astype({"ocean_proximity=NEAR BAY": bool}),
             "not stored as numbers",
         ),
+    ],
+    others=[_other_block_features],
+    still_right=[
+        "numbers = rows.select_dtypes('number').columns.drop('median_house_value')",
+        "for column in rows.select_dtypes(exclude='number').columns:",
+        "X[f'{column}={level}'] = (rows[column] == level) / 1",
     ],
 )
 def block_features(train: pd.DataFrame, rows: pd.DataFrame, minimum: int) -> pd.DataFrame:
@@ -270,6 +314,7 @@ _LINE = pd.DataFrame({"income": [1.0, 2.0, 3.0]})
             "These are the predictions for the training rows. Predict for `X_new`.",
         ),
     ],
+    others=[lambda X, y, new: fit_linear(X, y).predict(new)],
 )
 def fit_predict(X_train: pd.DataFrame, y_train: pd.Series, X_new: pd.DataFrame) -> Array:
     A_train = np.column_stack([np.ones(len(X_train)), X_train])
@@ -285,6 +330,15 @@ def _plain(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
 
 def _with_value_per_room(df: pd.DataFrame) -> pd.DataFrame:
     return df.assign(per_room=df[VALUE] / df["total_rooms"])
+
+
+def _other_my_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    """Add to the plain model its mean training residual in each quarter of a degree."""
+    known, asked = (
+        (4 * p.latitude).round() + 1j * (4 * p.longitude).round() for p in (train, rows)
+    )
+    means = (train[VALUE] - plain_model(train, train)).groupby(known.astype(str)).mean()
+    return plain_model(train, rows) + asked.astype(str).map(means).fillna(0)
 
 
 @exercise(
@@ -310,6 +364,7 @@ def _with_value_per_room(df: pd.DataFrame) -> pd.DataFrame:
             contest.LEARNS_FROM_ROWS,
         ),
     ],
+    others=[_other_my_predictions],
 )
 def my_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
     tables = []

@@ -1,9 +1,12 @@
 """The exercises and the lab of lesson 09."""
 
 from collections.abc import Callable
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
+from typing import Any
 
 import numpy as np
+import pandas as pd
+lazy from sklearn.linear_model import Ridge
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
@@ -22,6 +25,11 @@ def _spare_first(X: Array) -> Array:
 
 def _in_two(w: Array) -> tuple:
     return w[0], w[1:]
+
+
+def _other_ridge(X: Array, y: Array, alpha: float) -> Any:
+    model = Ridge(alpha).fit(X, y)
+    return [model.intercept_, *model.coef_]
 
 
 @exercise(
@@ -84,6 +92,7 @@ def _in_two(w: Array) -> tuple:
             "of weights. Return one array that holds them all.",
         ),
     ],
+    others=[_other_ridge],
 )
 def ridge(X: Array, y: Array, alpha: float) -> Array:
     A = add_ones(X)
@@ -94,6 +103,10 @@ def ridge(X: Array, y: Array, alpha: float) -> Array:
 
 def _own_scale(X_train: Array, X_val: Array) -> Array:
     return (X_val - X_val.mean(axis=0)) / X_val.std(axis=0)
+
+
+def _scaled(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    return (rows - train.mean(0)) / train.std(0)
 
 
 @exercise(
@@ -133,6 +146,7 @@ def _own_scale(X_train: Array, X_val: Array) -> Array:
             "Those are the training rows, standardised. Apply their mean and spread to `X_val`.",
         ),
     ],
+    others=[lambda t, v: pd.DataFrame(_scaled(t, v))],
 )
 def standardise(X_train: Array, X_val: Array) -> Array:
     return (X_val - X_train.mean(axis=0)) / X_train.std(axis=0)
@@ -162,6 +176,7 @@ def standardise(X_train: Array, X_val: Array) -> Array:
         ),
         (lambda: 100, "That gives the smallest weights, and the worst fit to the training rows."),
     ],
+    others=[0.0],
 )
 def tune() -> float:
     return 0
@@ -182,6 +197,7 @@ def tune() -> float:
         ),
         (lambda: "d", "Such a leak would make the validation score look good too."),
     ],
+    others=["A"],
 )
 def recall() -> str:
     return "a"
@@ -219,6 +235,11 @@ def _products(X: Array, pairs: list) -> Array:
             "The products are right. The columns of `X` itself should come in front of them.",
         ),
     ],
+    others=[
+        lambda X: np.array(
+            [[*row, *(a * b for a, b in combinations_with_replacement(row, 2))] for row in X]
+        )
+    ],
 )
 def with_products(X: Array) -> Array:
     columns = [X]
@@ -240,6 +261,11 @@ def _ridge(ddof: int = 0, fit: Callable = fit_linear, own_scale: bool = False) -
 _X = np.array([[1.0, 200.0], [2.0, 100.0], [4.0, 700.0], [5.0, 300.0], [8.0, 400.0]])
 _Y = np.array([110.0, 150.0, 190.0, 280.0, 330.0])
 _NEW, _Y_NEW = np.array([[3.0, 500.0], [7.0, 100.0], [9.0, 900.0]]), np.array([200.0, 270.0, 390.0])
+
+
+def _other_ridge_predictions(X_train: Array, y_train: Array, X_new: Array, alpha: float) -> Any:
+    mean, std = X_train.mean(axis=0), pd.DataFrame(X_train).std().to_numpy()
+    return Ridge(alpha).fit((X_train - mean) / std, y_train).predict((X_new - mean) / std)
 
 
 @exercise(
@@ -278,6 +304,14 @@ _NEW, _Y_NEW = np.array([[3.0, 500.0], [7.0, 100.0], [9.0, 900.0]]), np.array([2
             lambda X, y, new, alpha: fit_linear(X, y).predict(new),
             "These are the predictions of plain least squares: the penalty had no effect.",
         ),
+    ],
+    others=[_other_ridge_predictions],
+    still_right=[
+        "mean, std = (X_train.mean(), X_train.std(axis=0))",
+        "mean, std = (X_train.sum(axis=0), X_train.std(axis=0))",
+        "mean, std = (y_train.mean(axis=0), X_train.std(axis=0))",
+        "mean, std = (X_new.mean(axis=0), X_train.std(axis=0))",
+        "A = np.column_stack([np.ones(len(y_train)), (X_train - mean) / std])",
     ],
 )
 def ridge_predictions(X_train: Array, y_train: Array, X_new: Array, alpha: float) -> Array:
@@ -328,6 +362,17 @@ def _curves(ddof: int) -> Callable:
             "for both.",
         ),
     ],
+    others=[
+        lambda X, y, X_val, y_val, alphas: [
+            np.array([rmse(truth, _other_ridge_predictions(X, y, rows, alpha)) for alpha in alphas])
+            for rows, truth in [(X, y), (X_val, y_val)]
+        ]
+    ],
+    still_right=[
+        "validation, training = ([], [])",
+        "training.append(np.sqrt(np.mean((on_train - y_train) ** 2)))",
+        "validation.append(np.sqrt(np.mean((on_val - y_val) ** 2)))",
+    ],
 )
 def error_curves(X_train: Array, y_train: Array, X_val: Array, y_val: Array, alphas: list) -> tuple:
     training, validation = [], []
@@ -365,6 +410,11 @@ def error_curves(X_train: Array, y_train: Array, X_val: Array, y_val: Array, alp
             ),
             "This is the smallest alpha within the slack. Take the largest.",
         ),
+    ],
+    others=[
+        lambda alphas, errors, slack: max(
+            a for a, e in zip(alphas, errors, strict=True) if e / min(errors) <= 1 + slack
+        )
     ],
 )
 def cautious_alpha(alphas: list, errors: list, slack: float) -> float:

@@ -1,10 +1,14 @@
 """The exercises and the lab of lesson 10."""
 
+import math
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.linear_model import Ridge
+lazy from sklearn.preprocessing import StandardScaler
 
 from coursekit.checking.records import exercise
 from helpers.method import practice
@@ -13,7 +17,7 @@ from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.splits import split
-from helpers.method.textbook import Levels, car_features, car_levels, textbook_ridge
+from helpers.method.textbook import Levels, car_features, car_levels, log_target, textbook_ridge
 
 from . import table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, PAIRS, ROWS, TRAIN, VALUE
@@ -39,6 +43,7 @@ from .blocks import MORE_ROWS, MORE_TRAIN, PAIRS, ROWS, TRAIN, VALUE
             "it down, not up.",
         ),
     ],
+    others=["B"],
 )
 def peek() -> str:
     return "b"
@@ -83,6 +88,8 @@ def _log_price(car: dict, weights: dict) -> float:
             "The pairing is fixed, but the intercept has gone missing.",
         ),
     ],
+    others=[lambda car, w0, w: math.exp(w0 + pd.Series(car) @ pd.Series(w)) - 1],
+    still_right=["log_price = intercept + sum((weights[name] * car[name] for name in car))"],
 )
 def quote(car: dict, intercept: float, weights: dict) -> float:
     log_price = intercept + sum(weights[name] * car[name] for name in weights)
@@ -107,6 +114,12 @@ def _against_dollars(train: pd.DataFrame, val: pd.DataFrame, n: int, back: Calla
 
 
 _TRAIN, _VAL, _ = split(normalise(practice.cars(500)), seed=0, test=0)
+
+
+def _other_validation_rmse(train: pd.DataFrame, val: pd.DataFrame, n: int) -> Any:
+    levels = car_levels(train, n=n)
+    model = fit_linear(car_features(train, levels), log_target(train.msrp), 0.001)
+    return rmse(model.predict(car_features(val, levels)), np.log(1 + val.msrp))
 
 
 @exercise(
@@ -154,6 +167,8 @@ _TRAIN, _VAL, _ = split(normalise(practice.cars(500)), seed=0, test=0)
             "That is the RMSE in dollars. To compare with our other scores, stay with log prices.",
         ),
     ],
+    others=[_other_validation_rmse],
+    still_right=["return rmse(model.predict(car_features(val, levels)), np.log1p(val['msrp']))"],
 )
 def validation_rmse(train: pd.DataFrame, val: pd.DataFrame, n: int) -> float:
     levels = car_levels(train, n)
@@ -173,6 +188,7 @@ def validation_rmse(train: pd.DataFrame, val: pd.DataFrame, n: int) -> float:
         (lambda: "b", "Dependent columns are still dependent once they are standardised."),
         (lambda: "c", "A gap minus a mean is still a gap. Filling is a separate step."),
     ],
+    others=["D"],
 )
 def recall() -> str:
     return "d"
@@ -192,6 +208,25 @@ def _features(train: pd.DataFrame, rows: pd.DataFrame, ddof: int = 1) -> pd.Data
 def _both_spreads(wrong: Callable, diagnosis: str) -> list[tuple[Callable, str]]:
     """pandas and NumPy differ over the standard deviation, and a mistake can come with either."""
     return [(partial(wrong, ddof=ddof), diagnosis) for ddof in (0, 1)]
+
+
+def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
+    return rows[columns].fillna({name: train[name].median() for name in columns})
+
+
+def _numeric(df: pd.DataFrame) -> Any:
+    return [name for name in df if pd.api.types.is_numeric_dtype(df[name]) and name != VALUE]
+
+
+def _other_make_features(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    levels = sorted(set(train.ocean_proximity))
+    known, asked = (
+        _filled(train, p, _numeric(train)).join(
+            pd.get_dummies(p.ocean_proximity).reindex(columns=levels, fill_value=0)
+        )
+        for p in (train, rows)
+    )
+    return StandardScaler().set_output(transform="pandas").fit(known).transform(asked)
 
 
 @exercise(
@@ -228,6 +263,15 @@ def _both_spreads(wrong: Callable, diagnosis: str) -> list[tuple[Callable, str]]
             "The dummies are still zeros and ones. Standardise them with the other columns.",
         ),
     ],
+    others=[_other_make_features],
+    still_right=[
+        "numbers = rows.select_dtypes('number').columns.drop('median_house_value')",
+        "for level in train['ocean_proximity']:",
+        "X[level] = (part['ocean_proximity'] == level) / 1",
+        "X[level] = (part['ocean_proximity'] == level) + 1",
+        "X[level] = part['ocean_proximity'] == level",
+        "X[level] = (part['ocean_proximity'] == level) * 2",
+    ],
 )
 def make_features(train: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     numbers = train.select_dtypes("number").columns.drop("median_house_value")
@@ -257,6 +301,14 @@ def _values(
     return _fitted(train, rows, [alpha], ddof, fit)[0]
 
 
+def _other_value_blocks(train: pd.DataFrame, rows: pd.DataFrame, alpha: float) -> Any:
+    return (
+        Ridge(alpha)
+        .fit(_other_make_features(train, train), train[VALUE])
+        .predict(_other_make_features(train, rows))
+    )
+
+
 @exercise(
     "10-lab-fit",
     cases=[(TRAIN, ROWS, 1.0), (MORE_TRAIN, MORE_ROWS, 10.0)],
@@ -279,6 +331,8 @@ def _values(
             "These are the predictions for the training rows. Predict for `rows`.",
         ),
     ],
+    others=[_other_value_blocks],
+    still_right=["w = np.linalg.solve(A.T @ A + penalty, A.T @ train['median_house_value'])"],
 )
 def value_blocks(train: pd.DataFrame, rows: pd.DataFrame, alpha: float) -> Array:
     A = np.column_stack([np.ones(len(train)), make_features(train, train)])
@@ -295,6 +349,10 @@ def _errors(train: pd.DataFrame, val: pd.DataFrame, alphas: list, ddof: int = 1)
 
 _ALPHAS = [0.1, 1000, 10]
 _FEW = MORE_TRAIN[[*TRAIN.columns, "population"]]
+
+
+def _other_pick_alpha(train: pd.DataFrame, val: pd.DataFrame, alphas: list) -> Any:
+    return min(alphas, key=lambda alpha: rmse(val[VALUE], _other_value_blocks(train, val, alpha)))
 
 
 @exercise(
@@ -323,6 +381,12 @@ _FEW = MORE_TRAIN[[*TRAIN.columns, "population"]]
             "This is the lowest RMSE. Return the alpha that gave it.",
         ),
     ],
+    others=[_other_pick_alpha],
+    still_right=[
+        "residuals = value_blocks(train, val, alpha) - val['median_house_value']",
+        "errors.append(np.mean(residuals ** 2))",
+        "errors.append(np.sqrt(np.sum(residuals ** 2)))",
+    ],
 )
 def pick_alpha(train: pd.DataFrame, val: pd.DataFrame, alphas: list) -> float:
     errors = []
@@ -346,6 +410,12 @@ def _project(tune_on: str = "val", fit_on: str = "both", score_on: str = "test")
         return alpha, _errors(part[fit_on], part[score_on], [alpha], ddof)[0]
 
     return project
+
+
+def _other_whole_project(df: pd.DataFrame, seed: int, alphas: list) -> Any:
+    train, val, test = split(df, seed=seed)
+    alpha = _other_pick_alpha(train, val, alphas)
+    return [alpha, rmse(test[VALUE], _other_value_blocks(df.drop(test.index), test, alpha))]
 
 
 @exercise(
@@ -380,6 +450,11 @@ def _project(tune_on: str = "val", fit_on: str = "both", score_on: str = "test")
             _project(fit_on="train", score_on="val"),
             "This is the validation score, which helped to choose alpha. Report the test score.",
         ),
+    ],
+    others=[_other_whole_project],
+    still_right=[
+        "predictions = value_blocks(pd.concat([val, train]), test, alpha)",
+        "residuals = predictions - test['median_house_value']",
     ],
 )
 def whole_project(df: pd.DataFrame, seed: int, alphas: list) -> tuple[float, float]:

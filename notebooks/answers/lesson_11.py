@@ -1,6 +1,8 @@
 """The exercises and the lab of lesson 11."""
 
+import math
 from collections.abc import Callable
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -35,6 +37,7 @@ from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
             "rests on a shuffle.",
         ),
     ],
+    others=["C"],
 )
 def stable() -> str:
     return "c"
@@ -70,6 +73,7 @@ def stable() -> str:
             "table.",
         ),
     ],
+    others=[lambda t, n: [a / b if b else math.nan for a, b in zip(t, n, strict=True)]],
 )
 def per_household(totals: pd.Series, households: pd.Series) -> pd.Series:
     return totals / households.replace(0, np.nan)
@@ -108,6 +112,8 @@ def _swapped(predictions: Array, y_train: Array) -> Array:
             "The floor works, but predictions can still rise above the cap.",
         ),
     ],
+    others=[lambda p, y: [sorted([min(y), value, max(y)])[1] for value in p]],
+    still_right=["return np.clip(y_train.min(), predictions, y_train.max())"],
 )
 def hold_in_range(predictions: Array, y_train: Array) -> Array:
     return np.clip(predictions, y_train.min(), y_train.max())
@@ -125,6 +131,7 @@ def hold_in_range(predictions: Array, y_train: Array) -> Array:
         (lambda: "b", "That would price it as a make that it is not."),
         (lambda: "d", "Each column answers yes or no, and a no is a 0 and not a gap."),
     ],
+    others=["C"],
 )
 def recall() -> str:
     return "c"
@@ -164,6 +171,11 @@ def _parts(df: pd.DataFrame, test: pd.DataFrame) -> tuple:
     return df.drop(test.index), test
 
 
+def _other_stratified_split(df: pd.DataFrame, strata: pd.Series, share: float, seed: int) -> Any:
+    test = df.groupby(strata).sample(frac=share, random_state=seed)
+    return df.drop(test.index), test
+
+
 @exercise(
     "11-lab-strata",
     assess=_assess_strata,
@@ -191,6 +203,7 @@ def _parts(df: pd.DataFrame, test: pd.DataFrame) -> tuple:
             "The same seed gave two different test sets",
         ),
     ],
+    others=[_other_stratified_split],
 )
 def stratified_split(df: pd.DataFrame, strata: pd.Series, share: float, seed: int) -> tuple:
     train, test = [], []
@@ -217,6 +230,12 @@ def _hashed(form: str) -> Callable:
         return _parts(df, df[[crc32(text.encode()) < share * 2**32 for text in ids]])
 
     return parts
+
+
+def _other_split_by_place(df: pd.DataFrame, share: float) -> Any:
+    ids = df.longitude.map("{:.2f}".format) + "," + df.latitude.map("{:.2f}".format)
+    in_test = ids.map(lambda text: crc32(bytes(text, "ascii")) / 2**32 < share)
+    return df.loc[~in_test], df.loc[in_test]
 
 
 @exercise(
@@ -253,6 +272,11 @@ def _hashed(form: str) -> Callable:
             lambda df, share: split_by_place(df, share)[::-1],
             "The parts are the wrong way round. Return the training rows first.",
         ),
+    ],
+    others=[_other_split_by_place],
+    still_right=[
+        "for longitude, latitude in zip(df['longitude'], df['latitude']):",
+        "in_test = np.array(numbers) <= share * 2 ** 32",
     ],
 )
 def split_by_place(df: pd.DataFrame, share: float) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -297,11 +321,25 @@ _INCOMES = ["median_income"]
             "The high values are held, but the low ones are not.",
         ),
     ],
+    others=[
+        lambda known, new, tail: new.apply(
+            lambda c: np.clip(c, *np.nanquantile(known[c.name], [tail, 1 - tail]))
+        )
+    ],
 )
 def tame(X_train: pd.DataFrame, X_new: pd.DataFrame, tail: float) -> pd.DataFrame:
     low = X_train.quantile(tail)
     high = X_train.quantile(1 - tail)
     return X_new.clip(low, high, axis=1)
+
+
+def _other_better_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    """Add to the plain model its mean training residual in each quarter of a degree."""
+    known, asked = (
+        (4 * p.latitude).round() + 1j * (4 * p.longitude).round() for p in (train, rows)
+    )
+    means = (train[VALUE] - plain_model(train, train)).groupby(known.astype(str)).mean()
+    return plain_model(train, rows) + asked.astype(str).map(means).fillna(0)
 
 
 @exercise(
@@ -330,6 +368,7 @@ def tame(X_train: pd.DataFrame, X_new: pd.DataFrame, tail: float) -> pd.DataFram
             contest.LEARNS_FROM_ROWS,
         ),
     ],
+    others=[_other_better_predictions],
 )
 def better_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
     numbers, places = [], []

@@ -1,6 +1,7 @@
 """The exercises and the lab of lesson 12."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,7 @@ def _sides(scored: Array) -> tuple:
             "The folds are numbered from 0 here, like the positions. Use `fold` as it is.",
         ),
     ],
+    others=[lambda n, k, f: ([i for i in range(n) if i % k != f], range(f, n, k))],
 )
 def one_turn(n: int, k: int, fold: int) -> tuple:
     positions = np.arange(n)
@@ -74,6 +76,7 @@ def one_turn(n: int, k: int, fold: int) -> tuple:
             "of real use.",
         ),
     ],
+    others=["B"],
 )
 def patients() -> str:
     return "b"
@@ -125,6 +128,8 @@ def _includes_itself(y: pd.Series, groups: pd.Series) -> pd.Series:
             "share a value: leave out just the one.",
         ),
     ],
+    others=[lambda y, g: [y[g == g[i]].drop(i).mean() for i in y.index]],
+    still_right=["count = groups.groupby(groups).transform('count')"],
 )
 def others_mean(y: pd.Series, groups: pd.Series) -> pd.Series:
     total = y.groupby(groups).transform("sum")
@@ -144,6 +149,7 @@ def others_mean(y: pd.Series, groups: pd.Series) -> pd.Series:
         (lambda: "c", "The best of fifty scores is further from the truth than a typical one."),
         (lambda: "d", "The seed decides where the awkward cars land, and that moves the score."),
     ],
+    others=["A"],
 )
 def recall() -> str:
     return "a"
@@ -175,6 +181,11 @@ def _assess_folds(answer: Callable) -> tuple[bool, str]:
     return True, "Every group stays in one fold."
 
 
+def _other_grouped_folds(groups: pd.Series, k: int, seed: int) -> Any:
+    codes, labels = pd.factorize(groups)
+    return list(np.random.default_rng(seed).permutation(len(labels))[codes] % k)
+
+
 @exercise(
     "12-lab-folds",
     assess=_assess_folds,
@@ -193,6 +204,7 @@ def _assess_folds(answer: Callable) -> tuple[bool, str]:
         (lambda groups, k, seed: pd.factorize(groups)[0] % k, "Two seeds gave the same folds"),
         (lambda groups, k, seed: np.arange(groups.nunique()) % k, "one fold number for each"),
     ],
+    others=[_other_grouped_folds],
 )
 def grouped_folds(groups: pd.Series, k: int, seed: int) -> Array:
     shuffled = np.random.RandomState(seed).permutation(list(groups.unique()))
@@ -208,6 +220,11 @@ def predict_the_mean(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
 
 def predict_by_income(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
     return (rows["median_income"] * train[VALUE].sum() / train["median_income"].sum()).to_numpy()
+
+
+def _other_cross_errors(predict: Callable, df: pd.DataFrame, fold: Array) -> Any:
+    pieces = [rows[VALUE] - predict(df.drop(rows.index), rows) for _, rows in df.groupby(fold)]
+    return pd.concat(pieces).loc[df.index]
 
 
 @exercise(
@@ -245,6 +262,8 @@ def predict_by_income(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
             "These are the predictions. Subtract them from the true values.",
         ),
     ],
+    others=[_other_cross_errors],
+    still_right=["for number in fold:"],
 )
 def cross_errors(predict: Callable, df: pd.DataFrame, fold: Array) -> Array:
     errors = np.zeros(len(df))
@@ -262,6 +281,12 @@ _ASKED = pd.DataFrame(
     {"square": ["b", "c", "a"], "guess": [250.0, 400.0, 150.0], VALUE: [210.0, 440.0, 170.0]},
     index=[7, 5, 6],
 )
+
+
+def _other_correct_locally(train: pd.DataFrame, rows: pd.DataFrame, caution: float) -> Any:
+    table = train.assign(e=train[VALUE] - train.guess).groupby("square").e.agg(["sum", "size"])
+    shift = (table["sum"] / (table["size"] + caution)).reindex(rows.square, fill_value=0)
+    return rows.guess.to_numpy() + shift.to_numpy()
 
 
 @exercise(
@@ -295,6 +320,7 @@ _ASKED = pd.DataFrame(
             "The corrections point the wrong way. A residual is the true value minus the guess.",
         ),
     ],
+    others=[_other_correct_locally],
 )
 def correct_locally(train: pd.DataFrame, rows: pd.DataFrame, caution: float) -> pd.Series:
     residuals = train["median_house_value"] - train["guess"]
@@ -313,6 +339,12 @@ def _interval(ends: list[float], power: float = 0.5, paired: bool = True) -> Cal
 
 
 _A, _B = np.random.RandomState(0).normal(0, [[10], [7]], (2, 12)).round()
+
+
+def _other_gain_interval(errors_a: Array, errors_b: Array, draws: int, seed: int) -> Any:
+    rows = np.random.RandomState(seed).randint(0, len(errors_a), (draws, len(errors_a)))
+    a, b = (np.sqrt((errors[rows] ** 2).mean(axis=1)) for errors in (errors_a, errors_b))
+    return np.quantile(a - b, [0.025, 0.975])
 
 
 @exercise(
@@ -348,6 +380,11 @@ _A, _B = np.random.RandomState(0).normal(0, [[10], [7]], (2, 12)).round()
             "Both ends are the gain of the first draw. Make the generator once, before the loop, "
             "so that each draw is new.",
         ),
+    ],
+    others=[_other_gain_interval],
+    still_right=[
+        "rows = rng.randint(len(errors_b), size=len(errors_a))",
+        "rows = rng.randint(len(errors_a), size=len(errors_b))",
     ],
 )
 def gain_interval(errors_a: Array, errors_b: Array, draws: int, seed: int) -> tuple[float, float]:

@@ -9,8 +9,11 @@ from anytable.model.errors import conformal_margin
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
+from helpers.method.splits import split
+from helpers.method.textbook import add_ones, one_hot, top_levels
 
 from . import contest
+from .blocks import VALUE
 
 
 @exercise(
@@ -49,6 +52,8 @@ from . import contest
             "The hinges are right. Leave out the column for `x` itself this time.",
         ),
     ],
+    others=[lambda x, knots: [[max(v - k, 0) for k in knots] for v in x]],
+    still_right=["return np.column_stack([np.maximum(x - knot, 0) for knot in knots])"],
 )
 def hinges(x: Array, knots: list) -> Array:
     return np.column_stack([np.maximum(0, x - knot) for knot in knots])
@@ -93,6 +98,7 @@ def _margin_in_dollars(log_price: float, margin: float) -> tuple:
             "Those are the right ends, but they are still logs. Convert each to dollars.",
         ),
     ],
+    others=[lambda p, m: np.exp(p) * np.exp([-m, m]) - 1],
 )
 def price_range(log_price: float, margin: float) -> tuple:
     return np.expm1(log_price - margin), np.expm1(log_price + margin)
@@ -118,6 +124,7 @@ def price_range(log_price: float, margin: float) -> tuple:
             "smaller percentage errors than most.",
         ),
     ],
+    others=["B"],
 )
 def promise() -> str:
     return "b"
@@ -152,6 +159,7 @@ COLUMNS = ["median_income", "housing_median_age", "latitude", "longitude"]
             "familiar car models.",
         ),
     ],
+    others=["D"],
 )
 def recall() -> str:
     return "d"
@@ -165,6 +173,15 @@ def _hinged(known: Any, rows: Any, shares: Any, hinge: Any = lambda gap: gap.cli
 
 def _shares(n: int) -> Array:
     return np.arange(1, n + 1) / (n + 1)
+
+
+def _other_curves(train: pd.DataFrame, rows: pd.DataFrame, columns: list, n_knots: int) -> Any:
+    table = {}
+    for name in columns:
+        table[name] = rows[name]
+        for i in range(n_knots):
+            table[name, i] = (rows[name] - train[name].quantile((i + 1) / (n_knots + 1))).clip(0)
+    return pd.concat(table.values(), axis=1)
 
 
 @exercise(
@@ -201,6 +218,8 @@ def _shares(n: int) -> Array:
             "be 1/4, 2/4 and 3/4.",
         ),
     ],
+    others=[_other_curves],
+    still_right=["parts.append(np.maximum(rows[name] - knot, 0))"],
 )
 def curves(train: pd.DataFrame, rows: pd.DataFrame, columns: list, n_knots: int) -> Array:
     shares = np.arange(1, n_knots + 1) / (n_knots + 1)
@@ -235,6 +254,15 @@ def _range_cases() -> list[tuple]:
         (in_thousands[:300], in_thousands[300:400], new[:3], ["latitude"]),
         (train[:2000], train[2000:2500], new[:50], COLUMNS),
     ]
+
+
+def _other_value_range(
+    fitting: pd.DataFrame, measuring: pd.DataFrame, rows: pd.DataFrame, columns: list
+) -> Any:
+    A, B, C = (add_ones(_other_curves(fitting, t, columns, 4)) for t in (fitting, measuring, rows))
+    w = np.linalg.lstsq(A, np.log(1 + fitting[VALUE]))[0]
+    margin = conformal_margin(B @ w - np.log(1 + measuring[VALUE]))
+    return [np.exp(C @ w + side * margin) - 1 for side in (-1, 1)]
 
 
 @exercise(
@@ -275,6 +303,8 @@ def _range_cases() -> list[tuple]:
             "Each end is one dollar too high. `np.expm1`, not `np.exp`, undoes `np.log1p`.",
         ),
     ],
+    others=[_other_value_range],
+    still_right=["margin = conformal_margin(held_out - np.log1p(measuring['median_house_value']))"],
 )
 def value_range(
     fitting: pd.DataFrame, measuring: pd.DataFrame, rows: pd.DataFrame, columns: list
@@ -318,6 +348,23 @@ def _assess_ranges(answer: Any) -> tuple[bool, str]:
     return True, f"{score} That beats ${goal:,.0f}."
 
 
+def _other_narrow_range(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    def squares(blocks: Any) -> Any:
+        return blocks.assign(
+            square=(2 * blocks.latitude).round() * 1000 + (2 * blocks.longitude).round(),
+            crowding=np.log(blocks.population / blocks.households),
+        )
+
+    def X(blocks: Any) -> Any:
+        bent = _other_curves(fitting, blocks, ["median_income", "crowding"], 3)
+        return np.hstack([bent, one_hot(blocks, top_levels(fitting, ["square"], 100))])
+
+    fitting, measuring, _ = split(squares(train), seed=0, test=0)
+    model = fit_linear(X(fitting), np.log(fitting[VALUE]), 1)
+    margin = conformal_margin(np.log(measuring[VALUE]) - model.predict(X(measuring)))
+    return np.exp(model.predict(X(squares(rows))) + np.array([[-margin], [margin]]))
+
+
 @exercise(
     "13-lab-narrow",
     assess=_assess_ranges,
@@ -340,6 +387,7 @@ def _assess_ranges(answer: Any) -> tuple[bool, str]:
         (lambda train, rows: _plain_range(train, rows)[::-1], "Return `low` first"),
         (lambda train, rows: np.log1p(_plain_range(train, rows)), "still logs"),
     ],
+    others=[_other_narrow_range],
 )
 def narrow_range(train: pd.DataFrame, rows: pd.DataFrame) -> tuple:
     def describe(blocks: pd.DataFrame) -> pd.DataFrame:

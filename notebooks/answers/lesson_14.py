@@ -1,10 +1,12 @@
 """The exercises and the lab of lesson 14."""
 
+import math
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.spatial.distance import cdist
 
 from coursekit.checking.records import exercise
 from helpers.method.datasets import load_cars
@@ -12,6 +14,7 @@ from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.splits import split
+from helpers.method.textbook import one_hot, top_levels
 
 from . import contest
 
@@ -24,6 +27,11 @@ def _own_neighbour(places: Array, values: Array, k: int) -> Array:
 
 def _ranks(places: Array, values: Array, start: int, stop: int) -> Array:
     return values[np.argsort(np.abs(places[:, None] - places))[:, start:stop]].mean(axis=1)
+
+
+def _other_neighbour_mean(places: Array, values: Array, k: int) -> Any:
+    ranked = [sorted(zip(abs(places - place), values, strict=True)) for place in places]
+    return [sum(value for _, value in row[1 : k + 1]) / k for row in ranked]
 
 
 @exercise(
@@ -56,6 +64,11 @@ def _ranks(places: Array, values: Array, start: int, stop: int) -> Array:
             lambda p, v, k: _ranks(p, v, 1, 3),
             "That works only for two neighbours. Use `k` in the slice.",
         ),
+    ],
+    others=[_other_neighbour_mean],
+    still_right=[
+        "distance = np.abs(places - places[:, None])",
+        "nearest = np.argsort(distance)[:, 1:k + 1]",
     ],
 )
 def neighbour_mean(places: Array, values: Array, k: int) -> Array:
@@ -108,6 +121,8 @@ def neighbour_mean(places: Array, values: Array, k: int) -> Array:
             "`axis=1`.",
         ),
     ],
+    others=[lambda X, c, s: [math.exp(-((math.dist(row, c) / s) ** 2) / 2) for row in X]],
+    still_right=["squared_distance = ((landmark - X) ** 2).sum(axis=1)"],
 )
 def bump(X: Array, landmark: Array, width: float) -> Array:
     squared_distance = ((X - landmark) ** 2).sum(axis=1)
@@ -132,6 +147,7 @@ def bump(X: Array, landmark: Array, width: float) -> Array:
             "The two scores answer different questions, and their average answers neither.",
         ),
     ],
+    others=["B"],
 )
 def county() -> str:
     return "b"
@@ -152,6 +168,7 @@ COLUMNS = ["year", "engine_hp", "city_mpg"]
         (lambda: "b", "That is the slope below the knot, where the hinge is zero."),
         (lambda: "d", "The hinge's weight is negative, so the line flattens."),
     ],
+    others=["(c)"],
 )
 def recall() -> str:
     return "c"
@@ -171,6 +188,10 @@ def _arrays() -> tuple[Array, Array, Array]:
 
 def _bumps(X: Array, X_new: Array, scale: Array, divisor: float, power: float = 1) -> Array:
     return np.exp(-((((X_new[:, None] - X) / scale) ** 2).sum(axis=2) ** power) / divisor)
+
+
+def _other_likeness(X: Array, X_new: Array, width: float) -> Any:
+    return np.exp(-0.5 * (cdist(X_new, X, "seuclidean", V=X.var(axis=0, ddof=1)) / width) ** 2)
 
 
 @exercise(
@@ -215,6 +236,11 @@ def _bumps(X: Array, X_new: Array, scale: Array, divisor: float, power: float = 
             "The table is on its side. It needs a row for each row of `X_new`.",
         ),
     ],
+    others=[_other_likeness],
+    still_right=[
+        "for j in range(X_new.shape[1]):",
+        "squared += (known[:, j] - new[:, j][:, None]) ** 2",
+    ],
 )
 def likeness(X: Array, X_new: Array, width: float) -> Array:
     spread = X.std(axis=0)
@@ -228,6 +254,14 @@ def likeness(X: Array, X_new: Array, width: float) -> Array:
 def _going_rates(X: Array, y: Array, X_new: Array, width: float, own: float) -> tuple:
     tables = likeness(X, X, width) - (1 - own) * np.eye(len(X)), likeness(X, X_new, width)
     return tuple((W @ y + y.mean()) / (W.sum(axis=1) + 1) for W in tables)
+
+
+def _other_comparable_price(X: Array, y: Array, X_new: Array, width: float) -> Any:
+    def going_rate(weights: Any) -> Any:
+        return np.average([*y, np.mean(y)], weights=[*weights, 1])
+
+    others = _other_likeness(X, X, width) * (1 - np.eye(len(X)))
+    return [np.array([*map(going_rate, t)]) for t in (others, _other_likeness(X, X_new, width))]
 
 
 @exercise(
@@ -260,6 +294,7 @@ def _going_rates(X: Array, y: Array, X_new: Array, width: float, own: float) -> 
             "The two arrays are right, but the training cars' should come first.",
         ),
     ],
+    others=[_other_comparable_price],
 )
 def comparable_price(X: Array, y: Array, X_new: Array, width: float) -> tuple:
     among_training = likeness(X, X, width)
@@ -291,6 +326,23 @@ def _assess_prices(answer: Any) -> tuple[bool, str]:
     return True, f"Your validation RMSE is {score:.3f}, which beats {goal:.3f}."
 
 
+def _curves(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str], n_knots: Any) -> Any:
+    table = {}
+    for name in columns:
+        table[name] = rows[name]
+        for i in range(n_knots):
+            table[name, i] = (rows[name] - train[name].quantile((i + 1) / (n_knots + 1))).clip(0)
+    return pd.concat(table.values(), axis=1)
+
+
+def _other_predict_log_price(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    def X(cars: Any) -> Any:
+        bent = _curves(train, cars, ["engine_hp", "city_mpg"], 3)
+        return np.hstack([bent, one_hot(cars, top_levels(train, ["year", "make"], 50))])
+
+    return fit_linear(X(train), np.log1p(train.msrp), 1).predict(X(rows))
+
+
 @exercise(
     "14-lab-price",
     assess=_assess_prices,
@@ -306,6 +358,7 @@ def _assess_prices(answer: Any) -> tuple[bool, str]:
         (_straight, "the score to beat"),
         (lambda train, rows: np.expm1(_straight(train, rows)), "too large for log prices"),
     ],
+    others=[_other_predict_log_price],
 )
 def predict_log_price(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
     columns = ["year", "engine_hp", "city_mpg"]

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, KFold
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import (
+lazy from sklearn.base import clone
+lazy from sklearn.compose import ColumnTransformer, make_column_transformer
+lazy from sklearn.impute import SimpleImputer
+lazy from sklearn.linear_model import Ridge
+lazy from sklearn.model_selection import GridSearchCV, KFold, cross_validate
+lazy from sklearn.pipeline import Pipeline, make_pipeline
+lazy from sklearn.preprocessing import (
     FunctionTransformer,
     OneHotEncoder,
     PolynomialFeatures,
@@ -24,6 +24,7 @@ from sklearn.preprocessing import (
 from coursekit.checking.records import exercise
 from helpers.method.datasets import load_housing
 from helpers.method.inputs import Array
+from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.splits import split
 
@@ -31,6 +32,10 @@ from helpers.method.splits import split
 def _refits(X_train: Array, X_val: Array) -> Array:
     scaler = StandardScaler().fit(X_train)
     return scaler.fit_transform(X_val)
+
+
+def _scaled(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
+    return (rows - train.mean(0)) / train.std(0)
 
 
 @exercise(
@@ -57,6 +62,7 @@ def _refits(X_train: Array, X_val: Array) -> Array:
             "Fitting on both parts lets the validation rows leak. Fit on `X_train` alone.",
         ),
     ],
+    others=[lambda t, v: _scaled(t, v).tolist()],
 )
 def scale_validation(X_train: Array, X_val: Array) -> Array:
     scaler = StandardScaler().fit(X_train)
@@ -99,6 +105,7 @@ def scale_validation(X_train: Array, X_val: Array) -> Array:
             "The model was trained on standardised rows, but the new rows reached it unscaled.",
         ),
     ],
+    others=[lambda X, y, new, a: fit_linear(_scaled(X, X), y, a).predict(_scaled(X, new))],
 )
 def scaled_ridge(X_train: Array, y_train: Array, X_new: Array, alpha: float) -> Array:
     pipeline = make_pipeline(StandardScaler(), Ridge(alpha=alpha))
@@ -124,6 +131,7 @@ def scaled_ridge(X_train: Array, y_train: Array, X_new: Array, alpha: float) -> 
         ),
         (lambda: -0.47, "That is the best score. Answer with the `alpha` that earned it."),
     ],
+    others=[np.float64(1)],
 )
 def search() -> float:
     return 1
@@ -152,6 +160,7 @@ NUMBERS = [*PLACE, *AMOUNTS, "median_income"]
         (lambda: "b", "The numbers grow, so the weight that is needed gets smaller, and cheaper."),
         (lambda: "c", "A column's units have no say in whether the intercept is penalised."),
     ],
+    others=["D"],
 )
 def recall() -> str:
     return "d"
@@ -232,6 +241,14 @@ def _predict_flats(pipeline: Pipeline) -> Array:
     return clone(pipeline).fit(FLATS, FLATS["rent"]).predict(NEW_FLATS)
 
 
+def _other_build(numbers: list[str], labels: list[str], alpha: float) -> Any:
+    columns = make_column_transformer(
+        (OneHotEncoder(handle_unknown="ignore", sparse_output=False), labels),
+        (Pipeline([("a", SimpleImputer(strategy="median")), ("b", StandardScaler())]), numbers),
+    )
+    return make_pipeline(columns, Ridge(alpha))
+
+
 @exercise(
     "15-lab-build",
     assess=_assess_build,
@@ -250,6 +267,7 @@ def _predict_flats(pipeline: Pipeline) -> Array:
         (lambda n, c, a: _variant(n, c, 1.0), "default penalty"),
         (lambda n, c, a: _variant(n, [], a), "leaves out the `labels`"),
     ],
+    others=[_other_build],
 )
 def build(numbers: list[str], labels: list[str], alpha: float) -> Pipeline:
     tidy = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
@@ -289,6 +307,17 @@ def _scored_by(scoring: str, sign: int) -> Callable:
     return tune
 
 
+def _other_tune(
+    rows: pd.DataFrame, y: pd.Series, numbers: list[str], labels: list[str], alphas: list[float]
+) -> Any:
+    def score(alpha: Any) -> Any:
+        model = _other_build(numbers, labels, alpha)
+        folds = cross_validate(model, rows, y, cv=3, scoring="neg_mean_squared_error")
+        return np.sqrt(-folds["test_score"]).mean()
+
+    return list(min(((alpha, score(alpha)) for alpha in alphas), key=lambda pair: pair[1]))
+
+
 @exercise(
     "15-lab-tune",
     cases=_tuning_cases,
@@ -316,6 +345,13 @@ def _scored_by(scoring: str, sign: int) -> Callable:
             "That is the mean squared error, with no root. Score by "
             '`"neg_root_mean_squared_error"`.',
         ),
+    ],
+    others=[_other_tune],
+    still_right=[
+        "search = GridSearchCV(build(numbers, labels, alpha=2), {'ridge__alpha': alphas}, "
+        "cv=KFold(3), scoring='neg_root_mean_squared_error')",
+        "search = GridSearchCV(build(numbers, labels, alpha=1), {'ridge__alpha': alphas}, "
+        "cv=3, scoring='neg_root_mean_squared_error')",
     ],
 )
 def tune(
@@ -353,6 +389,19 @@ def _assess_values(answer: Callable) -> tuple[bool, str]:
     return score <= bar, verdict
 
 
+def _other_predict_values(train: pd.DataFrame, new: pd.DataFrame) -> Any:
+    def columns(rows: Any) -> Any:
+        counts = rows[["total_rooms", "population", "households", "median_income"]]
+        return np.log(counts).join(rows[["housing_median_age", "longitude", "latitude"]])
+
+    parts = make_column_transformer(
+        (SplineTransformer(n_knots=30), ["longitude", "latitude"]),
+        remainder=SplineTransformer(n_knots=4),
+    )
+    model = make_pipeline(parts, Ridge(0.01)).fit(columns(train), train["median_house_value"])
+    return model.predict(columns(new)).clip(0, 500_001).tolist()
+
+
 @exercise(
     "15-lab-beat",
     assess=_assess_values,
@@ -368,6 +417,7 @@ def _assess_values(answer: Callable) -> tuple[bool, str]:
         (lambda train, new: np.log1p(np.abs(_plain(train, new))), "not in dollars"),
         (lambda train, new: _plain(train, train), "one number for each"),
     ],
+    others=[_other_predict_values],
 )
 def predict_values(train: pd.DataFrame, new: pd.DataFrame) -> Array:
     place = ["longitude", "latitude"]

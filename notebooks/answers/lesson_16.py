@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,6 +50,7 @@ def _keeps_commas(text: pd.Series) -> pd.Series:
             "the commas.",
         ),
     ],
+    others=[lambda t: t.str.replace(",", "").str.extract(r"([\d.]+)")[0].astype(float).values],
 )
 def to_price(text: pd.Series) -> pd.Series:
     return pd.to_numeric(text.str.replace("$", "").str.replace(",", ""), errors="coerce")
@@ -72,6 +74,7 @@ def to_price(text: pd.Series) -> pd.Series:
             "Last year's sales are already on record, like the neighbours' values in lesson 14.",
         ),
     ],
+    others=["B"],
 )
 def leak() -> str:
     return "b"
@@ -110,6 +113,7 @@ def leak() -> str:
             "That is a percentage. We want a share from 0 to 1.",
         ),
     ],
+    others=[lambda y, low, high: pd.Series(y).between(low, high).mean()],
 )
 def coverage(y: Array, low: Array, high: Array) -> float:
     inside = (low <= y) & (y <= high)
@@ -143,6 +147,7 @@ TARGET = "median_house_value"
             "the two sides.",
         ),
     ],
+    others=["(c)"],
 )
 def recall() -> str:
     return "c"
@@ -196,6 +201,14 @@ def _rise(y: Array, before: Array, after: Array) -> float:
     return rmse(y, after) - rmse(y, before)
 
 
+def _other_reliance(predict: Callable, rows: pd.DataFrame, y: Array, order: Array) -> Any:
+    def error(table: Any) -> Any:
+        return np.sqrt(np.mean((predict(table) - y) ** 2))
+
+    mixed = rows.iloc[order].set_axis(rows.index)
+    return {name: error(rows.assign(**{name: mixed[name]})) - error(rows) for name in rows}
+
+
 @exercise(
     "16-lab-reliance",
     cases=_reliance_cases,
@@ -236,6 +249,12 @@ def _rise(y: Array, before: Array, after: Array) -> float:
             "These are rises in the MAE. Use the RMSE.",
         ),
     ],
+    others=[_other_reliance],
+    still_right=[
+        "before = rmse(predict(rows), y)",
+        "rises[name] = rmse(predict(shuffled), y) - before",
+        "return rises",
+    ],
 )
 def reliance(predict: Callable, rows: pd.DataFrame, y: Array, order: Array) -> pd.Series:
     before = rmse(y, predict(rows))
@@ -256,6 +275,10 @@ def _curve(average: Callable, choose: Callable = lambda rows: rows) -> Callable:
     return lambda predict, rows, name, values: [
         average(predict(choose(rows).assign(**{name: value}))) for value in values
     ]
+
+
+def _other_effect_curve(predict: Callable, rows: pd.DataFrame, name: str, values: list) -> Any:
+    return np.array([predict(rows.assign(**{name: value})) for value in values]).mean(axis=1)
 
 
 @exercise(
@@ -280,6 +303,7 @@ def _curve(average: Callable, choose: Callable = lambda rows: rows) -> Callable:
             '`assign(name=...)` sets a column called "name"; `changed[name] = ...` works.',
         ),
     ],
+    others=[_other_effect_curve],
 )
 def effect_curve(predict: Callable, rows: pd.DataFrame, name: str, values: list) -> list[float]:
     means = []
@@ -312,6 +336,11 @@ def _assess_delivery(answer: Callable) -> tuple[bool, str]:
     return True, found
 
 
+def _other_deliver(history: pd.DataFrame, new: pd.DataFrame) -> Any:
+    known = [*new.dropna(axis=1, how="all"), "median_house_value"]
+    return new.join(fit_table(history[known], known[-1], log=True).predict_range(new, 0.5))
+
+
 @exercise(
     "16-lab-deliver",
     assess=_assess_delivery,
@@ -325,6 +354,7 @@ def _assess_delivery(answer: Callable) -> tuple[bool, str]:
         (lambda history, new: deliver(history, new)["prediction"], "Return a DataFrame"),
         (lambda history, new: deliver(history, new).assign(low=0, high=1e7), "A 50% range"),
     ],
+    others=[_other_deliver],
 )
 def deliver(history: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     unknown = [name for name in new.columns if new[name].isna().all()]

@@ -1,10 +1,13 @@
 """The exercises and the lab of lesson 17."""
 
+from typing import Any
+
 import numpy as np
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.textbook import add_ones
+from helpers.method.toolbox import gradient_descent
 
 
 @exercise(
@@ -21,6 +24,7 @@ from helpers.method.textbook import add_ones
         (lambda: 0.6, "That is the length of the step. Where does it take a weight of 2?"),
         (lambda: -4, "That is a step uphill, as long as the whole slope. Check the sign and rate."),
     ],
+    others=[2 + 0.1 * 6],
 )
 def step() -> float:
     return 2.6
@@ -39,9 +43,15 @@ def step() -> float:
         (lambda: "c", "Each overshoot lands on steeper ground, so the next one is longer still."),
         (lambda: "d", "Squared error has no false dips, and a loss that is stuck would not grow."),
     ],
+    others=["A"],
 )
 def losses() -> str:
     return "a"
+
+
+def _other_original_units(w: Array, means: Array, stds: Array) -> Any:
+    intercept = w[0] - sum(w[1:] * means / stds)
+    return [intercept, *(w[1:] / stds)]
 
 
 @exercise(
@@ -74,6 +84,8 @@ def losses() -> str:
         ),
         (lambda w, m, s: w[1:] / s, "The weights are right. Put the new intercept in front."),
     ],
+    others=[_other_original_units],
+    still_right=["return np.append(w[0] - means @ weights, weights)"],
 )
 def original_units(w: Array, means: Array, stds: Array) -> Array:
     weights = w[1:] / stds
@@ -102,6 +114,7 @@ def _by_training(path: Array, training_errors: Array, validation_errors: Array) 
         (lambda p, t, v: np.min(v), "That is the lowest error. Return the weights that reach it."),
         (lambda p, t, v: p[np.argmax(v)], "These weights have the highest validation error."),
     ],
+    others=[lambda path, own, new: path[list(new).index(min(new))]],
 )
 def stop_early(path: Array, training_errors: Array, validation_errors: Array) -> Array:
     return path[np.argmin(validation_errors)]
@@ -124,6 +137,7 @@ _WIDER = add_ones([[1, 0], [-1, 2], [0, -1], [2, 1], [-2, 1]]), np.array([3.0, -
         (lambda: "b", "The best line passes close to some points and further from others."),
         (lambda: "d", "They are at right angles to the predictions, but not to the targets."),
     ],
+    others=["C"],
 )
 def recall() -> str:
     return "c"
@@ -156,6 +170,8 @@ def recall() -> str:
             "These are averaged over the number of weights. n is the number of rows.",
         ),
     ],
+    others=[lambda A, y, w: np.array([2 * np.mean(c * (A @ w - y)) for c in A.T])],
+    still_right=["return -2 * (A.T @ residuals) / len(A)"],
 )
 def gradient(A: Array, y: Array, w: Array) -> Array:
     residuals = y - A @ w
@@ -199,6 +215,7 @@ def _batches(stop: int, size: int) -> list[slice]:
             "These are the weights one step before the end.",
         ),
     ],
+    others=[lambda A, y, rate, steps: gradient_descent(A[:, 1:], y, rate, steps)[-1]],
 )
 def descend(A: Array, y: Array, rate: float, steps: int) -> Array:
     w = np.zeros(A.shape[1])
@@ -238,6 +255,8 @@ def descend(A: Array, y: Array, rate: float, steps: int) -> Array:
             "The rows left over after the last full batch have had no step.",
         ),
     ],
+    others=[lambda A, y, *settings: gradient_descent(A[:, 1:], y, *settings)[-1]],
+    still_right=["for start in range(0, len(A), size):"],
 )
 def descend_in_batches(A: Array, y: Array, rate: float, epochs: int, size: int) -> Array:
     w = np.zeros(A.shape[1])

@@ -1,6 +1,10 @@
 """The exercises and the lab of lesson 18."""
 
+from typing import Any
+
 import numpy as np
+lazy from sklearn.linear_model import Ridge
+lazy from sklearn.metrics import root_mean_squared_error
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
@@ -28,6 +32,7 @@ from helpers.method.metrics import rmse
         (lambda: 20, "That is the two variances. The predictions also miss by 3 on average."),
         (lambda: 81, "That is the square of the sum. Square each part, and then add."),
     ],
+    others=[(13 - 10) ** 2 + 4 + 16],
 )
 def parts() -> float:
     return 29
@@ -52,6 +57,7 @@ def parts() -> float:
         ),
         (lambda: "d", "Fewer columns can close a gap, but this gap is only 0.2 minutes wide."),
     ],
+    others=["C"],
 )
 def budget() -> str:
     return "c"
@@ -98,6 +104,11 @@ def _own_scales(x: Array, y: Array, x_new: Array, degree: int) -> Array:
             "Those are the predictions for the training points. Predict at `x_new`.",
         ),
     ],
+    others=[lambda x, y, new, degree: np.polyval(np.polyfit(x, y, degree), new)],
+    still_right=[
+        "X = (x / np.abs(x).max()).reshape(-2, 1) ** exponents",
+        "X_new = (x_new / np.abs(x).max()).reshape(-2, 1) ** exponents",
+    ],
 )
 def predict_curve(x: Array, y: Array, x_new: Array, degree: int) -> Array:
     exponents = np.arange(1, degree + 1)
@@ -133,6 +144,7 @@ _WIDER = (
         (lambda: "b", "That is true of every least-squares fit with an intercept, good or bad."),
         (lambda: "c", "That is just the luck of the split. Overfitting favours the training rows."),
     ],
+    others=["D"],
 )
 def recall() -> str:
     return "d"
@@ -140,6 +152,14 @@ def recall() -> str:
 
 def _error(X: Array, y: Array, alpha: float, size: int, rows: Array, targets: Array) -> float:
     return rmse(targets, fit_linear(X[:size], y[:size], alpha).predict(rows))
+
+
+def _other_errors_at(
+    X: Array, y: Array, X_val: Array, y_val: Array, alpha: float, size: int
+) -> Any:
+    model = Ridge(alpha).fit(X[:size], y[:size])
+    pairs = [(X[:size], y[:size]), (X_val, y_val)]
+    return [root_mean_squared_error(target, model.predict(rows)) for rows, target in pairs]
 
 
 @exercise(
@@ -175,6 +195,11 @@ def _error(X: Array, y: Array, alpha: float, size: int, rows: Array, targets: Ar
             "The two errors are right, but in the wrong order.",
         ),
     ],
+    others=[_other_errors_at],
+    still_right=[
+        "return (rmse(model.predict(rows), targets), rmse(y_val, model.predict(X_val)))",
+        "return (rmse(targets, model.predict(rows)), rmse(model.predict(X_val), y_val))",
+    ],
 )
 def errors_at(
     X: Array, y: Array, X_val: Array, y_val: Array, alpha: float, size: int
@@ -182,6 +207,13 @@ def errors_at(
     rows, targets = X[:size], y[:size]
     model = fit_linear(rows, targets, alpha)
     return rmse(targets, model.predict(rows)), rmse(y_val, model.predict(X_val))
+
+
+def _other_errors_by_size(
+    X: Array, y: Array, X_val: Array, y_val: Array, alpha: float, sizes: list[int]
+) -> Any:
+    errors = np.array([_other_errors_at(X, y, X_val, y_val, alpha, size) for size in sizes])
+    return errors[:, 0], errors[:, 1]
 
 
 @exercise(
@@ -203,6 +235,8 @@ def errors_at(
             "validation errors.",
         ),
     ],
+    others=[_other_errors_by_size],
+    still_right=["validation, training = ([], [])"],
 )
 def errors_by_size(
     X: Array, y: Array, X_val: Array, y_val: Array, alpha: float, sizes: list[int]
@@ -217,6 +251,13 @@ def errors_by_size(
 
 def _first_within(sizes: list[int], errors: list[float], limit: float) -> int:
     return sizes[np.argmax(np.array(errors) <= limit)]
+
+
+def _other_rows_needed(sizes: list[int], errors: list[float], slack: float) -> Any:
+    i = len(sizes) - 1
+    while i > 0 and errors[i - 1] <= errors[-1] * (1 + slack):
+        i -= 1
+    return sizes[i]
 
 
 @exercise(
@@ -251,6 +292,7 @@ def _first_within(sizes: list[int], errors: list[float], limit: float) -> int:
             "That is the right position in the list. Return the size that stands there.",
         ),
     ],
+    others=[_other_rows_needed],
 )
 def rows_needed(sizes: list[int], errors: list[float], slack: float) -> int:
     limit = (1 + slack) * errors[-1]

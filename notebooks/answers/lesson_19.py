@@ -1,11 +1,13 @@
 """The exercises and the lab of lesson 19."""
 
+from typing import Any
+
 import numpy as np
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
-from helpers.method.toolbox import soft_threshold
+from helpers.method.toolbox import coordinate_descent, soft_threshold
 
 _SIGNS = np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])
 
@@ -37,6 +39,8 @@ _SIGNS = np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])
             "These keep out one column each. Which single value keeps out them all?",
         ),
     ],
+    others=[lambda Z, y: max(abs(np.mean(column * y)) for column in Z.T)],
+    still_right=["return np.abs(Z.T @ y).max() / len(Z)"],
 )
 def largest_useful_alpha(Z: Array, y: Array) -> float:
     return np.abs(Z.T @ y).max() / len(y)
@@ -66,6 +70,7 @@ def largest_useful_alpha(Z: Array, y: Array) -> float:
             "pair.",
         ),
     ],
+    others=["D"],
 )
 def zero() -> str:
     return "d"
@@ -82,6 +87,11 @@ def _using(best: np.intp, Z: Array, y: Array, fit: Array, score: Array) -> Array
 
 
 _rng = np.random.RandomState(5)
+
+
+def _other_predict_fold(Z: Array, y: Array, fit: Array, score: Array) -> Any:
+    best = max(range(Z.shape[1]), key=lambda j: abs(Z[fit, j] @ y[fit]))
+    return np.polyval(np.polyfit(Z[fit, best], y[fit], 1), Z[score, best])
 
 
 @exercise(
@@ -120,6 +130,7 @@ _rng = np.random.RandomState(5)
             "over.",
         ),
     ],
+    others=[_other_predict_fold],
 )
 def predict_fold(Z: Array, y: Array, fit: Array, score: Array) -> Array:
     best = np.argmax(np.abs(Z[fit].T @ y[fit]))
@@ -156,9 +167,15 @@ _WIDER = (_X - _X.mean(axis=0)) / _X.std(axis=0), _y - _y.mean()
         ),
         (lambda: "d", "An unpenalised intercept makes them add up to zero on any scale."),
     ],
+    others=["A"],
 )
 def recall() -> str:
     return "a"
+
+
+def _other_best_weight(Z: Array, y: Array, w: Array, j: int, alpha: float) -> Any:
+    partial = y - np.delete(Z, j, axis=1) @ np.delete(w, j)
+    return coordinate_descent(Z[:, j], partial, alpha).weights[0]
 
 
 @exercise(
@@ -193,10 +210,23 @@ def recall() -> str:
             "This thresholds the dot product itself. Divide it by the number of rows first.",
         ),
     ],
+    others=[_other_best_weight],
+    still_right=[
+        "partial = y - Z @ w + w[j] / Z[:, j]",
+        "return soft_threshold(partial @ Z[:, j] / len(y), alpha)",
+        "return soft_threshold(Z[:, j] @ partial / len(Z), alpha)",
+    ],
 )
 def best_weight(Z: Array, y: Array, w: Array, j: int, alpha: float) -> float:
     partial = y - Z @ w + w[j] * Z[:, j]
     return soft_threshold(Z[:, j] @ partial / len(y), alpha)
+
+
+def _other_sweep(Z: Array, y: Array, w: Array, alpha: float) -> Any:
+    new = list(w)
+    for j in range(Z.shape[1]):
+        new[j] = _other_best_weight(Z, y, new, j, alpha)
+    return new
 
 
 @exercise(
@@ -222,12 +252,20 @@ def best_weight(Z: Array, y: Array, w: Array, j: int, alpha: float) -> float:
             "This is a sweep from all zeros. Start from the weights that were passed in.",
         ),
     ],
+    others=[_other_sweep],
 )
 def sweep(Z: Array, y: Array, w: Array, alpha: float) -> Array:
     w = w.copy()
     for j in range(len(w)):
         w[j] = best_weight(Z, y, w, j, alpha)
     return w
+
+
+def _other_weight_path(Z: Array, y: Array, alphas: list[float], sweeps: int) -> Any:
+    path = [[0] * Z.shape[1]]
+    for alpha in np.repeat(alphas, sweeps):
+        path.append(_other_sweep(Z, y, path[-1], alpha))
+    return np.array(path[sweeps::sweeps])
 
 
 @exercise(
@@ -255,6 +293,7 @@ def sweep(Z: Array, y: Array, w: Array, alpha: float) -> Array:
             "record copies.",
         ),
     ],
+    others=[_other_weight_path],
 )
 def weight_path(Z: Array, y: Array, alphas: list[float], sweeps: int) -> list[Array]:
     w, path = np.zeros(Z.shape[1]), []

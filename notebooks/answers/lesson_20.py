@@ -1,6 +1,7 @@
 """The exercises and the lab of lesson 20."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 lazy from scipy import stats
@@ -23,6 +24,7 @@ from helpers.method.inputs import Array
         (lambda: 750, "That is how many more are needed. How many does that make in all?"),
         (lambda: 16, "That is the right factor. How many cars does it come to?"),
     ],
+    others=[50 * (0.08 / 0.02) ** 2],
 )
 def rows() -> float:
     return 800
@@ -79,6 +81,7 @@ def _ends(weight: float, standard_error: float, share: float, df: int) -> tuple[
             "1.96 is the multiple for a very large sample. A small one needs Student's t.",
         ),
     ],
+    others=[lambda w, se, n, p: stats.t.interval(0.95, n - (p + 1), w, se)],
 )
 def interval(weight: float, standard_error: float, n: int, p: int) -> tuple[float, float]:
     multiple = stats.t.ppf(0.975, df=n - p - 1)
@@ -110,6 +113,7 @@ def interval(weight: float, standard_error: float, n: int, p: int) -> tuple[floa
             "The interval is for the average effect. Single shops may differ from it by much more.",
         ),
     ],
+    others=["A"],
 )
 def pvalue() -> str:
     return "a"
@@ -184,6 +188,7 @@ def _assess(answer: Callable, sizes: Array) -> tuple[bool, str]:
         (lambda: "b", "That is a validation split. A bootstrap sample is as large as the table."),
         (lambda: "d", "The bootstrap invents no values. It only reuses the rows that we have."),
     ],
+    others=["C"],
 )
 def recall() -> str:
     return "c"
@@ -211,6 +216,8 @@ def recall() -> str:
         ),
         (lambda x, y: slope(y, x), "That is the slope for predicting `x` from `y`."),
     ],
+    others=[lambda x, y: np.polyfit(x, y, 1)[0]],
+    still_right=["return y @ centred / (centred @ centred)"],
 )
 def slope(x: Array, y: Array) -> float:
     centred = x - x.mean()
@@ -220,6 +227,11 @@ def slope(x: Array, y: Array) -> float:
 def _unpaired(x: Array, y: Array, draws: int, seed: int) -> list[float]:
     rng = np.random.RandomState(seed)
     return [slope(rng.choice(x, len(x)), rng.choice(y, len(y))) for _ in range(draws)]
+
+
+def _other_bootstrap_slopes(x: Array, y: Array, draws: int, seed: int) -> Any:
+    samples = np.random.default_rng(seed).integers(len(x), size=(draws, len(x)))
+    return np.array([np.polyfit(x[rows], y[rows], 1)[0] for rows in samples])
 
 
 @exercise(
@@ -236,6 +248,7 @@ def _unpaired(x: Array, y: Array, draws: int, seed: int) -> list[float]:
         (lambda x, y, draws, seed: bootstrap_slopes(x, y, draws, 0), "another seed different ones"),
         (lambda x, y, *rest: bootstrap_slopes(x[:-1], y[:-1], *rest), "Every row needs its chance"),
     ],
+    others=[_other_bootstrap_slopes],
 )
 def bootstrap_slopes(x: Array, y: Array, draws: int, seed: int) -> list[float]:
     rng = np.random.RandomState(seed)
@@ -269,6 +282,7 @@ def bootstrap_slopes(x: Array, y: Array, draws: int, seed: int) -> list[float]:
             "That is the middle 95%, whatever `coverage` is.",
         ),
     ],
+    others=[lambda values, c: np.percentile(values, [50 - 50 * c, 50 + 50 * c])],
 )
 def middle(values: Array, coverage: float) -> tuple[float, float]:
     tail = (1 - coverage) / 2
@@ -279,6 +293,12 @@ def _repeats_lost(x: Array, y: Array, groups: Array, draws: int, seed: int) -> l
     rng, n = np.random.RandomState(seed), groups.max() + 1
     masks = (np.isin(groups, rng.randint(n, size=n)) for _ in range(draws))
     return [slope(x[mask], y[mask]) for mask in masks]
+
+
+def _other_grouped_slopes(x: Array, y: Array, groups: Array, draws: int, seed: int) -> Any:
+    n = groups.max() + 1
+    counts = np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), size=draws)
+    return [np.polyfit(x, y, 1, w=np.sqrt(count[groups]))[0] for count in counts]
 
 
 @exercise(
@@ -303,6 +323,7 @@ def _repeats_lost(x: Array, y: Array, groups: Array, draws: int, seed: int) -> l
             "Every row needs its chance",
         ),
     ],
+    others=[_other_grouped_slopes],
 )
 def grouped_slopes(x: Array, y: Array, groups: Array, draws: int, seed: int) -> list[float]:
     rng = np.random.RandomState(seed)

@@ -1,6 +1,11 @@
 """The exercises and the lab of lesson 21."""
 
+from typing import Any
+
 import numpy as np
+lazy import statsmodels.api as sm
+lazy from sklearn.linear_model import LinearRegression
+lazy from sklearn.metrics import mean_pinball_loss
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
@@ -26,6 +31,7 @@ from helpers.method.textbook import add_ones
         ),
         (lambda: "d", "It has a little leverage and a small residual, so it does very little."),
     ],
+    others=["C"],
 )
 def harm() -> str:
     return "c"
@@ -37,6 +43,11 @@ def _residuals(A: Array, y: Array) -> Array:
 
 def _hat(A: Array) -> Array:
     return A @ np.linalg.pinv(A)
+
+
+def _other_left_out_residuals(A: Array, y: Array) -> Any:
+    fits = [np.linalg.lstsq(np.delete(A, i, 0), np.delete(y, i))[0] for i in range(len(y))]
+    return y - np.sum(A * fits, axis=1)
 
 
 @exercise(
@@ -70,6 +81,8 @@ def _hat(A: Array) -> Array:
             "Every sign is reversed. A residual is actual minus predicted.",
         ),
     ],
+    others=[_other_left_out_residuals],
+    still_right=["return (y - y @ hat) / (1 - np.diag(hat))"],
 )
 def left_out_residuals(A: Array, y: Array) -> Array:
     hat = A @ np.linalg.pinv(A)
@@ -106,6 +119,8 @@ def _backwards(y: Array, y_pred: Array, q: float) -> float:
             "something.",
         ),
     ],
+    others=[lambda y, y_pred, q: mean_pinball_loss(y, y_pred, alpha=q)],
+    still_right=["return np.mean(np.where(e >= 0, q, 1 - q) * np.abs(e))"],
 )
 def pinball(y: Array, y_pred: Array, q: float) -> float:
     e = y - y_pred
@@ -135,6 +150,7 @@ _WIDER = (
             "MAE counts the miss ten times over. What does squaring make of a factor of ten?",
         ),
     ],
+    others=["D"],
 )
 def recall() -> str:
     return "d"
@@ -167,6 +183,7 @@ def recall() -> str:
             "This is 1.345 times the median size. Divide by 0.6745 too.",
         ),
     ],
+    others=[lambda e: 1.345 * sm.robust.mad(e, center=0)],
 )
 def cutoff(residuals: Array) -> float:
     return 1.345 * np.median(np.abs(residuals)) / 0.6745
@@ -196,6 +213,8 @@ def cutoff(residuals: Array) -> float:
             "This deletes the rows beyond the cutoff. Huber's loss keeps a fraction of each.",
         ),
     ],
+    others=[lambda e, c: sm.robust.norms.HuberT(c).weights(e)],
+    still_right=["return c / np.maximum(c, np.abs(residuals))"],
 )
 def trusts(residuals: Array, c: float) -> Array:
     return c / np.maximum(np.abs(residuals), c)
@@ -230,6 +249,8 @@ def trusts(residuals: Array, c: float) -> Array:
             "This is ordinary least squares: the trusts have had no effect.",
         ),
     ],
+    others=[lambda A, y, t: LinearRegression(fit_intercept=False).fit(A, y, t).coef_],
+    still_right=["return np.linalg.lstsq(root.reshape(-2, 1) * A, root * y)[0]"],
 )
 def weighted_fit(A: Array, y: Array, trust: Array) -> Array:
     root = np.sqrt(trust)
@@ -242,6 +263,12 @@ def _first_cutoff_kept(A: Array, y: Array, rounds: int) -> Array:
     for _ in range(rounds):
         w = weighted_fit(A, y, trusts(y - A @ w, c))
     return w
+
+
+def _other_huber_fit(A: Array, y: Array, rounds: int) -> Any:
+    if rounds == 0:
+        return sm.OLS(y, A).fit().params
+    return sm.RLM(y, A).fit(maxiter=rounds + 1, tol=0).params
 
 
 @exercise(
@@ -270,6 +297,8 @@ def _first_cutoff_kept(A: Array, y: Array, rounds: int) -> Array:
             "round.",
         ),
     ],
+    others=[_other_huber_fit],
+    still_right=["residuals = A @ w - y"],
 )
 def huber_fit(A: Array, y: Array, rounds: int) -> Array:
     w = np.linalg.lstsq(A, y)[0]

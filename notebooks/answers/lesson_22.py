@@ -1,12 +1,15 @@
 """The exercises and the lab of lesson 22."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+lazy from sklearn.ensemble import GradientBoostingRegressor
 lazy from sklearn.tree import DecisionTreeRegressor
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
+from helpers.method.toolbox import cut_losses
 
 
 @exercise(
@@ -26,6 +29,7 @@ from helpers.method.inputs import Array
             "That lies on a line between the two neighbours. A tree is flat within a leaf.",
         ),
     ],
+    others=[np.mean([10, 20, 60])],
 )
 def leaf() -> float:
     return 30
@@ -50,6 +54,11 @@ def _fitting(aim: Callable[[Array, Array], Array]) -> Callable:
         return predictions
 
     return boosted
+
+
+def _other_boost(X: Array, y: Array, rate: float, rounds: int) -> Any:
+    model = GradientBoostingRegressor(learning_rate=rate, n_estimators=rounds, max_depth=1)
+    return model.fit(X, y).predict(X)
 
 
 @exercise(
@@ -77,6 +86,8 @@ def _fitting(aim: Callable[[Array, Array], Array]) -> Callable:
             "time.",
         ),
     ],
+    others=[_other_boost],
+    still_right=["predictions = np.full(len(X), y.mean())"],
 )
 def boost(X: Array, y: Array, rate: float, rounds: int) -> Array:
     predictions = np.full(len(y), y.mean())
@@ -108,6 +119,7 @@ def boost(X: Array, y: Array, rate: float, rounds: int) -> Array:
             "Any number is on one side of a threshold or the other. It answers, with no warning.",
         ),
     ],
+    others=["D"],
 )
 def future() -> str:
     return "d"
@@ -139,6 +151,7 @@ _WIDER = (
             "That is the noise, the third part of the error, which is the same for every model.",
         ),
     ],
+    others=["A"],
 )
 def recall() -> str:
     return "a"
@@ -171,6 +184,13 @@ def recall() -> str:
             "That is the mean of the squares. Return their sum.",
         ),
     ],
+    others=[lambda x, y, t: sum(m.sum() * y[m].var() for m in (x <= t, x > t))],
+    still_right=[
+        "right, left = (y[x <= threshold], y[x > threshold])",
+        "left, right = (y[x > threshold], y[x <= threshold])",
+        "return np.sum((left.mean() - left) ** 2) + np.sum((right - right.mean()) ** 2)",
+        "return np.sum((left - left.mean()) ** 2) + np.sum((right.mean() - right) ** 2)",
+    ],
 )
 def split_loss(x: Array, y: Array, threshold: float) -> float:
     left, right = y[x <= threshold], y[x > threshold]
@@ -185,6 +205,12 @@ def _lower_neighbour(X: Array, y: Array) -> tuple[int, float]:
 def _last_of_ties(X: Array, y: Array) -> tuple[int, float]:
     column, threshold = best_split(-X[:, ::-1], y)
     return X.shape[1] - 1 - column, -threshold
+
+
+def _other_best_split(X: Array, y: Array) -> Any:
+    losses = [cut_losses(column, y) for column in X.T]
+    column = np.nanargmin([loss.min() for loss in losses])
+    return column, losses[column].idxmin()
 
 
 @exercise(
@@ -211,6 +237,7 @@ def _last_of_ties(X: Array, y: Array) -> tuple[int, float]:
         (_last_of_ties, "Of two equally good splits, this is the later one. Keep the first."),
         (lambda X, y: best_split(X, y)[::-1], "Both are right, but the column should come first."),
     ],
+    others=[_other_best_split],
 )
 def best_split(X: Array, y: Array) -> tuple[int, float]:
     tried = []
@@ -219,6 +246,10 @@ def best_split(X: Array, y: Array) -> tuple[int, float]:
         for threshold in (values[:-1] + values[1:]) / 2:
             tried.append((split_loss(X[:, column], y, threshold), column, threshold))
     return min(tried)[1:]
+
+
+def _other_tree_predict(X: Array, y: Array, row: Array, depth: int) -> Any:
+    return DecisionTreeRegressor(max_depth=depth, random_state=0).fit(X, y).predict([row])[0]
 
 
 @exercise(
@@ -256,6 +287,8 @@ def best_split(X: Array, y: Array) -> tuple[int, float]:
             "This goes left at every split. Keep the side that `row` is on.",
         ),
     ],
+    others=[_other_tree_predict],
+    still_right=["left = X[:, column] < threshold"],
 )
 def tree_predict(X: Array, y: Array, row: Array, depth: int) -> float:
     for _ in range(depth):

@@ -1,13 +1,13 @@
 """Put answers into a few words: their form, their values and where they differ."""
 
 from collections.abc import Mapping
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from coursekit.checking.answers import Difference, opened
+from coursekit.checking.answers import ARRAYS, Difference, opened
 from helpers.method.notes import count
 
 MOST_ITEMS = 12
@@ -72,6 +72,30 @@ def wrong_shape(got: Any, expected: Any, name: str = "The result") -> str:
     if shape(got) != shape(expected):
         return f"{name} should be {shape(expected)}, but yours is {shape(got)}."
     return ""
+
+
+def wrong_type(got: Any, expected: Any, name: str = "the result") -> str:
+    """Say how a result with the right values is stored, if that differs from the expected one."""
+    if isinstance(expected, tuple) and isinstance(got, tuple | list):
+        pairs = enumerate(zip(got, expected, strict=True), start=1)
+        faults = (wrong_type(*pair, f"part {i} of the result") for i, pair in pairs)
+        return " ".join(filter(None, faults))
+    yours, ours = _storage(got), _storage(expected)
+    if yours != ours:
+        return f"Make {name} {ours}. Yours is {yours}."
+    if isinstance(expected, pd.Series | pd.DataFrame) and not got.index.equals(expected.index):
+        return f"Label the rows `{preview(expected.index)}`. Yours are `{preview(got.index)}`."
+    return ""
+
+
+def _storage(value: Any) -> str:
+    if isinstance(value, Real):
+        return "an `int`" if isinstance(value, Integral) else "a `float`"
+    if not isinstance(value, ARRAYS):
+        return f"a `{type(value).__name__}`"
+    kind = "a NumPy array" if isinstance(value, np.ndarray) else f"a pandas {type(value).__name__}"
+    holds = {"f": "floats", "i": "integers", "b": "True and False"}
+    return f"{kind} of {holds.get(np.asarray(value).dtype.kind, 'text or mixed types')}"
 
 
 def _wrong_labels(got: Any, expected: Any, name: str, noun: str) -> str:

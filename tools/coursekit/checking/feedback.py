@@ -19,6 +19,7 @@ from coursekit.source import display_bundle, plain_source
 HEADINGS = {
     judging.CORRECT: ("✓ Correct", "#009E73"),
     judging.NOT_STARTED: ("○ Not started", "#888888"),
+    judging.EARLIER_STEP: ("○ An earlier step first", "#888888"),
     judging.ERROR: ("✗ Error", "#D55E00"),
     judging.WRONG_SHAPE: ("✗ Wrong shape", "#D55E00"),
     judging.MISTAKE: ("✗ A common mistake", "#D55E00"),

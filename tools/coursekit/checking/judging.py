@@ -1,26 +1,31 @@
 """Work out what, if anything, is wrong with a learner's answer."""
 
-import inspect
 import re
-import time
 import traceback
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from inspect import isfunction, signature
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from coursekit.checking import advice, running
 from coursekit.checking.answers import difference, numbers_in, plain, same
-from coursekit.checking.describing import comparison, preview, shape, wrong_shape
+from coursekit.checking.describing import comparison, preview, shape, wrong_shape, wrong_type
 from coursekit.checking.records import Exercise
 from coursekit.checking.running import Run, TooSlow, run
+from coursekit.checking.steps import calling, lab_of, used_by
+from coursekit.checking.trials import Trial, trials, written
 from coursekit.source import same_code
 
 CORRECT, NOT_STARTED, ERROR = "correct", "not started", "error"
 WRONG_SHAPE, MISTAKE, MISMATCH = "wrong shape", "known mistake", "mismatch"
+EARLIER_STEP = "earlier step"
+
+_PASSED: dict[Exercise, list] = {}
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,10 @@ class Verdict:
     status: str
     message: str
     evidence: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.status == CORRECT
 
 
 class _Settled(BaseException):
@@ -47,28 +56,89 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         return Verdict(
             WRONG_SHAPE, f"Pass the function itself, `{name}`, with no brackets after it."
         )
+    if blocked := _earlier_fault(exercise, answer):
+        return blocked
+    verdict = _judge_function(exercise, answer)
+    if not verdict.passed:
+        return _earlier_type(exercise, answer) or verdict
+    if misfit := _later_fault(exercise, answer):
+        return misfit
+    _PASSED[exercise] = _parts(answer)
+    return verdict
+
+
+def _judge_function(exercise: Exercise, answer: Callable) -> Verdict:
+    attempt = cache(lambda trial: _attempt(answer, trial.case, trial.seconds_allowed))
     try:
-        runs = [
-            _attempt(answer, case, running.seconds_allowed(case) + 20 * ours)
-            for case, (_, ours) in zip(exercise.loaded_cases, _expected(exercise), strict=True)
-        ]
-        verdict = diagnose(exercise, runs, answer)
-        if exercise.assess and verdict.status == CORRECT:
-            return _assess(exercise, lambda *case: _result(answer, case))
+        verdict = _diagnose(exercise, trials(exercise), attempt, answer)
+        if exercise.assess and verdict.passed:
+            return _assess_function(exercise, answer)
         return verdict
     except _Settled as settled:
         return settled.args[0]
 
 
-@lru_cache(maxsize=16)
-def _expected(exercise: Exercise) -> list[tuple[Run, float]]:
-    """Return our result for each case, and the seconds that it took."""
-    found = []
-    for case in exercise.loaded_cases:
-        start = time.perf_counter()
-        result = run(exercise.solution, case)
-        found.append((result, time.perf_counter() - start))
-    return found
+def _parts(answer: Callable) -> list:
+    """Return a function and those that it calls. A verdict stands until one is redefined."""
+    return [answer, *(used for _, used in sorted(used_by(answer).items()) if isfunction(used))]
+
+
+def _earlier_steps(exercise: Exercise, answer: Callable) -> Iterator[tuple[int, Exercise, Any]]:
+    """Yield each earlier step that an answer calls: its number, record and the learner's code."""
+    used = used_by(answer)
+    for number, step in enumerate(takewhile(lambda s: s is not exercise, lab_of(exercise)), 1):
+        if (theirs := used.get(step.solution.__name__, step.solution)) is not step.solution:
+            yield number, step, theirs
+
+
+def _earlier_fault(exercise: Exercise, answer: Callable) -> Verdict | None:
+    for number, step, theirs in _earlier_steps(exercise, answer):
+        if not callable(theirs):
+            state = "but that name does not hold a function now. Run that step's cell"
+        elif (
+            _PASSED.get(step) == _parts(theirs) or (status := judge(step, theirs).status) == CORRECT
+        ):
+            continue
+        elif status == NOT_STARTED:
+            state = "which is not filled in yet. Finish that step and run its cell"
+        else:
+            state = "which does not pass its own check yet. Mend that step and run its cell"
+        uses = f"This step uses `{step.solution.__name__}` from step {number}"
+        return Verdict(EARLIER_STEP, f"{uses}, {state}. Then run this one again.")
+    return None
+
+
+def _earlier_type(exercise: Exercise, answer: Callable) -> Verdict | None:
+    """Find an earlier step with right values, if this one works with ours but not with it."""
+    for number, step, theirs in _earlier_steps(exercise, answer):
+        name = step.solution.__name__
+        types = _types(step, theirs)
+        if types and _judge_function(exercise, calling(answer, name, step.solution)).passed:
+            message = f"This step works with our `{name}`, but not with yours, from step {number}."
+            return Verdict(EARLIER_STEP, f"{message} {types}")
+    return None
+
+
+def _later_fault(exercise: Exercise, answer: Callable) -> Verdict | None:
+    """Try a step with right values, in a type that is not ours, inside our later steps."""
+    name = exercise.solution.__name__
+    for number, step in enumerate(lab_of(exercise), 1):
+        needed = step is not exercise and name in used_by(step.solution)
+        types = needed and _types(exercise, answer)
+        if types and not _works(step, calling(step.solution, name, answer)):
+            message = f"The values are right, but step {number} could not use them as they are."
+            return Verdict(WRONG_SHAPE, f"{message} {types}")
+    return None
+
+
+def _types(exercise: Exercise, answer: Callable) -> str:
+    for trial in trials(exercise)[:1]:
+        return wrong_type(run(answer, trial.case).value, trial.right.value)
+    return ""
+
+
+def _works(exercise: Exercise, answer: Callable) -> bool:
+    return all(t.accepts(run(answer, t.case, t.seconds_allowed)) for t in trials(exercise)[:8])
 
 
 def _attempt(answer: Callable, case: tuple, seconds: float) -> Run:
@@ -81,17 +151,24 @@ def _attempt(answer: Callable, case: tuple, seconds: float) -> Run:
     return attempt
 
 
-def _result(answer: Callable, case: tuple) -> Any:
-    """Return the result of a call made by an assessment, if it has one that can be scored."""
-    attempt = _attempt(answer, case, running.SECONDS_FOR_REAL_DATA)
-    if attempt.error is not None:
-        evidence = failure(attempt.error, answer)
-        raise _Settled(Verdict(ERROR, advice.on_error(attempt.error), evidence))
-    if attempt.value is None:
-        raise _Settled(Verdict(MISTAKE, advice.NO_RETURN))
-    if attempt.changed_input:
-        raise _Settled(Verdict(MISTAKE, advice.CHANGED_INPUT))
-    return attempt.value
+def _assess_function(exercise: Exercise, answer: Callable) -> Verdict:
+    """Let an assessment call the answer, but show it only the results that can be scored."""
+    warned = []
+
+    def result(*case: Any) -> Any:
+        attempt = _attempt(answer, case, running.SECONDS_FOR_REAL_DATA)
+        warned.append(attempt.warning)
+        if attempt.error is not None:
+            evidence = f"{attempt.warning}\n{failure(attempt.error, answer)}".strip()
+            raise _Settled(Verdict(ERROR, advice.on_error(attempt.error), evidence))
+        if attempt.value is None:
+            raise _Settled(Verdict(MISTAKE, advice.NO_RETURN))
+        if attempt.changed_input:
+            raise _Settled(Verdict(MISTAKE, advice.CHANGED_INPUT))
+        return attempt.value
+
+    verdict = _assess(exercise, result)
+    return replace(verdict, evidence=warned[-1]) if verdict.status == MISMATCH else verdict
 
 
 def _assess(exercise: Exercise, answer: Any) -> Verdict:
@@ -104,54 +181,65 @@ def _assess(exercise: Exercise, answer: Any) -> Verdict:
     return Verdict(CORRECT, f"{message} {exercise.why}") if passed else Verdict(MISMATCH, message)
 
 
-def diagnose(exercise: Exercise, runs: list[Run], answer: Any = None) -> Verdict:
-    """Return the verdict on a run for each case. The answer that gave them need not be at hand."""
-    cases, right = exercise.loaded_cases, [result for result, _ in _expected(exercise)]
-    wrong = [i for i, r in enumerate(runs) if not r.matches(right[i], exercise.tolerance)]
-    if wrong and any(_behaves_like(other, runs, exercise) for other in exercise.also):
-        wrong = []
-    changed = [i for i, attempt in enumerate(runs) if attempt.changed_input]
-    if not wrong and not changed:
+def diagnose(exercise: Exercise, runs: list[Run]) -> Verdict:
+    """Return the verdict on a run for each written case, whose code need not be at hand."""
+    attempts = dict(zip(written(exercise), runs, strict=True))
+    return _diagnose(exercise, list(attempts), attempts.__getitem__, None)
+
+
+def _diagnose(
+    exercise: Exercise, tried: list[Trial], attempt: Callable[[Trial], Run], answer: Any
+) -> Verdict:
+    def failures() -> Iterator[Trial]:
+        return (trial for trial in tried if not trial.accepts(attempt(trial)))
+
+    def behaves_like(function: Callable, first: Trial) -> bool:
+        others = (trial for trial in tried if trial is not first)
+        return all(_agree(attempt(t), run(function, t.case), t.tolerance) for t in [first, *others])
+
+    wrong = next(failures(), None)
+    if wrong is None or any(behaves_like(other, wrong) for other in exercise.also):
+        if changed := next((trial for trial in tried if attempt(trial).changed_input), None):
+            return Verdict(
+                MISTAKE, advice.CHANGED_INPUT, _evidence(changed, attempt(changed), answer)
+            )
         return Verdict(CORRECT, exercise.why)
 
-    first = (wrong or changed)[0]
-    attempt, expected = runs[first], right[first].value
-    evidence = _evidence(exercise, cases[first], attempt, expected, answer)
+    got, evidence = attempt(wrong), _evidence(wrong, attempt(wrong), answer)
     if exercise.starter and same_code(answer, exercise.starter):
         message = "The bug is still there. Edit the function to fix it."
         return Verdict(NOT_STARTED, message, evidence)
-    if not wrong:
-        return Verdict(MISTAKE, advice.CHANGED_INPUT, evidence)
-    if attempt.error is not None:
-        return Verdict(ERROR, advice.on_error(attempt.error), evidence)
-    if attempt.value is None:
+    if got.error is not None:
+        return Verdict(ERROR, advice.on_error(got.error), evidence)
+    if got.value is None:
         return Verdict(MISTAKE, advice.NO_RETURN, evidence)
-    if any(_is_telling(runs[i].value) for i in wrong):
+    if exercise.verify:
+        return Verdict(MISMATCH, wrong.fault(got), evidence)
+    if telling := next((trial for trial in failures() if _is_telling(attempt(trial).value)), None):
         for mistake, diagnosis in exercise.mistakes:
-            if _behaves_like(mistake, runs, exercise):
+            if behaves_like(mistake, telling):
                 return Verdict(MISTAKE, diagnosis, evidence)
-    if form := wrong_shape(attempt.value, expected):
+    if form := wrong_shape(got.value, wrong.right.value):
         return Verdict(WRONG_SHAPE, form, evidence)
-    if remark := advice.on_values(attempt.value, expected, cases[first]):
+    if remark := advice.on_values(got.value, wrong.right.value, wrong.case):
         return Verdict(MISMATCH, remark, evidence)
-    if _all_alike(runs) and not _all_alike(right):
+    ignored = all(attempt(trial).matches(got, 0) for trial in tried)
+    if ignored and not all(trial.right.matches(wrong.right, 0) for trial in tried):
         return Verdict(MISTAKE, advice.IGNORED_INPUT, evidence)
     return Verdict(MISMATCH, advice.DIFFERENT, evidence)
 
 
+def _agree(first: Run, second: Run, tolerance: float) -> bool:
+    """Tell whether two runs could come from the same code."""
+    if first.error is not None:
+        return type(first.error) is type(second.error)
+    return first.matches(second, tolerance)
+
+
 def _is_telling(value: Any) -> bool:
-    """Tell whether a result says anything of the code behind it. Any slip can end in all NaN."""
+    """Tell whether a result says anything of its code. Any slip can end in nothing, or all NaN."""
     numbers = numbers_in(value)
-    return len(numbers) == 0 or bool(np.isfinite(numbers).any())
-
-
-def _all_alike(runs: list[Run]) -> bool:
-    return all(other.matches(runs[0], 0) for other in runs[1:])
-
-
-def _behaves_like(function: Callable, runs: list[Run], exercise: Exercise) -> bool:
-    pairs = zip(runs, exercise.loaded_cases, strict=True)
-    return all(r.matches(run(function, case), exercise.tolerance) for r, case in pairs)
+    return bool(np.isfinite(numbers).any()) if len(numbers) else plain(value) not in (None, [], {})
 
 
 def _judge_value(exercise: Exercise, answer: Any) -> Verdict:
@@ -177,17 +265,20 @@ def _judge_value(exercise: Exercise, answer: Any) -> Verdict:
     return Verdict(MISMATCH, advice.NOT_IT, evidence)
 
 
-def _evidence(exercise: Exercise, case: tuple, attempt: Run, expected: Any, answer: Any) -> str:
-    names = inspect.signature(exercise.solution).parameters
-    lines = [f"{name} = {preview(value)}" for name, value in zip(names, case, strict=False)]
+def _evidence(trial: Trial, attempt: Run, answer: Any) -> str:
+    names = signature(trial.exercise.solution).parameters
+    lines = [f"{name} = {preview(value)}" for name, value in zip(names, trial.case, strict=False)]
+    expected = trial.right.value
     if attempt.error is not None:
         lines += [f"Expected: {preview(expected)}", failure(attempt.error, answer)]
-        return "\n".join(lines)
-    found = difference(attempt.value, expected, exercise.tolerance)
-    lines += comparison(attempt.value, expected, found)
+    elif trial.exercise.verify:
+        lines.append(f"Got: {preview(attempt.value)}")
+    else:
+        found = difference(attempt.value, expected, trial.tolerance)
+        lines += comparison(attempt.value, expected, found)
     if attempt.changed_input:
         lines.append("The input was different after the call.")
-    return "\n".join(lines)
+    return "\n".join(filter(None, [trial.title, *lines, attempt.warning]))
 
 
 def failure(error: BaseException, answer: Any) -> str:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from coursekit import answers
 
 
@@ -25,10 +27,18 @@ class Exercise:
         mistakes: Known wrong solutions, each with its diagnosis.
         cases: The arguments to try a function on. The first should be easy to follow by hand.
             Cases that need data are given as a function that returns them.
-        assess: For a task with many right results, a function that tries the learner's answer
-            and returns whether it passed, and a message.
+        generate: Makes more arguments from a seeded generator and a size, ``(rng, n)``. It
+            returns None to reject a draw, such as one with a tie that the task leaves open.
+        sizes: The size of each generated input.
+        real: Returns the arguments that the lab's real data gives.
+        verify: For a task with many right results, says what is wrong with one, given the result
+            and then the arguments. It takes the place of comparing with the solution's.
+        assess: Tries the learner's answer in a way of its own, once any inputs have passed, and
+            returns whether it passed, and a message.
         starter: For a find-the-bug exercise, the faulty function that the lesson shows.
         also: Other correct functions, whose results differ by a convention.
+        others: For the tests, right answers that are written differently from the solution.
+        still_right: For the tests, the changed lines that leave the solution right.
         tolerance: The relative difference within which two numbers count as equal.
         points: What a homework question is worth.
         lesson: The number of the lesson to revisit, for a homework question.
@@ -46,6 +56,12 @@ class Exercise:
     tolerance: float = 1e-7
     points: float = 1
     lesson: str = ""
+    generate: Callable[[np.random.Generator, int], tuple | None] | None = None
+    sizes: Sequence[int] = (3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 9, 10, 11, 12, 17, 26, 40)
+    real: Callable[[], tuple] | None = None
+    verify: Callable[..., str] | None = None
+    others: Sequence[Any] = ()
+    still_right: Sequence[str] = ()
 
     @property
     def is_question(self) -> bool:
@@ -80,8 +96,7 @@ def exercises(prefix: str = "") -> dict[str, Exercise]:
     The prefix picks a lesson (``"07"``), a homework (``"h1"``) or every homework (``"h"``).
     With none, the exercises are those of every lesson.
     """
-    homework = prefix.startswith("h")
-    wanted = f"homework_{prefix[1:]}" if homework else f"lesson_{prefix}"
+    wanted = f"homework_{prefix[1:2]}" if prefix.startswith("h") else f"lesson_{prefix[:2]}"
     for module in pkgutil.iter_modules(answers.__path__):
         if module.name.startswith(wanted):
             importlib.import_module(f"{answers.__name__}.{module.name}")

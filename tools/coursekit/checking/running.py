@@ -6,7 +6,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coursekit.checking.answers import ARRAYS, same
+from coursekit.checking.answers import same
 
 SECONDS_FOR_A_FEW_ROWS, SECONDS_FOR_REAL_DATA = 3.0, 30.0
 
@@ -30,6 +30,7 @@ class Run:
     value: Any = None
     error: BaseException | None = None
     changed_input: bool = False
+    warning: str = ""
 
     def matches(self, other: Run, tolerance: float) -> bool:
         """Tell whether both gave the same result. Two errors say nothing about each other."""
@@ -37,20 +38,18 @@ class Run:
         return finished and same(self.value, other.value, tolerance)
 
 
-def seconds_allowed(case: tuple) -> float:
-    large = any(isinstance(value, ARRAYS) and len(value) > 30 for value in case)
-    return SECONDS_FOR_REAL_DATA if large else SECONDS_FOR_A_FEW_ROWS
-
-
 def run(function: Callable, case: tuple, seconds: float | None = None) -> Run:
     """Call the function on a copy of the case's arguments, for at most so many seconds."""
-    arguments = deepcopy(case)
-    try:
-        with warnings.catch_warnings(action="ignore"), _time_limit(seconds):
-            value = _drawn_out(function(*arguments))
-    except (Exception, SystemExit, TooSlow) as error:
-        return Run(error=error)
-    return Run(value, changed_input=not all(map(_unchanged, arguments, case, strict=True)))
+    arguments, value, error = deepcopy(case), None, None
+    with warnings.catch_warnings(record=True, action="ignore") as caught:
+        warnings.simplefilter("default", RuntimeWarning)  # NumPy's kind.
+        try:
+            with _time_limit(seconds) if seconds else nullcontext():
+                value = _drawn_out(function(*arguments))
+        except (Exception, SystemExit, TooSlow) as raised:
+            error = raised
+    changed = error is None and not all(map(_unchanged, arguments, case, strict=True))
+    return Run(value, error, changed, f"RuntimeWarning: {caught[0].message}" if caught else "")
 
 
 def _drawn_out(value: Any) -> Any:
@@ -67,7 +66,7 @@ def _unchanged(now: Any, before: Any) -> bool:
 
 
 @contextmanager
-def _time_limit(seconds: float | None) -> Iterator[None]:
+def _time_limit(seconds: float) -> Iterator[None]:
     """Raise TooSlow in this thread after a while. An alarm signal would not work on Windows."""
     thread, finished = threading.get_ident(), threading.Event()
     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc

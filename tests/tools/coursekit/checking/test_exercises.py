@@ -18,7 +18,6 @@ from coursekit.checking.records import Exercise, exercises
 from coursekit.commands.copies import lessons
 from coursekit.commands.saved import verdicts
 from helpers import LinearModel, add_ones, check, hint, solution
-from tests.support.other_answers import OTHER_ANSWERS
 
 ALL = exercises()
 every_exercise = pytest.mark.parametrize("exercise", ALL.values(), ids=ALL)
@@ -41,7 +40,10 @@ def shown(monkeypatch):
 @every_exercise
 def test_the_solution_and_a_different_answer_both_pass(exercise):
     assert judge(exercise, answer_from(exercise, exercise.solution)).status == "correct"
-    assert judge(exercise, OTHER_ANSWERS[exercise.name]).status == "correct"
+    assert exercise.others, "Give a differently written right answer."
+    for other in exercise.others:
+        verdict = judge(exercise, other)
+        assert verdict.status == "correct", verdict
 
 
 @every_exercise

@@ -6,7 +6,6 @@ from coursekit.checking.judging import judge
 from coursekit.checking.records import exercises
 from coursekit.checking.running import run
 from tests.support.mutants import mutants
-from tests.support.other_answers import STILL_RIGHT
 
 # A task that is only assessed has many right answers, so its mutants may pass.
 WITH_CASES = {name: one for name, one in (exercises() | exercises("h")).items() if one.cases}
@@ -24,10 +23,10 @@ def test_no_wrong_mutant_passes(name):
     assert candidates
     passing = []
     for line, mutant in candidates.items():
-        if line in STILL_RIGHT.get(name, []):
+        if line in exercise.still_right:
             continue
         attempt = run(mutant, first, seconds=1)  # Most fail here, which saves time.
         plausible = any(attempt.matches(other, exercise.tolerance) for other in right)
         if plausible and judge(exercise, mutant).status == "correct":
             passing.append(line)
-    assert not passing, "Add a case that tells these apart, or list them in STILL_RIGHT."
+    assert not passing, "Generate inputs that tell these apart, or list them in `still_right`."
