@@ -36,14 +36,29 @@ def pytest_sessionstart() -> None:
     os.environ["WORKBOOK_OFFLINE"] = "1"
 
 
+def pytest_xdist_setupnodes() -> None:
+    """Give each worker and its kernels one thread, so that they do not fight for the cores."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """On practice data, run every cell but make no comparison with real figures."""
+    """Keep a notebook's cells in one process. On practice data, compare with no real figure."""
     for item in items:
         for mark in item.iter_markers("real_data"):
             if reason := next(filter(None, map(why_absent, mark.args)), ""):
                 item.add_marker(pytest.mark.skip(reason=reason))
-        if item.path.suffix == ".ipynb" and lacks_data(item.path):
-            item.options["check"] = False
+        if item.path.suffix == ".ipynb":
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+            if lacks_data(item.path):
+                item.options["check"] = False
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """Leave a lesson whose data is absent to test_lessons_solved.py, which simulates it anyway."""
+    if collection_path.match("notebooks/*.ipynb") and lacks_data(collection_path):
+        return True
+    return None
 
 
 @cache
