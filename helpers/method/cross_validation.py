@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 
 from helpers.method.inputs import Array, Matrix, as_penalties, as_problem, require_finite
 from helpers.method.linear import LinearModel, fit_linear
 from helpers.method.solver import gram, qr
+from helpers.method.solver.ridge import left_out_residuals, solve_ridge
 from helpers.method.splits import Positions, as_folds
 
 
@@ -38,7 +38,7 @@ def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) 
     n, p = X.shape
     y = y - np.median(y)
     shift = gram.choose_shift(X)
-    total = gram.moments(X, y, shift) if p < n else None
+    total = gram.products(X, y, shift) if p < n else None
     if total is None:
         require_finite(X, "X")
     for fit, score in as_folds(folds, n):
@@ -47,10 +47,10 @@ def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) 
             uses = np.bincount(fit, minlength=n)
             if uses.max() == 1 and 2 * len(fit) >= n:
                 rest = np.flatnonzero(uses == 0)
-                before, sums = total, total - gram.moments(_take(X, rest), y[rest], shift)
+                before, sums = total, total - gram.products(_take(X, rest), y[rest], shift)
             else:
-                before = sums = gram.moments(_take(X, fit), y[fit], shift)
-            matrix, right, x_mean, y_mean = gram.centre(sums)
+                before = sums = gram.products(_take(X, fit), y[fit], shift)
+            matrix, right, _, _, x_mean, y_mean = gram.centre(sums)
             weights = gram.solve_path(matrix, right, alphas, before.diagonal()[:-2], gram.USABLE)
             intercepts = y_mean - (shift + x_mean) @ weights
         else:
@@ -66,38 +66,38 @@ class Ridges:
 
     def __init__(self, X: Matrix, y: Array) -> None:
         self.X, self.y = X, y
-        sums = gram.moments(X, y - y.mean(), np.zeros(X.shape[1]))
-        self.matrix, self.right, self.means, _ = gram.centre(sums)
+        sums = gram.products(X, y - y.mean(), np.zeros(X.shape[1]))
+        self.matrix, self.right, _, _, self.means, _ = gram.centre(sums)
 
     def at(self, alpha: float) -> LinearModel:
         """Return the fit at one penalty."""
-        system = self.matrix.copy()
-        system.flat[:: len(system) + 1] += alpha
         try:
-            factor = scipy.linalg.cho_factor(system.T, True, overwrite_a=True, check_finite=False)
+            weights = solve_ridge(self.matrix, self.right, alpha).weights
         except np.linalg.LinAlgError:  # The penalty is so small that it was lost in rounding.
             return fit_linear(self.X, self.y, alpha)
-        weights = scipy.linalg.cho_solve(factor, self.right, check_finite=False)
         return LinearModel(float(self.y.mean() - self.means @ weights), weights)
 
-    def leave_one_out(self, alphas: Array) -> Array:
+    def leave_one_out(self, alphas: Array, records: Array | None = None) -> Array:
         """Predict each row from all the others, with a column of predictions for each penalty.
 
-        No refitting is needed. A row's leverage h is the share of its fitted value that comes from
-        its own target, and leaving the row out turns its residual e into e / (1 - h).
+        Rows with the same number in ``records`` are copies, and are left out together.
         """
         n, y = len(self.y), self.y[:, None]
         values, vectors = np.linalg.eigh(self.matrix)
         shrink = 1 / (np.maximum(values, 0)[:, None] + alphas)
-        weights, middle = (self.right @ vectors)[:, None] * shrink, self.means @ vectors
-        predictions = np.empty((n, len(alphas)))
+        weights = vectors @ ((self.right @ vectors)[:, None] * shrink)
+        residuals = y - y.mean() - (self.X @ weights - self.means @ weights)
+        # Leverages take most of the time, and need few digits unless a penalty is minute.
+        precision = np.float32 if self.X.size > 100_000 and alphas.min() >= 1e-3 else float
+        middle = (self.means @ vectors).astype(precision)
+        vectors, shrink = vectors.astype(precision, order="C"), shrink.astype(precision)
+        leverage = np.empty_like(residuals)
         for rows in np.array_split(np.arange(n), n // 1024 + 1):
-            rotated = _take(self.X, rows) @ vectors
+            rotated = _take(self.X, rows).astype(precision) @ vectors
             rotated -= middle
-            residuals = y[rows] - y.mean() - rotated @ weights
-            leverage = 1 / n + np.square(rotated, out=rotated) @ shrink
-            predictions[rows] = y[rows] - residuals / (1 - leverage)
-        return predictions
+            leverage[rows] = 1 / n + np.square(rotated, out=rotated) @ shrink
+        copies = 1 if records is None else np.bincount(records)[records, None]
+        return y - left_out_residuals(residuals, leverage, copies)
 
 
 def _take(X: Matrix, rows: Positions) -> Matrix:

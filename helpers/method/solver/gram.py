@@ -5,7 +5,7 @@ returns None when that may have happened, and its caller turns to `helpers.metho
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -29,7 +29,7 @@ def choose_shift(X: Matrix) -> Array:
     """
     sample = dense(X[:: max(1, X.shape[0] // 64)])
     middle = np.sort(sample, axis=0)[len(sample) // 2]
-    with np.errstate(all="ignore"):  # `moments` reports missing and infinite values.
+    with np.errstate(all="ignore"):  # `products` reports missing and infinite values.
         far = np.abs(middle) > 3 * np.abs(sample - middle).mean(axis=0)
     return np.where(far, middle, 0.0)
 
@@ -51,10 +51,10 @@ def blocks(X: Matrix, shift: Array) -> Iterator[tuple[slice, Matrix]]:
         yield slice(start, start + step), block
 
 
-def moments(X: Matrix, y: Array, shift: Array) -> Array:
+def products(X: Matrix, y: Array, shift: Array) -> Array:
     """Return AᵀA for A = [X - shift, y, 1]: every sum that a fit needs, in one pass over X.
 
-    The moments of two sets of rows add up to the moments of both together.
+    The products of two sets of rows add up to the products of both together.
     """
     p = X.shape[1]
     extra = np.array([y, np.ones(len(y))])
@@ -71,14 +71,27 @@ def moments(X: Matrix, y: Array, shift: Array) -> Array:
     return sums
 
 
-def centre(sums: Array) -> tuple[Array, Array, Array, float]:
-    """Return XᵀX and Xᵀy for centred columns, then the means of X and y, from `moments`."""
-    means = sums[-1, :-1] / sums[-1, -1]
-    centred = sums[:-1, :-1] - np.outer(sums[-1, :-1], means)
-    return centred[:-1, :-1], centred[:-1, -1], means[:-1], means[-1]
+class Gram(NamedTuple):
+    """All that ridge needs to know about n rows: XᵀX, Xᵀy and yᵀy for centred X and y."""
+
+    matrix: Array
+    right: Array
+    total: float
+    n: float
+    x_means: Array
+    y_mean: float
 
 
-def solve(gram: Array, right: Array, alpha: float, size: Array, floor: float) -> Any:
+def centre(sums: Array) -> Gram:
+    """Turn `products` into those of centred columns, by Σ(a - ā)(b - b̄) = Σab - n ā b̄."""
+    n, totals = sums[-1, -1], sums[-1, :-1]
+    centred = np.outer(totals, -totals / n)
+    centred += sums[:-1, :-1]
+    means = totals / n
+    return Gram(centred[:-1, :-1], centred[-1, :-1], centred[-1, -1], n, means[:-1], means[-1])
+
+
+def checked_solve(gram: Array, right: Array, alpha: float, size: Array, floor: float) -> Any:
     """Solve (gram + alpha I) w = right, unless the scaled matrix has an eigenvalue below floor.
 
     ``size`` is each column's sum of squares before anything was subtracted from it, which sets
@@ -112,27 +125,29 @@ def solve_path(gram: Array, right: Array, alphas: Array, size: Array, floor: flo
         safe = values[0] + alphas > floor * max(values[-1], size.max())
         weights[:, safe] = vectors @ ((right @ vectors)[:, None] / (values[:, None] + alphas[safe]))
     for j in np.flatnonzero(~safe):
-        weights[:, j] = solve(gram, right, alphas[j], size, floor)
+        weights[:, j] = checked_solve(gram, right, alphas[j], size, floor)
     return weights
 
 
 def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     """Return the intercept and weights from the Gram matrix of the columns."""
     shift, offset = choose_shift(X), y.mean()
-    sums = moments(X, y - offset, shift)
-    gram, right, x_mean, y_mean = centre(sums)
+    sums = products(X, y - offset, shift)
+    gram, right, _, _, x_mean, y_mean = centre(sums)
     size, means = sums.diagonal()[:-2].copy(), shift + x_mean
 
     def attempt(used: Any) -> tuple[float, Array] | None:
-        weights = solve(gram, used * right, alpha, size, ACCURATE_RIDGE if alpha else ACCURATE)
+        weights = checked_solve(
+            gram, used * right, alpha, size, ACCURATE_RIDGE if alpha else ACCURATE
+        )
         rough = weights is None
         if rough:
-            weights = solve(gram, used * right, alpha, size, USABLE)
+            weights = checked_solve(gram, used * right, alpha, size, USABLE)
         if weights is None:
             return None
         fit = offset + y_mean - means @ weights, weights
         if rough:
-            return polish(X, y, alpha, fit, lambda r: solve(gram, used * r, alpha, size, 0))
+            return polish(X, y, alpha, fit, lambda r: checked_solve(gram, used * r, alpha, size, 0))
         return fit
 
     fit = attempt(True)

@@ -5,14 +5,14 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from anytable.reading.schema import Schema
+from anytable.model.times import as_days, times
 from helpers.method.features.categories import Category
-from helpers.method.features.numeric import numbers
 from helpers.method.inputs import Array, require_columns
 from helpers.method.splits import Fold, label_codes, make_folds
 
 Names = str | Collection[str] | None
 KINDS = FAMILIAR, NEW_GROUP, LATER, BOTH = "familiar", "new group", "later", "new group, later"
+STRETCHES = 10  # Later rows are taken to err together within each tenth of their time.
 
 
 def as_names(names: Names) -> list[str]:
@@ -22,30 +22,94 @@ def as_names(names: Names) -> list[str]:
     return list(names) if pd.api.types.is_list_like(names) else [names]  # type: ignore[list-item]
 
 
-def as_days(column: pd.Series) -> Array:
-    """Return typed dates as days since 1970, and numbers as they are."""
-    if column.dtype.kind == "M":
-        return (column.to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
-    return numbers(column)
+def record_codes(rows: pd.DataFrame, y: Array) -> Array:
+    """Number the rows from 0, giving the same number to copies of one record.
+
+    A copy has the same values and the same target. In a table of a few coarse values, unrelated
+    rows often match too. That shows when shuffling the targets leaves most of the matches.
+    """
+    features = pd.factorize(pd.util.hash_pandas_object(rows, index=False))[0] if rows.size else 0
+    targets = pd.factorize(y)[0]
+    records = pd.factorize(features * len(y) + targets)[0]
+    shuffled = features * len(y) + np.random.RandomState(0).permutation(targets)
+    repeats, by_chance = len(y) - records.max() - 1, len(y) - len(pd.unique(shuffled))
+    return records if repeats > 2 * by_chance and records.max() >= 9 else np.arange(len(y))
 
 
-def moments(rows: pd.DataFrame, time: str) -> Array:
-    """Return a number for each row that puts it in order of time, with NaN for a gap."""
-    require_columns(rows, [time])
-    column = rows[time]
-    if column.dtype != float and not pd.api.types.is_datetime64_dtype(column):
-        schema = Schema.learn(rows[[time]])
-        if schema.columns[time].kind == "text":
-            raise ValueError(
-                f"time must name a column of dates or numbers, but {time!r} holds text such as "
-                f"{column.dropna().head(1).tolist()}. Write dates as in 2024-01-31."
-            )
-        column = schema.apply(rows[[time]])[0][time]
-    return as_days(column)
+class Novelty:
+    """Tells which kind a row is: like the training rows, of a new group, later, or both.
+
+    Attributes:
+        month: If ``time`` is a year, any column that holds the month.
+    """
+
+    month: str | None = None
+
+    def __init__(
+        self,
+        train: pd.DataFrame,
+        groups: Names = None,
+        time: str | None = None,
+        month: str | None = None,
+    ) -> None:
+        self.groups, self.time, self.month = as_names(groups), time, month
+        self.members = Category(*self.groups, max_levels=0)
+        require_columns(train, self.groups)
+        if self.groups:
+            self.members.fit(train)
+        self.earliest, self.latest = -np.inf, np.inf
+        if time is not None:
+            when = pd.Series(times(train, time, month))
+            self.earliest, self.latest = float(when.min()), float(when.max())
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it reads."""
+        return [*self.groups, *as_names(self.time), *as_names(self.month)]
+
+    def kinds_in(self, rows: pd.DataFrame, fold: Fold) -> Array:
+        """Return the kind of each row that a fold scores, to a model of the rows that it fits."""
+        fit, score = fold
+        return Novelty(rows.iloc[fit], self.groups, self.time, self.month).kinds(rows.iloc[score])
+
+    def new_group(self, rows: pd.DataFrame) -> Array:
+        """Mark the rows of a group that has no training rows."""
+        return self.members.unseen(rows) if self.groups else np.zeros(len(rows), dtype=bool)
+
+    def when(self, rows: pd.DataFrame) -> Array:
+        """Return the times of typed rows."""
+        if self.time is None or self.month is None:
+            return as_days(rows[self.time])
+        return times(rows, self.time, self.month)
+
+    def later(self, rows: pd.DataFrame, by: float = 0.0) -> Array:
+        """Mark the rows that are later than every training row, ``by`` this share of their span."""
+        if self.time is None:
+            return np.zeros(len(rows), dtype=bool)
+        return self.when(rows) > self.latest + by * (self.latest - self.earliest)
+
+    def kinds(self, rows: pd.DataFrame) -> Array:
+        """Return each row's kind."""
+        return np.array(KINDS)[self.new_group(rows) + 2 * self.later(rows)]
+
+    def describe(self, kind: str) -> str:
+        """Name a kind of row in words."""
+        group = " and ".join(map(repr, self.groups))
+        return {
+            FAMILIAR: "rows like the training rows",
+            NEW_GROUP: f"a new {group}",
+            LATER: f"a later {self.time!r}",
+            BOTH: f"a new {group} at a later {self.time!r}",
+        }[kind]
 
 
 def honest_folds(
-    rows: pd.DataFrame, groups: Names = None, time: str | None = None, k: int = 5
+    rows: pd.DataFrame,
+    groups: Names = None,
+    time: str | None = None,
+    k: int = 5,
+    month: str | None = None,
+    records: Array | None = None,
 ) -> list[Fold]:
     """Return up to k pairs of positions, to fit on and to score.
 
@@ -55,23 +119,19 @@ def honest_folds(
         time: A column of dates or numbers. The later half of the rows is cut into k stretches, and
             each is scored by a fit on strictly earlier rows. The last fold is the latest.
         k: The number of folds. There are fewer if groups or distinct times are scarce.
+        month: As for `Novelty`.
+        records: From `record_codes`. Copies of a record share a fold.
     """
     groups = as_names(groups)
-    require_columns(rows, groups)
-    if not groups:
-        folds = make_folds(rows, k, seed=0)
-    else:
-        codes = label_codes(rows, groups)
-        if codes.max() < 1:
-            raise ValueError(f"Every row has the same {groups[0]!r}, so no group can be held out.")
-        folds = make_folds(rows, min(k, codes.max() + 1), seed=0, groups=codes)
+    codes = np.arange(len(rows)) if records is None else records
+    if groups:
+        codes = group_codes(rows, groups)
+    folds = make_folds(rows, min(k, codes.max() + 1), seed=0, groups=codes)
     if time is None:
         return folds
 
-    when = moments(rows, time)
-    known = np.sort(when[~np.isnan(when)])
-    if len(known) == 0 or known[0] == known[-1]:
-        raise ValueError(f"{time!r} needs at least two different times to put the rows in order.")
+    when = times(rows, time, month)
+    known = known_times(when, time)
     starts = known[(len(known) * (1 + np.arange(k) / k) / 2).astype(int)]
     starts = np.unique(np.maximum(starts, known[known > known[0]][0]))
     forward = []
@@ -88,6 +148,60 @@ def honest_folds(
     return forward
 
 
+def group_codes(rows: pd.DataFrame, groups: list[str]) -> Array:
+    """Number the groups from 0, or refuse if there is only one."""
+    require_columns(rows, groups)
+    codes = label_codes(rows, groups)
+    if codes.max() < 1:
+        raise ValueError(f"Every row has the same {groups[0]!r}, so no group can be held out.")
+    return codes
+
+
+def known_times(when: Array, name: str) -> Array:
+    """Return the times in order and without gaps, or refuse if they are all the same."""
+    known = np.sort(when[~np.isnan(when)])
+    if len(known) == 0 or known[0] == known[-1]:
+        raise ValueError(f"{name!r} needs at least two different times to put the rows in order.")
+    return known
+
+
+def fold_plan(
+    rows: pd.DataFrame, novelty: Novelty, kind: str, records: Array, enough: float = np.inf
+) -> list[Fold]:
+    """Return the folds that judge one kind of row, stopping once ``enough`` rows are scored."""
+    groups = novelty.groups if kind in (NEW_GROUP, BOTH) else []
+    time = novelty.time if kind in (LATER, BOTH) else None
+    k = {FAMILIAR: 10 if len(rows) < 100 else 5, LATER: 3}.get(kind, 5)
+    folds = honest_folds(rows, groups, time, k, novelty.month, records)
+    if time is not None:
+        folds.reverse()  # The latest rows say most about the future.
+    scored = np.cumsum([len(score) for _, score in folds])
+    return folds[: np.searchsorted(scored, enough) + 1]
+
+
+def enough_for_groups(rows: pd.DataFrame, groups: list[str], enough: int) -> float:
+    """Raise a number of rows to score, if need be, to the number that about 100 groups have."""
+    return max(enough, 100 * len(rows) / (label_codes(rows, groups).max() + 1))
+
+
+def related_rows(
+    rows: pd.DataFrame, novelty: Novelty, kind: str, records: Array | None = None
+) -> Array:
+    """Give the same number, from 0, to held-out rows whose errors are likely to go the same way.
+
+    They are the rows of one group or one stretch of time, or else the copies of one record.
+    """
+    if kind in (NEW_GROUP, BOTH):
+        return label_codes(rows[novelty.groups].reset_index(drop=True), novelty.groups)
+    if kind == LATER:
+        ranks = pd.Series(novelty.when(rows)).rank(method="min").to_numpy()
+        return pd.factorize((ranks - 1) * STRETCHES // len(rows))[0]
+    return np.arange(len(rows)) if records is None else pd.factorize(records)[0]
+
+
+moments = times
+
+
 def enough(folds: list[Fold], rows: int, groups: Array | None = None) -> list[Fold]:
     """Return the first few folds that score this many rows, and 100 groups if those are given."""
     for k in range(1, len(folds)):
@@ -95,42 +209,3 @@ def enough(folds: list[Fold], rows: int, groups: Array | None = None) -> list[Fo
         if len(scored) >= rows and (groups is None or len(np.unique(groups[scored])) >= 100):
             return folds[:k]
     return folds
-
-
-class Novelty:
-    """Tells which kind a row is: like the training rows, of a new group, later, or both."""
-
-    def __init__(self, train: pd.DataFrame, groups: Names = None, time: str | None = None) -> None:
-        self.groups, self.time = as_names(groups), time
-        self.members = Category(*self.groups, max_levels=0)
-        require_columns(train, self.groups)
-        if self.groups:
-            self.members.fit(train)
-        self.earliest, self.latest = -np.inf, np.inf
-        if time is not None:
-            when = pd.Series(moments(train, time))
-            self.earliest, self.latest = float(when.min()), float(when.max())
-
-    def new_group(self, rows: pd.DataFrame) -> Array:
-        """Mark the rows of a group that has no training rows."""
-        return self.members.unseen(rows) if self.groups else np.zeros(len(rows), dtype=bool)
-
-    def later(self, rows: pd.DataFrame, by: float = 0.0) -> Array:
-        """Mark the rows that are later than every training row, ``by`` this share of their span."""
-        if self.time is None:
-            return np.zeros(len(rows), dtype=bool)
-        return as_days(rows[self.time]) > self.latest + by * (self.latest - self.earliest)
-
-    def kinds(self, rows: pd.DataFrame) -> Array:
-        """Return each row's kind."""
-        return np.array(KINDS)[self.new_group(rows) + 2 * self.later(rows)]
-
-    def describe(self, kind: str) -> str:
-        """Name a kind of row in words."""
-        group = " and ".join(map(repr, self.groups))
-        return {
-            FAMILIAR: "rows like the training rows",
-            NEW_GROUP: f"a new {group}",
-            LATER: f"a later {self.time!r}",
-            BOTH: f"a new {group} at a later {self.time!r}",
-        }[kind]

@@ -3,21 +3,26 @@
 import numpy as np
 import pandas as pd
 
-from anytable.model.folds import Names, as_names, moments
-from anytable.model.training import MIN_ROWS
+from anytable.model.folds import Names, as_names, group_codes, known_times, record_codes
+from anytable.model.times import month_beside, times
+from anytable.model.training import MIN_ROWS, read_target
 from anytable.reading.schema import Schema
-from helpers.method.inputs import Array, require_columns
+from helpers.method.inputs import Array, as_rows, require_columns
 from helpers.method.notes import count, note
-from helpers.method.splits import label_codes, split
-from helpers.recipes.fitting import separate_target
+from helpers.method.splits import split
 
 TEST_SHARE = 0.2
 
 
-def with_target(table: pd.DataFrame, target: str) -> pd.DataFrame:
-    """Return the rows that have a target, with that column as numbers."""
-    rows, y = separate_target(table, target)
-    rows[target] = y
+def with_target(table: pd.DataFrame, target: str, fewest: int = MIN_ROWS) -> pd.DataFrame:
+    """Return the rows that have a target, with that column last and as numbers."""
+    table = as_rows(table)
+    require_columns(table, [target])
+    y, remarks = read_target(Schema.learn(table[[target]]), table, target, fewest)
+    for remark in remarks:
+        note(remark)
+    rows = table[~np.isnan(y)].drop(columns=target)
+    rows[target] = y[~np.isnan(y)]
     return rows
 
 
@@ -25,6 +30,8 @@ def split_table(
     table: pd.DataFrame, target: str, groups: Names = None, time: str | None = None, seed: int = 1
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return ``(train, test)``, with about a fifth for testing. Rows with no target are left out.
+
+    Copies of one record all go to the same side.
 
     Args:
         table: The rows, with the target.
@@ -34,26 +41,20 @@ def split_table(
             ``groups`` too, both hold, and rows that would break either rule are on neither side.
         seed: The same seed always gives the same rows.
     """
-    rows, groups = with_target(table, target), as_names(groups)
-    require_columns(rows, groups)
-    usable = f"The table has {count(len(rows), 'row')} with a number for {target!r}"
-    if len(rows) < (needed := round(MIN_ROWS / (1 - TEST_SHARE))):
-        raise ValueError(
-            f"{usable}, and at least {needed} are needed: {MIN_ROWS} to fit a model, and the rest "
-            "to test it."
-        )
-    codes = None
+    needed = round(MIN_ROWS / (1 - TEST_SHARE))
+    rows, groups = with_target(table, target, needed), as_names(groups)
+    require_columns(rows, [*groups, *as_names(time)])
     if groups:
-        codes = label_codes(Schema.learn(rows[groups]).apply(rows)[0], groups)
-        if codes.max() == 0:
-            raise ValueError(f"Every row has the same {groups[0]!r}, so no group can be held out.")
+        codes = group_codes(Schema.learn(rows[groups]).apply(rows)[0], groups)
+    else:
+        codes = record_codes(rows.drop(columns=target), rows[target].to_numpy())
     if time is None:
-        share = TEST_SHARE if codes is None else max(TEST_SHARE, 1.01 / (codes.max() + 1))
+        share = max(TEST_SHARE, 1.01 / (codes.max() + 1))
         train, _, test = split(rows, seed=seed, val=0, test=share, groups=codes)
     else:
-        earlier, later = _by_time(moments(rows, time), time)
-        if codes is not None:
-            earlier, later = _apart(earlier, later, codes, seed)
+        month = month_beside(rows.drop(columns=target), time) if time != target else None
+        earlier, later = _by_time(times(rows, time, month), time)
+        earlier, later = _apart(earlier, later, codes, seed)
         train, test = rows[earlier], rows[later]
     if unused := len(rows) - len(train) - len(test):
         why = f"they have no {time!r}"
@@ -62,19 +63,17 @@ def split_table(
         note(f"On neither side: {count(unused, 'row')}, since {why}.")
     if len(train) < MIN_ROWS:
         raise ValueError(
-            f"{usable}, but this way of splitting leaves only {len(train)} of them to fit on. "
-            f"At least {MIN_ROWS} are needed."
+            f"The table has {count(len(rows), 'row')} with a number for {target!r}, but this way "
+            f"of splitting leaves only {len(train)} of them to fit on, and a fit needs {MIN_ROWS}."
         )
     return train, test
 
 
 def _by_time(when: Array, name: str) -> tuple[Array, Array]:
     """Mark the earlier and the later rows. Rows with the same time stay on one side."""
-    times, sizes = np.unique(when[~np.isnan(when)], return_counts=True)
-    if len(times) < 2:
-        raise ValueError(f"{name!r} needs at least two different times to put the rows in order.")
+    distinct, sizes = np.unique(known_times(when, name), return_counts=True)
     share_after = 1 - sizes.cumsum()[:-1] / sizes.sum()
-    last = times[np.argmin(np.abs(share_after - TEST_SHARE))]
+    last = distinct[np.argmin(np.abs(share_after - TEST_SHARE))]
     return when <= last, when > last
 
 

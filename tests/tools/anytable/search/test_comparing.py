@@ -62,7 +62,7 @@ def test_the_smallest_table_can_be_split_and_compared():
     train, test = split_table(TABLE.head(25), "sales")
     assert (len(train), len(test)) == (20, 5)
     assert np.isfinite(compare(train, "sales")).all(axis=None)
-    with pytest.raises(ValueError, match="has 22 rows.* at least 25"):
+    with pytest.raises(ValueError, match="22 rows.* 25 are needed"):
         split_table(TABLE.head(22), "sales")
 
 
