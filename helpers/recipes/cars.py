@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from anytable.model.model import Model
+from anytable.model.parts import saved_as
 from anytable.model.spellings import match_headers
 from helpers.method.features.categories import Category, Words
 from helpers.method.features.encoder import requires
@@ -12,6 +13,7 @@ from helpers.method.inputs import as_rows
 from helpers.recipes.fitting import fit_model
 
 
+@saved_as("car era")
 @requires("year")
 def add_era(cars: pd.DataFrame) -> pd.DataFrame:
     """Mark the cars from before 2001, which are priced on another footing."""

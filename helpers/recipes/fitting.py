@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from anytable.model.errors import Fit, HeldOut, hold_out, judge, related
+from anytable.model.errors import Fit, HeldOut, hold_out, related
 from anytable.model.folds import FAMILIAR, Names, Novelty, enough, honest_folds
-from anytable.model.model import Model, centred_effects
-from anytable.model.training import Limits, Training, level_caps, read_target, scale_for
-from anytable.reading.schema import Schema
+from anytable.model.model import Model
+from anytable.model.predictor import linear_predictor
+from anytable.model.training import Limits, Training, level_caps, scale_for, with_target
 from helpers.method.cross_validation import Ridges
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature
-from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
-from helpers.method.notes import note
+from helpers.method.inputs import Array, as_penalties, as_rows
+from helpers.method.linear import LinearModel
 from helpers.method.splits import Fold, label_codes
 
 PENALTIES = np.logspace(-3, 4, 22)
@@ -24,12 +24,8 @@ NEW_KIND_PENALTIES = np.array([0.3, 3, 30])  # Few, because each takes a fit for
 
 def separate_target(train: pd.DataFrame, target: str) -> tuple[pd.DataFrame, Array]:
     """Return the rows without the target, and the target. Rows that lack one are left out."""
-    train = as_rows(train)
-    require_columns(train, [target])
-    y, said = read_target(Schema.learn(train[[target]]), train, target)
-    for sentence in said:
-        note(sentence)
-    return train[~np.isnan(y)].drop(columns=target), y[~np.isnan(y)]
+    rows = with_target(train, target)
+    return rows.drop(columns=target), rows[target].to_numpy(copy=True)
 
 
 def fit_model(
@@ -78,7 +74,7 @@ def fit_model(
         fair = np.argmin(squares.sum(axis=0) - own, axis=1)
         held.predictions = held.predictions[np.arange(len(fair)), fair]
         alpha = float(penalties[np.argmin(squares.sum(axis=0))])
-        return judge(ridge.at(alpha), alpha, scale, held, training, novelty, kind)
+        return training.assess(ridge.at(alpha), alpha, scale, held, novelty, kind)
 
     def predict(fit: Array, score: Array) -> Array:
         """Predict some rows from others, with a column for each penalty."""
@@ -86,8 +82,8 @@ def fit_model(
         ridges = Ridges(inner.fit_transform(rows.iloc[fit], y[fit]), y[fit])
         linears = [ridges.at(alpha) for alpha in NEW_KIND_PENALTIES]
         weights = np.column_stack([linear.weights for linear in linears])
-        effects = centred_effects(inner, ridges.means, weights, inner.prepare(rows.iloc[score]))
-        return scale.back(y[fit].mean() + effects.sum(axis=0))
+        each = LinearModel(np.array([linear.intercept for linear in linears]), weights)  # type: ignore[arg-type]
+        return scale.back(linear_predictor(inner, ridges.means, each, rows.iloc[score]))
 
     alone = scale.back(ridge.leave_one_out(alphas))
     familiar = HeldOut(np.arange(len(y)), np.full(len(y), FAMILIAR), alone)

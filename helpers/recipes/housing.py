@@ -3,6 +3,7 @@
 import pandas as pd
 
 from anytable.model.model import Model
+from anytable.model.parts import saved_as
 from helpers.method.features.categories import Category
 from helpers.method.features.encoder import Step, requires
 from helpers.method.features.neighbours import Neighbours
@@ -14,6 +15,7 @@ PLACE = ["latitude", "longitude"]
 TRAITS = ["median_income", "people_per_home", "rooms_per_home", "bedroom_share"]
 
 
+@saved_as("housing ratios")
 @requires("total_rooms", "total_bedrooms", "population", "households")
 def add_ratios(blocks: pd.DataFrame) -> pd.DataFrame:
     """Turn a block group's totals into descriptions of its typical home."""

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.method.features.numeric import Feature, Finding
+from helpers.method.features.numeric import AVERAGED, Feature, Finding
 from helpers.method.inputs import Array, Matrix
 
 MISSING = "(missing)"
@@ -22,7 +22,9 @@ def distinct_labels(column: pd.Series) -> tuple[Array, list[str]]:
         codes, values = pd.factorize(values)
     # Written in this way, 2015.0 is 2015.
     names = [f"{v:.15g}" if isinstance(v, float) else str(v) for v in values.tolist()]
-    return codes % (len(names) + 1), [*names, MISSING]
+    if codes.min(initial=0) < 0:
+        return codes % (len(names) + 1), [*names, MISSING]
+    return codes, names
 
 
 class Category(Feature):
@@ -61,45 +63,54 @@ class Category(Feature):
         common = [key for key, n in self.seen.items() if n >= self.min_rows]
         self.levels = {key: position for position, key in enumerate(common[: self.max_levels])}
 
-    def transform(self, rows: pd.DataFrame) -> Matrix:
-        kinds, levels = self._kinds(rows)
+    def _block(self, levels: list[list[str]]) -> Matrix:
+        """Return a row of X for each kind."""
         found, ends, known = [], [0], self.levels
         for keys in levels:
             found += [known[key] for key in keys if key in known]
             ends.append(len(found))
-        if len(rows) == 1:  # Building a sparse matrix would take longer than all the rest.
-            ones = found[ends[kinds[0]] : ends[kinds[0] + 1]]
-            return np.bincount(ones, minlength=len(self.levels))[None].astype(float)
-        shape = len(levels), len(self.levels)
-        return sparse.csr_array((np.ones(len(found)), found, ends), shape)[kinds]
+        if len(levels) == 1:  # Building a sparse matrix would take longer than all the rest.
+            return np.bincount(found, minlength=len(known))[None].astype(float)
+        return sparse.csr_array((np.ones(len(found)), found, ends), (len(levels), len(known)))
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        kinds, levels = self._kinds(rows)
+        block = self._block(levels)
+        return block if len(rows) == 1 else sparse.csr_array(block)[kinds]
+
+    def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
+        if type(self).transform is not Category.transform:  # A subclass with a block of its own.
+            return super().contribution(rows, weights)
+        kinds, levels = self._kinds(rows)
+        return (self._block(levels) @ (self.scale * weights))[kinds], self._unknown(levels)[kinds]
 
     def unseen(self, rows: pd.DataFrame) -> Array:
         """Mark the rows whose level was not in the training rows."""
         kinds, levels = self._kinds(rows)
         return np.array([keys[0] not in self.seen for keys in levels], dtype=bool)[kinds]
 
-    def unknown(self, rows: pd.DataFrame) -> Array:
-        if len(self.columns) > 1:  # A new combination of known levels is no surprise.
-            return super().unknown(rows)
-        return self.unseen(rows)
+    def _unknown(self, levels: list[list[str]]) -> Array:
+        single = len(self.columns) == 1  # A new combination of known levels is no surprise.
+        return np.array([single and keys[0] not in self.seen for keys in levels], dtype=bool)
 
-    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
-        column, unknown = self.columns[0], self.unknown(rows)
+    def unknown(self, rows: pd.DataFrame) -> Array:
+        kinds, levels = self._kinds(rows)
+        return self._unknown(levels)[kinds]
+
+    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
         if not unknown.any():
             return []
-        blank = rows[column].isna().to_numpy()
-        return [
-            (unknown & blank, f"{column!r} is missing, and was treated as average."),
-            (unknown & ~blank, f"{column!r} has a level unseen in training, treated as average."),
-        ]
+        blank = rows[self.columns[0]].isna().to_numpy()
+        unseen = "has a level unseen in training, treated as average"
+        return [("gap", unknown & blank, AVERAGED), ("unseen level", unknown & ~blank, unseen)]
 
 
 class Codes(Category):
     """A category written as a number, such as a postcode, to go beside its `Number`."""
 
-    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
-        new = self.unknown(rows) & rows[self.columns[0]].notna().to_numpy()
-        return [(new, f"{self.columns[0]!r} has a value unseen in training, so it is less sure.")]
+    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
+        new = unknown & rows[self.columns[0]].notna().to_numpy()
+        return [("unseen level", new, "has a value unseen in training, so it is less sure")]
 
 
 class Phrases(Category):
@@ -109,8 +120,8 @@ class Phrases(Category):
         super().fit(train)
         self.seen = {key: n for key, n in self.seen.items() if n >= self.min_rows}
 
-    def unknown(self, rows: pd.DataFrame) -> Array:
-        return np.zeros(len(rows), dtype=bool)
+    def _unknown(self, levels: list[list[str]]) -> Array:
+        return np.zeros(len(levels), dtype=bool)
 
 
 class Words(Phrases):

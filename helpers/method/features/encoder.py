@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,8 @@ class Encoder:
             with a ``fit`` method, such as `Neighbours`, first learns from the rows and ``y``.
     """
 
+    _spans: Sequence[slice] = ()
+
     def __init__(self, features: Sequence[Feature], steps: Sequence[Step] = ()) -> None:
         self.features, self.steps = list(features), list(steps)
         if not self.features:
@@ -52,6 +55,7 @@ class Encoder:
     def fit_transform(self, train: pd.DataFrame, y: Array | None = None) -> Matrix:
         """Learn from the training rows, and from their targets if a step needs them. Return X."""
         self.features, self.steps = deepcopy(self.features), deepcopy(self.steps)
+        self._spans = ()
         for step in self.steps:
             if hasattr(step, "fit"):
                 step.fit(train, y)
@@ -76,6 +80,13 @@ class Encoder:
         """Return each feature's block of columns, for prepared rows."""
         blocks = ((feature.transform(prepared), feature.scale) for feature in self.features)
         return [block if scale == 1 else block * scale for block, scale in blocks]
+
+    def spans(self, prepared: pd.DataFrame) -> Sequence[slice]:
+        """Return where each feature's block lies in X. Any prepared rows will show that."""
+        if not self._spans:
+            widths = [block.shape[1] for block in self.blocks(prepared.iloc[:1])]
+            self._spans = [slice(*ends) for ends in pairwise(accumulate(widths, initial=0))]
+        return self._spans
 
     def transform(self, rows: Rows) -> Matrix:
         """Return X for any rows, with the same columns as in training."""

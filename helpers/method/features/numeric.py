@@ -8,7 +8,9 @@ from scipy import sparse
 
 from helpers.method.inputs import Array, Matrix, dense, require_columns
 
-Finding = tuple[Array, str]  # Which rows, and a sentence that is true of each.
+BATCH_CELLS = 2**22  # How much of a block to make at a time, so that X is never held whole.
+Finding = tuple[str, Array, str]  # A kind of remark, a mask of rows, and what is true of them.
+AVERAGED = "is missing, and was treated as average"
 
 
 class Feature:
@@ -49,7 +51,15 @@ class Feature:
         """Mark the rows about which it learned nothing. A model treats them as average."""
         return np.zeros(len(rows), dtype=bool)
 
-    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
+    def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
+        """Return its block of X times these weights, and `unknown`."""
+        size = BATCH_CELLS // (len(weights) + 1)
+        starts = range(0, len(rows), size)
+        batches = [rows.iloc[i : i + size] for i in starts] if len(starts) > 1 else [rows]
+        products = [self.transform(batch) @ weights for batch in batches]
+        return self.scale * np.concatenate(products), self.unknown(rows)
+
+    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
         """Say what in these rows is unlike anything seen in training."""
         return []
 
@@ -135,16 +145,22 @@ class Number(Feature):
     def unknown(self, rows: pd.DataFrame) -> Array:
         return np.isnan(numbers(rows[self.columns[0]])) & (not self.has_gaps)
 
-    def remarks(self, rows: pd.DataFrame) -> list[Finding]:
-        column, values = self.columns[0], numbers(rows[self.columns[0]])
+    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
+        values = numbers(rows[self.columns[0]])
+        if not ((values < self.low) | (values > self.high)).any():
+            return [("gap", unknown, AVERAGED)]
         z = self._standardise(values)
         wild = (z < self.limits[0] - 1e-9) | (z > self.limits[1] + 1e-9)
-        held = (
-            f"{column!r} is far outside its training range, {self.low:g} to {self.high:g}, "
-            "so a less extreme value was used: do not trust the result."
-        )
-        gaps = np.isnan(values) & (not self.has_gaps)
-        return [(wild, held), (gaps, f"{column!r} is missing, and was treated as average.")]
+        # Zero may be a wall: nothing in training came near it, or reached it, or passed it.
+        near_zero = self.low / 2 if self.low > self.fill / 10 else 0
+        impossible = (values < self.low) & (values <= near_zero) & (self.low >= 0) & ~wild
+        known = f"its training range, {self.low:g} to {self.high:g}"
+        held = f"is far outside {known}, so a less extreme value was used: do not trust the result"
+        return [
+            ("wild value", wild, held),
+            ("impossible value", impossible, f"is well below {known}: check the value"),
+            ("gap", unknown, AVERAGED),
+        ]
 
 
 class Product(Feature):

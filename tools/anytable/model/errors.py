@@ -1,8 +1,7 @@
 """How far a model missed on held-out rows, and what that says about its next miss."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,10 +13,8 @@ from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
 from helpers.method.splits import Fold, label_codes
 
-if TYPE_CHECKING:
-    from anytable.model.training import Training
-
 MIN_ERRORS = 9  # The fewest that can give a 90% range.
+MIN_GAP_ERRORS = 40  # The fewest from which rows with a gap get a steady range of their own.
 
 
 @dataclass(frozen=True)
@@ -25,27 +22,42 @@ class Scale:
     """How the target's own units relate to the scale on which the model is linear.
 
     Attributes:
-        log: Whether the model's scale is log(target + lift).
+        log: Whether the model's scale is log(target + lift) - smearing.
         low: The lowest prediction to give.
         high: The highest.
         lift: What is added before the log, in the target's units.
+        smearing: The log of the factor by which the mean exceeds the typical value. With 0, a
+            model of the log predicts the typical value.
     """
 
     log: bool
     low: float = -np.inf
     high: float = np.inf
     lift: float = 0.0
+    smearing: float = 0.0
 
     def forward(self, values: ArrayLike) -> Array:
         """Go from the target's units to the model's scale."""
         if self.log:
-            return np.log(np.maximum(np.add(values, self.lift), 1e-300))
+            return np.log(np.maximum(np.add(values, self.lift), 1e-300)) - self.smearing
         return np.asarray(values, dtype=float)
 
     def back(self, values: Array) -> Array:
         """Go from the model's scale to the target's units, within the target's limits."""
-        natural = np.exp(np.minimum(values, 700)) - self.lift if self.log else values
-        return np.clip(natural, self.low, self.high)
+        if self.log:
+            values = np.exp(np.minimum(values + self.smearing, 700)) - self.lift
+        return np.clip(values, self.low, self.high)
+
+    def smeared(self, y: Array, fitted: Array) -> Scale:
+        """Return the scale on which these fitted values come back with the same total as ``y``.
+
+        Undoing a log gives a typical value, which is less than the mean. The ratio of the totals
+        corrects that. Duan's mean of exp(residual) overshoots where small targets scatter most.
+        """
+        if not self.log:
+            return self
+        smearing = np.log(np.sum(y + self.lift)) - np.logaddexp.reduce(fitted)
+        return replace(self, smearing=float(smearing))
 
 
 def conformal_margin(errors: Array, coverage: float = 0.9) -> float:
@@ -66,6 +78,8 @@ class Fit:
         rmse: Their RMSE in the target's units.
         interval: A 95% interval for that RMSE.
         cases: How many unrelated cases the errors come from: groups, or else rows.
+        misses: The median miss and the 90th percentile, in the target's units.
+        gaps: For each column whose gaps may widen a range, a mask of the errors of rows with one.
     """
 
     linear: LinearModel
@@ -74,6 +88,8 @@ class Fit:
     rmse: float
     interval: tuple[float, float]
     cases: int
+    misses: tuple[float, ...] = ()
+    gaps: Mapping[str, Array] = frozendict()
 
     @property
     def cv_rmse(self) -> float:
@@ -85,20 +101,39 @@ class Fit:
         """Half the width of the 90% range, on the model's scale."""
         return self.reach(0.9)[1]
 
-    def reach(self, coverage: float, extra: Array | None = None) -> tuple[float, float]:
-        """Return what to add to a prediction for each end of its range, on the model's scale.
+    def has_measured(self, gap: str) -> bool:
+        """Tell whether enough held-out rows lacked this column to give a range of their own."""
+        return bool(self.gaps[gap].sum() >= MIN_GAP_ERRORS)
 
-        ``extra`` is a sample of further errors to allow for, which may be lopsided.
+    def _errors_with(self, gaps: Sequence[str]) -> Array:
+        """Return the errors of the rows that had the costliest of these gaps, or that had none."""
+        if gaps:
+            return max((self.errors[self.gaps[name]] for name in gaps), key=conformal_margin)
+        whole = np.ones(len(self.errors), dtype=bool)
+        for name in filter(self.has_measured, self.gaps):
+            whole &= ~self.gaps[name]
+        return self.errors[whole] if whole.sum() >= MIN_GAP_ERRORS else self.errors
+
+    def reach(
+        self, coverage: float, extra: Array | None = None, gaps: Sequence[str] = ()
+    ) -> tuple[float, float]:
+        """Return what to add to a typical value for each end of its range, on the model's scale.
+
+        Args:
+            coverage: The share of targets to hold.
+            extra: A sample of further errors to allow for, which may be lopsided.
+            gaps: The columns that the row lacks, among those that were measured.
         """
-        n = len(self.errors)
+        errors = self._errors_with(gaps)
+        n = len(errors)
         if self.cases < n and coverage <= n / (n + 1):
             # A group's errors rise and fall together, so the allowance for luck counts groups.
             coverage = min(coverage * (1 + 1 / self.cases), 1 - 0.5 / n) * n / (n + 1)
-        margin = conformal_margin(self.errors, coverage)
+        margin = conformal_margin(errors, coverage)
         if extra is None or np.isinf(margin):
             return -margin, margin
         size = max(n, len(extra))
-        errors = np.resize(self.errors, size) + np.resize(extra, size)
+        errors = np.resize(errors, size) + np.resize(extra, size)
         low, high = np.quantile(errors, [(1 - coverage) / 2, (1 + coverage) / 2], method="weibull")
         return min(low, -margin), max(high, margin)
 
@@ -168,27 +203,22 @@ def rmse_interval(misses: Array, cases: Array, n: int) -> tuple[float, tuple[flo
     if error == 0:
         return 0.0, (0.0, 0.0)
     surplus = np.bincount(cases, (misses / error) ** 2 - 1) / len(misses)
-    doubt = np.sqrt(np.sum(surplus**2) * size / (size - 1))
-    doubt = max(doubt, np.sqrt(2 / len(misses))) * (1 + 20 / n)
-    factor = float(np.exp(scipy.special.stdtrit(size - 1, 0.975) * doubt / 2))
+    spread = np.sqrt(np.sum(surplus**2) * size / (size - 1))
+    spread = max(spread, np.sqrt(2 / len(misses))) * (1 + 20 / n)
+    factor = float(np.exp(scipy.special.stdtrit(size - 1, 0.975) * spread / 2))
     return error, (error / factor, error * factor)
 
 
-def judge(
-    linear: LinearModel,
-    alpha: float,
-    scale: Scale,
-    held: HeldOut,
-    training: Training,
-    novelty: Novelty,
-    kind: str,
-) -> Fit:
-    """Return a `Fit` with the errors of the held-out rows of one kind."""
-    y, predictions = training.y[held.positions], held.predictions
-    cases = related(training.rows.iloc[held.positions], novelty, kind)
-    error, interval = rmse_interval(y - predictions, cases, len(training.y))
-    if scale.log:  # A held-out fit that took no log may have predicted less than nothing.
-        predictions = np.where(predictions + scale.lift > 0, predictions, y.min())
-    errors = scale.forward(y) - scale.forward(predictions)
-    unrelated = len(y) if kind == LATER else int(cases.max() + 1)
-    return Fit(linear, alpha, errors, error, interval, unrelated)
+def costly_gaps(errors: Array, held_out: pd.DataFrame, columns: Sequence[str]) -> dict[str, Array]:
+    """Mark the held-out rows with each gap, unless they prove that the usual range will serve."""
+    found = {}
+    for name in columns:
+        gap = held_out[name].isna().to_numpy()
+        usual = conformal_margin(errors[~gap])
+        if gap.sum() < MIN_GAP_ERRORS or np.mean(np.abs(errors[gap]) <= usual) < 0.85:
+            found[name] = gap
+    return found
+
+
+def judge(linear, alpha, scale, held, training, novelty, kind):  # noqa: ANN001, ANN201
+    return training.assess(linear, alpha, scale, held, novelty, kind)

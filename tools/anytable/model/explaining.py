@@ -6,23 +6,20 @@ one of them has changed is like no real row. Between them they get no more than 
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import scipy
 
+from anytable.model.predictor import AVERAGE, Predictor
 from helpers.method.inputs import Array, Rows, require_columns
 
-if TYPE_CHECKING:
-    from anytable.model.model import Model
-
-AVERAGE, TOGETHER = "(average row)", "(columns together)"
+TOGETHER = "(columns together)"
 BATCH = 10_000  # Rows predicted at once: enough to be quick, and few enough to fit in memory.
 LINKED = 0.85  # The rank correlation, of either sign, from which two columns are linked.
 
 
-def linked(model: Model) -> list[list[str]]:
+def linked(model: Predictor) -> list[list[str]]:
     """Return each set of numbers or dates that rise and fall together in the training rows."""
     ranks = model.sample.select_dtypes(["number", "datetime"]).rank()
     ranks = (ranks - ranks.mean()).fillna(0)
@@ -33,7 +30,7 @@ def linked(model: Model) -> list[list[str]]:
 
 
 def _swapped_together(
-    model: Model, rows: pd.DataFrame, others: pd.DataFrame, names: list[str]
+    model: Predictor, rows: pd.DataFrame, others: pd.DataFrame, names: list[str]
 ) -> Array:
     """Predict each row with the values that the matching one of the others has in these columns."""
     rows = rows.reset_index(drop=True)
@@ -41,7 +38,9 @@ def _swapped_together(
     return model.predict_typed(rows)
 
 
-def _swapped(model: Model, rows: pd.DataFrame, swaps: Sequence[tuple[str, Array]]) -> list[Array]:
+def _swapped(
+    model: Predictor, rows: pd.DataFrame, swaps: Sequence[tuple[str, Array]]
+) -> list[Array]:
     """For each (column, values), predict the rows with those values in that column.
 
     The rows are repeated in turn until there is one for each value.
@@ -91,7 +90,7 @@ def net_out(own: Array, joint: float) -> Array:
     return kept * joint / kept.sum() if abs(kept.sum()) > abs(joint) else kept
 
 
-def explain(model: Model, row: Rows) -> pd.DataFrame:
+def explain(model: Predictor, row: Rows) -> pd.DataFrame:
     """See `Model.explain`."""
     typed = model.read(row)
     if len(typed) != 1:
@@ -129,7 +128,7 @@ def explain(model: Model, row: Rows) -> pd.DataFrame:
     return table.assign(**{"running total": table["effect"].cumsum()})
 
 
-def importance(model: Model) -> pd.Series:
+def importance(model: Predictor) -> pd.Series:
     """See `Model.importance`."""
     rng, width = np.random.RandomState(0), len(model.columns)
     pairs = int(np.clip(5_000_000 // width**2, 100, 1000))  # The work grows with width squared.
@@ -148,7 +147,7 @@ def importance(model: Model) -> pd.Series:
     return found.sort_values(ascending=False, kind="stable")
 
 
-def effect(model: Model, column: str) -> pd.Series:
+def effect(model: Predictor, column: str) -> pd.Series:
     """See `Model.effect`."""
     if column in model.unused:
         raise ValueError(f"The model does not use {column!r}, so it has no effect.")

@@ -1,13 +1,16 @@
 """The vocabulary of a saved model: a word for each kind of part, and the fields that it has.
 
 The words and fields are the file format, and stay as they are when code moves or is renamed. Point
-a word at its new class, and write ``field=attribute`` for an attribute with a new name. Any other
-change needs a new format version in `saving`, which must still read the earlier ones.
+a word at its new class, and write ``field=attribute`` for an attribute with a new name. A new field
+needs a new format version in `saving`, and a default on its class, which earlier files then get.
 """
+
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from anytable.model.errors import Fit, Scale
 from anytable.model.folds import Novelty
-from anytable.model.model import Model
+from anytable.model.predictor import Predictor
 from anytable.search.ideas import DateParts
 from anytable.search.landmarks import Effect, Landmarks, Place
 from helpers.method.features.categories import Category, Codes, Phrases, Words
@@ -15,14 +18,12 @@ from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.neighbours import Neighbours
 from helpers.method.features.numeric import Bumps, HoldLatest, Number, Product
 from helpers.method.linear import LinearModel
-from helpers.recipes.cars import add_era
-from helpers.recipes.housing import add_ratios
 
 FEATURE = "columns name scale description=_call"
 LEVELS = f"{FEATURE} min_rows max_levels seen levels"
 NUMBER = f"{FEATURE} log bends has_gaps fill low high lift mean spread limits knots"
 MODEL = "target schema scale encoder column_means target_range novelty fits sample unused choices"
-MODEL += " spellings"
+MODEL += " spellings hashed"
 
 
 def _part(kind: type, fields: str) -> tuple[type, dict[str, str]]:
@@ -31,9 +32,9 @@ def _part(kind: type, fields: str) -> tuple[type, dict[str, str]]:
 
 
 PARTS = {
-    "model": _part(Model, MODEL),
-    "target scale": _part(Scale, "log low high lift"),
-    "fit": _part(Fit, "linear alpha errors rmse interval cases"),
+    "model": _part(Predictor, MODEL),
+    "target scale": _part(Scale, "log low high lift smearing"),
+    "fit": _part(Fit, "linear alpha errors rmse interval cases misses gaps"),
     "weights": _part(LinearModel, "intercept weights columns"),
     "novelty": _part(Novelty, "groups time members earliest latest"),
     "encoding": _part(Encoder, "features steps"),
@@ -53,4 +54,23 @@ PARTS = {
         Neighbours, "place columns sizes likeness prefix points values copies known"
     ),
 }
-STEPS: dict[str, Step] = {"car era": add_era, "housing ratios": add_ratios}
+STEPS: dict[str, Step] = {}  # The functions that a file may name. `saved_as` adds them.
+
+
+def saved_as(word: str) -> Callable[[Step], Step]:
+    """Give one of the course's own steps a word, under which a model that uses it is saved."""
+
+    def register(step: Step) -> Step:
+        STEPS[word] = step
+        return step
+
+    return register
+
+
+def attributes(word: str, stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the attributes of a part, given the fields that this or an earlier release stored."""
+    kind, fields = PARTS[word]
+    return {
+        name: stored[field] if field in stored else getattr(kind, name)
+        for field, name in fields.items()
+    }

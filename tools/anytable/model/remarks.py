@@ -1,43 +1,35 @@
 """What is worth saying about the rows that a model is asked to predict."""
 
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from anytable.model.folds import BOTH, LATER, NEW_GROUP
+from anytable.model.folds import BOTH, LATER, NEW_GROUP, Novelty
+from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, Rows, did_you_mean
-from helpers.method.notes import count
-
-if TYPE_CHECKING:
-    from anytable.model.model import Model
+from helpers.method.notes import Remark, count
 
 
-class Caution(NamedTuple):
-    """A sentence that is true of some rows, their positions, and any column that it concerns."""
-
-    sentence: str
-    rows: Array
-    column: str | None = None
-
-    def in_full(self, rows: pd.DataFrame) -> str:
-        """Return the sentence, then the labels of its rows and an example of their values."""
-        text = f"{self.sentence} This concerns {count(len(self.rows), 'row')}: "
-        text += listing(rows.index[self.rows].tolist(), most=5)
-        if self.column in rows.columns:
-            example = rows[self.column].iloc[self.rows].dropna().head(1).tolist()
-            if example:
-                text += f" (such as {example[0]!r})"
-        return text + "."
+def in_full(remark: Remark, rows: pd.DataFrame) -> Remark:
+    """Add to a remark the labels of its rows, and an example of their values."""
+    brief = remark.brief or remark.text
+    text = f"{brief} This concerns {count(len(remark.rows), 'row')}: "
+    text += listing(rows.index[remark.rows].tolist(), most=5)
+    if remark.column in rows.columns:
+        example = rows[remark.column].iloc[remark.rows].dropna().head(1).tolist()
+        if example:
+            text += f" (such as {example[0]!r})"
+    return remark._replace(text=f"{text}.", brief=brief)
 
 
-def by_row(found: list[Caution], size: int) -> list[str]:
+def by_row(said: list[Remark], size: int) -> list[str]:
     """Return for each row the sentences that are true of it."""
-    remarks = np.full(size, "", dtype=object)
-    for caution in found:
-        remarks[caution.rows] += " " + caution.sentence
-    return [remark.strip() for remark in remarks]
+    sentences = np.full(size, "", dtype=object)
+    for remark in said:
+        sentences[remark.rows] += " " + (remark.brief or remark.text)
+    return [text.strip() for text in sentences]
 
 
 def listing(names: Collection[Any], most: int = 8) -> str:
@@ -46,7 +38,7 @@ def listing(names: Collection[Any], most: int = 8) -> str:
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
 
 
-def misspelt_keys(rows: Rows, known: Collection[str], size: int) -> list[Caution]:
+def misspelt_keys(rows: Rows, known: Collection[str], size: int) -> list[Remark]:
     """Point out keys of dicts that name no training column, but come close to one."""
     if isinstance(rows, Mapping):
         holders = {key: list(range(size)) for key in rows}
@@ -58,44 +50,63 @@ def misspelt_keys(rows: Rows, known: Collection[str], size: int) -> list[Caution
     else:
         return []
     found = []
-    for key in holders.keys() - set(known):
+    for key in sorted(holders.keys() - set(known), key=repr):
         sentence = f"{key!r} is not a column of the training rows, so it was ignored."
         if advice := did_you_mean(key, known):
             sentence += f" {advice}"
-        found.append(Caution(sentence, np.array(holders[key])))
-    return sorted(found, key=lambda caution: caution.sentence)
+        found.append(Remark("misspelt key", sentence, rows=np.array(holders[key])))
+    return found
 
 
-def cautions(
-    model: Model, typed: pd.DataFrame, prepared: pd.DataFrame, kinds: Array, predictions: Array
-) -> list[Caution]:
-    """Point out new kinds of row, values unlike those of training, and wild predictions."""
-    found = []
+def on_kinds(
+    novelty: Novelty, judged: Collection[str], typed: pd.DataFrame, kinds: dict[str, Array]
+) -> list[Remark]:
+    """Point out rows of a new group, of a kind that was not ``judged``, or far in the future."""
+    said = []
     for kind in (NEW_GROUP, LATER, BOTH):
-        what = f"The prediction is for {model.novelty.describe(kind)}"
-        if kind not in model.fits:
-            what += ", a kind of row too rare in training to judge. The range may be too narrow."
+        if kind not in kinds:
+            continue
+        text = f"The prediction is for {novelty.describe(kind)}"
+        if kind not in judged:
+            text += ", a kind of row too rare in training to judge. The range may be too narrow."
         elif kind == LATER:
             continue  # That is what most predictions are for, and the range allows for it.
         else:
-            what += ", with a range measured on such rows."
-        found.append(Caution(what, np.flatnonzero(kinds == kind)))
+            text += ", with a range measured on such rows."
+        said.append(Remark(kind, text, rows=np.flatnonzero(kinds[kind])))
     far = (
-        f"{model.novelty.time!r} lies beyond the training rows by over half of their span, which "
+        f"{novelty.time!r} lies beyond the training rows by over half of their span, which "
         "is further ahead than the range was measured: do not trust the result."
     )
-    found.append(Caution(far, np.flatnonzero(model.novelty.later(typed, by=0.5))))
-    later = (kinds == LATER) | (kinds == BOTH)
-    for feature in model.encoder.features:
-        for mask, sentence in feature.remarks(prepared):
-            if feature.name == model.novelty.time:
-                mask = mask & ~later
-            if feature.name in typed and typed[feature.name][mask].isna().all():
-                # The gap is in the user's own column, and not in a part such as a date's month.
-                sentence = sentence.replace(repr(feature.columns[0]), repr(feature.name))
-            found.append(Caution(sentence, np.flatnonzero(mask), feature.columns[0]))
-    low, high = model.target_range
+    return [*said, Remark("far ahead", far, rows=np.flatnonzero(novelty.later(typed, by=0.5)))]
+
+
+def on_values(
+    feature: Feature,
+    typed: pd.DataFrame,
+    prepared: pd.DataFrame,
+    unknown: Array,
+    expected: Array | bool,
+) -> list[Remark]:
+    """Point out values unlike those of training, except in the rows where that is ``expected``."""
+    said, column = [], feature.columns[0]
+    for kind, mask, predicate in feature.findings(prepared, unknown):
+        if not (rows := np.flatnonzero(mask & np.logical_not(expected))).size:
+            continue
+        subject = column
+        if feature.name in typed and typed[feature.name].iloc[rows].isna().all():
+            subject = feature.name  # The gap is in the user's date, say, and not in its month.
+        said.append(Remark(kind, f"{subject!r} {predicate}.", column, rows))
+    return said
+
+
+def on_predictions(predictions: Array, low: float, high: float) -> list[Remark]:
+    """Point out predictions unlike the training targets, which ran from ``low`` to ``high``."""
     wild = np.abs(predictions - (low + high) / 2) > high - low
+    negative = (predictions < 0) & (low >= 0) & ~wild
     outside = f"The prediction is far outside the training targets, {low:,.6g} to {high:,.6g}"
-    found.append(Caution(f"{outside}: do not trust it.", np.flatnonzero(wild)))
-    return list({caution.sentence: caution for caution in found if len(caution.rows)}.values())
+    below = "The prediction is negative, which no training target was"
+    return [
+        Remark("wild prediction", f"{outside}: do not trust it.", rows=np.flatnonzero(wild)),
+        Remark("negative prediction", f"{below}: do not trust it.", rows=np.flatnonzero(negative)),
+    ]

@@ -16,19 +16,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from anytable.model.model import Model
-from anytable.model.parts import PARTS, STEPS
+from anytable.model.parts import PARTS, STEPS, attributes
+from anytable.model.predictor import Predictor
 from anytable.reading.grid import require_file
 from anytable.reading.schema import Schema
 from anytable.reading.writing import replacing
 
-FORMAT, VERSION = "regression-workbook model", 1
+FORMAT, VERSION = "regression-workbook model", 2
 MAX_BYTES = 2**31
 NOT_MODELS = {".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".ipynb", ".py"}
 CHECKED_ROWS = 5  # Their predictions are stored, and loading must reproduce them.
 
 
-def save(model: Model, path: str | os.PathLike[str]) -> None:
+def save(model: Predictor, path: str | os.PathLike[str]) -> None:
     """See `Model.save`."""
     path = Path(path).expanduser()
     if path.suffix.lower() in NOT_MODELS:
@@ -36,7 +36,7 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
     arrays: list[np.ndarray] = []
     check = model.predict_typed(model.sample.head(CHECKED_ROWS))
     content = {"format": FORMAT, "version": VERSION}
-    content |= {"model": _to_data(model, arrays), "check": _to_data(check, arrays)}
+    content |= {"model": _part_to_data("model", model, arrays), "check": _to_data(check, arrays)}
     members = {"model.json": json.dumps(content, allow_nan=False).encode()}
     for number, array in enumerate(arrays):
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)
@@ -46,8 +46,8 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
-def load_model(path: str | os.PathLike[str]) -> Model:
-    """Return the model that `Model.save` wrote. Loading runs no code from the file."""
+def load[Kind: Predictor](path: str | os.PathLike[str], kind: type[Kind]) -> Kind:
+    """Return what `save` wrote, as a ``kind``. Its steps must have been marked `saved_as`."""
     path = require_file(path)
     stored = io.BytesIO(path.read_bytes())
     try:
@@ -58,7 +58,7 @@ def load_model(path: str | os.PathLike[str]) -> Model:
         if content["format"] != FORMAT or content["version"] < 1:
             raise ValueError("it is in another format")
         if content["version"] <= VERSION:
-            return _rebuild(content, archive)
+            return _rebuild(content, archive, kind)
     except Exception as error:  # Each decompressor that a damaged byte can select has its own.
         raise ValueError(
             f"{path.name} is damaged, or is not a model that model.save wrote. Copy it again from "
@@ -70,11 +70,12 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     )
 
 
-def _rebuild(content: dict[str, Any], archive: zipfile.ZipFile) -> Model:
+def _rebuild[Kind: Predictor](content: dict, archive: zipfile.ZipFile, kind: type[Kind]) -> Kind:
     def array(number: int) -> np.ndarray:
         return np.load(io.BytesIO(archive.read(f"{number}.npy")), allow_pickle=False)
 
-    model, expected = _from_data(content["model"], array), _from_data(content["check"], array)
+    model = kind(**vars(_from_data(content["model"], array)))
+    expected = _from_data(content["check"], array)
     found = model.predict_typed(model.sample.head(CHECKED_ROWS))
     # Another processor may round differently, so this looks only for a real change.
     if not np.allclose(found, expected, rtol=0, atol=1e-3 * np.ptp(model.target_range)):
@@ -94,7 +95,7 @@ def _to_data(value: Any, arrays: list[np.ndarray]) -> Any:
         return [_to_data(item, arrays) for item in value]
     if isinstance(value, tuple):
         return {"is": "tuple", "value": _to_data(list(value), arrays)}
-    if isinstance(value, dict):
+    if isinstance(value, dict | frozendict):
         return {"is": "map", "value": _to_data([list(value), list(value.values())], arrays)}
     if isinstance(value, np.ndarray) and value.dtype == object:
         return {"is": "texts", "value": [None if pd.isna(text) else text for text in value]}
@@ -109,15 +110,20 @@ def _to_data(value: Any, arrays: list[np.ndarray]) -> Any:
     for word, step in STEPS.items():
         if value is step:
             return {"is": "step", "value": word}
-    for word, (kind, fields) in PARTS.items():
+    for word, (kind, _) in PARTS.items():
         if type(value) is kind:
-            state = {field: _to_data(vars(value).get(a), arrays) for field, a in fields.items()}
-            return {"is": word, "value": state}
+            return _part_to_data(word, value, arrays)
     raise ValueError(
         f"This model cannot be saved as data, because it uses code of your own: "
         f"{getattr(value, '__name__', type(value).__name__)}. Add those columns to the table "
         "before fitting, or save the model with joblib, as in lesson 15."
     )
+
+
+def _part_to_data(word: str, part: Any, arrays: list[np.ndarray]) -> dict[str, Any]:
+    fields = PARTS[word][1]
+    state = {field: _to_data(getattr(part, name, None), arrays) for field, name in fields.items()}
+    return {"is": word, "value": state}
 
 
 def _from_data(data: Any, array: Callable[[int], np.ndarray]) -> Any:
@@ -145,7 +151,13 @@ def _from_data(data: Any, array: Callable[[int], np.ndarray]) -> Any:
             return Schema.from_data(value)
         case "step":
             return STEPS[value]
-    kind, fields = PARTS[data["is"]]
-    part: Any = object.__new__(kind)
-    vars(part).update({name: _from_data(value[field], array) for field, name in fields.items()})
+    stored = {field: _from_data(item, array) for field, item in value.items()}
+    part: Any = object.__new__(PARTS[data["is"]][0])
+    vars(part).update(attributes(data["is"], stored))
     return part
+
+
+def load_model(path):  # noqa: ANN001, ANN201
+    from helpers.recipes.loading import load_model
+
+    return load_model(path)

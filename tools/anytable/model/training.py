@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from anytable.model.errors import Fit, Scale
-from anytable.model.folds import Novelty
+from anytable.model.errors import Fit, HeldOut, Scale, costly_gaps, related, rmse_interval
+from anytable.model.folds import LATER, Novelty
 from anytable.model.model import Model
 from anytable.model.remarks import listing
 from anytable.model.spellings import Spellings, learn_spellings, respell
@@ -15,7 +15,8 @@ from anytable.reading.schema import Schema
 from helpers.method.features.categories import Category, Words
 from helpers.method.features.encoder import Encoder
 from helpers.method.features.numeric import log_lift
-from helpers.method.inputs import Array, require_columns
+from helpers.method.inputs import Array, as_rows, require_columns
+from helpers.method.linear import LinearModel
 from helpers.method.notes import count, note
 from helpers.method.textbook import log_target
 
@@ -47,6 +48,18 @@ def read_target(
             "better tool."
         )
     return y, said
+
+
+def with_target(table: pd.DataFrame, target: str, fewest: int = MIN_ROWS) -> pd.DataFrame:
+    """Return the rows that have a target, with that column as numbers."""
+    table = as_rows(table)
+    require_columns(table, [target])
+    y, said = read_target(Schema.learn(table[[target]]), table, target, fewest)
+    for remark in said:
+        note(remark)
+    rows = table[~np.isnan(y)]
+    rows[target] = y[~np.isnan(y)]
+    return rows
 
 
 def pile_ups(y: Array) -> tuple[float, float]:
@@ -137,6 +150,27 @@ class Training:
         """Read other rows as the training rows were read."""
         return respell(self.schema.select(list(self.rows)).apply(rows)[0], rows, self.spellings)
 
+    def assess(
+        self,
+        linear: LinearModel,
+        alpha: float,
+        scale: Scale,
+        held: HeldOut,
+        novelty: Novelty,
+        kind: str,
+    ) -> Fit:
+        """Return a `Fit` with the errors of the held-out rows of one kind."""
+        rows, y = self.rows.iloc[held.positions], self.y[held.positions]
+        predictions, cases = held.predictions, related(rows, novelty, kind)
+        error, interval = rmse_interval(y - predictions, cases, len(self.y))
+        misses = np.quantile(np.abs(y - predictions), [0.5, 0.9], method="higher")
+        if scale.log:  # A held-out fit that took no log may have predicted less than nothing.
+            predictions = np.where(predictions + scale.lift > 0, predictions, y.min())
+        errors = scale.forward(y) - scale.forward(predictions) + scale.smearing
+        unrelated = len(y) if kind == LATER else int(cases.max() + 1)
+        gaps = costly_gaps(errors, rows, list(self.rows.columns[self.rows.isna().any()]))
+        return Fit(linear, alpha, errors, error, interval, unrelated, tuple(misses.tolist()), gaps)
+
     def model(
         self,
         columns: Collection[str],
@@ -149,6 +183,8 @@ class Training:
         """Return the finished model, which reads ``columns`` and any groups and time."""
         needed = {*columns, *novelty.groups, novelty.time}
         used = [name for name in self.rows.columns if name in needed]
+        for fit in fits.values():
+            fit.gaps = {name: gap for name, gap in fit.gaps.items() if name in columns}
         chosen = np.random.RandomState(0).permutation(len(self.y))[:SAMPLE_ROWS]
         return Model(
             self.target,

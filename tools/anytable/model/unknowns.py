@@ -1,79 +1,83 @@
-"""What it costs a model not to know a value: an unseen level, or a gap where training had none."""
+"""What it costs a model not to know a value, measured by hiding that column of its sample."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
-from operator import matmul
-from typing import TYPE_CHECKING, NamedTuple
+from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from anytable.model.folds import BOTH, LATER, NEW_GROUP
-from helpers.method.features.categories import Category, Words
+from anytable.reading.schema import spell
+from helpers.method.features.categories import Words, distinct_labels
+from helpers.method.features.encoder import Encoder
 from helpers.method.inputs import Array
+from helpers.method.linear import LinearModel
 
-if TYPE_CHECKING:
-    from anytable.model.model import Model
+
+def digests(column: pd.Series) -> pd.Series:
+    """Replace each label by its hash, which tells a known label from a new one but not its name."""
+    codes, labels = distinct_labels(column)
+    hashes = [blake2b(spell(label).encode(), digest_size=8).hexdigest() for label in labels]
+    return pd.Series(np.array(hashes, dtype=object)[codes], column.index, object)
 
 
 class Unknown(NamedTuple):
-    """One column's unknown values in some rows.
+    """One column's unknown values in some rows: unseen levels, or gaps where training had none.
 
     Attributes:
         feature: The position of the first feature that reads the column.
+        level: Whether that feature takes the column as levels, and not as numbers.
         rows: A mask of the rows.
-        cost: Returns what to add to their predictions, and a sample of the errors that remain.
+        new_group: Whether the values name new groups, whose held-out errors include their cost.
     """
 
     feature: int
+    column: str
+    level: bool
     rows: Array
-    cost: Callable[[], tuple[float, Array]]
+    new_group: bool
 
 
-class Unknowns:
-    """Measures those costs by hiding a column of the model's sample, once for each column."""
+class Cost(NamedTuple):
+    """What to add to a prediction on the model's scale, and a sample of the errors that remain."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.costs: dict[tuple[str, bool], tuple[float, Array]] = {}
+    shift: float
+    errors: Array
 
-    def among(self, prepared: pd.DataFrame, kinds: Array) -> list[Unknown]:
-        """Return the unknown values of some rows, column by column."""
-        novelty, found = self.model.novelty, []
-        counted: dict[str, Array] = {}
-        for i, feature in enumerate(self.model.encoder.features):
-            column, mask = feature.columns[0], feature.unknown(prepared)
-            # What is unknown because of a row's kind is already in the errors of that kind.
-            if column in novelty.groups:
-                mask = mask & (kinds != NEW_GROUP) & (kinds != BOTH)
-            if feature.name == novelty.time:
-                mask = mask & (kinds != LATER) & (kinds != BOTH)
-            if column in counted:
-                mask = mask & ~counted[column]
-            if mask.any():
-                counted[column] = mask | counted.get(column, False)
-                found.append(
-                    Unknown(i, mask, partial(self._cost, column, isinstance(feature, Category)))
-                )
-        return found
 
-    @cached_property
-    def _sample(self) -> tuple[pd.DataFrame, list[Array], Array]:
-        """The prepared sample, each feature's weights, and the predictions on the model's scale."""
-        encoder, linear = self.model.encoder, self.model.fit.linear
-        rows = encoder.prepare(self.model.sample)
-        blocks = encoder.blocks(rows)
-        weights = np.split(linear.weights, np.cumsum([block.shape[1] for block in blocks])[:-1])
-        return (
-            rows,
-            weights,
-            linear.intercept + np.sum(list(map(matmul, blocks, weights, strict=True)), axis=0),
-        )
+class UnknownCosts:
+    """Measures each column's cost when it is first asked for, and remembers it."""
 
-    def _cost(self, column: str, level: bool) -> tuple[float, Array]:
-        if (column, level) in self.costs:
-            return self.costs[column, level]
-        rows, weights, known = self._sample
+    def __init__(
+        self, encoder: Encoder, linear: LinearModel, sample: pd.DataFrame, log: bool
+    ) -> None:
+        self.encoder, self.linear, self.sample, self.log = encoder, linear, sample, log
+        self.prepared, self.fitted = encoder.prepare(sample), self._fitted(sample)
+        self.costs: dict[tuple[str, bool], Cost] = {}
+        self.gap_errors: dict[str, Array] = {}
+
+    def _fitted(self, rows: pd.DataFrame) -> Array:
+        return self.linear.predict(self.encoder.transform(rows))
+
+    def of(self, unknown: Unknown) -> Cost:
+        """Return the cost of a value that the model treats as average."""
+        key = unknown.column, unknown.level
+        if key not in self.costs:
+            self.costs[key] = self._measure(*key)
+        return self.costs[key]
+
+    def of_gap(self, column: str) -> Array:
+        """Return a sample of the errors that a gap adds, in a column that had gaps in training."""
+        if column not in self.gap_errors:
+            values = self.sample[column]
+            hidden = self.sample.copy()
+            hidden[column] = values.where(np.zeros(len(values), dtype=bool))
+            lost = (self.fitted - self._fitted(hidden))[values.notna()]
+            # Its mean is no error: it is how the training rows with a gap differed from the rest.
+            self.gap_errors[column] = np.resize(lost - lost.sum() / max(len(lost), 1), len(values))
+        return self.gap_errors[column]
+
+    def _measure(self, column: str, level: bool) -> Cost:
+        rows = self.prepared
         hidden = rows.copy(deep=False)
         if not level:
             hidden[column] = np.nan
@@ -81,17 +85,15 @@ class Unknowns:
             hidden[column] = rows[column] * (1 + 1e-9) + 1e-200
         else:
             hidden[column] = "(hidden)"
-        shift = np.zeros(len(rows))
-        for feature, own in zip(self.model.encoder.features, weights, strict=True):
+        lost = np.zeros(len(rows))
+        for feature, own in zip(self.encoder.features, self.encoder.spans(rows), strict=True):
             # A new mix of known tags or words hides nothing from the feature that reads them.
             if column in feature.columns and not isinstance(feature, Words):
-                before, after = (
-                    feature.scale * (feature.transform(r) @ own) for r in (rows, hidden)
-                )
-                shift += before - np.where(feature.unknown(hidden), before.mean(), after)
+                before, _ = feature.contribution(rows, self.linear.weights[own])
+                after, unknown = feature.contribution(hidden, self.linear.weights[own])
+                lost += before - np.where(unknown, before.mean(), after)
         # The average of logs is less than the log of the average, which is what is wanted.
-        extra = 0.0
-        if self.model.scale.log:
-            extra = float(np.logaddexp.reduce(known) - np.logaddexp.reduce(known - shift))
-        self.costs[column, level] = extra, shift - extra
-        return self.costs[column, level]
+        shift = 0.0
+        if self.log:
+            shift = np.logaddexp.reduce(self.fitted) - np.logaddexp.reduce(self.fitted - lost)
+        return Cost(float(shift), lost - shift)

@@ -77,7 +77,11 @@ def test_every_kind_of_feature_and_every_attribute_is_in_the_format(recipes, mon
         return {member for child in kind.__subclasses__() for member in {child} | family(child)}
 
     stored = {kind: set(fields.values()) for kind, fields in PARTS.values()}
-    ours = {k for k in family(features.numeric.Feature) if k.__module__.startswith("helpers")}
+    ours = {
+        k
+        for k in family(features.numeric.Feature)
+        if k.__module__.startswith(("helpers", "anytable"))
+    }
     assert ours <= set(stored)
     met, to_data = [], saving._to_data
     monkeypatch.setattr(saving, "_to_data", lambda v, arrays: met.append(v) or to_data(v, arrays))
@@ -85,7 +89,7 @@ def test_every_kind_of_feature_and_every_attribute_is_in_the_format(recipes, mon
         model.save(tmp_path / "a")
     for part in (part for part in met if type(part) in stored):
         cached = {n for n in vars(part) if isinstance(getattr(type(part), n, 0), cached_property)}
-        assert set(vars(part)) - cached <= stored[type(part)], type(part)
+        assert set(vars(part)) - cached - {"_spans"} <= stored[type(part)], type(part)
 
 
 @pytest.mark.parametrize("name", ["shops", "cars", "housing"])
@@ -111,8 +115,8 @@ def edited(path, folder, change):
 
 
 def test_a_newer_file_asks_for_an_upgrade(small, tmp_path):
-    path = edited(small, tmp_path, lambda content, _: content.update(version=2, model=None))
-    with pytest.raises(ValueError, match="edited.model .* newer release.* version 2"):
+    path = edited(small, tmp_path, lambda content, _: content.update(version=3, model=None))
+    with pytest.raises(ValueError, match="edited.model .* newer release.* version 3"):
         load_model(path)
 
 
