@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # 04 · How will we know that it works?
 #
 # A student who has seen the exam paper can score full marks and know nothing. A model is the same:
@@ -31,7 +31,7 @@ from helpers.workbook import diagrams, plots, sliders
 plots.use_style()
 cars = load_cars()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: recall lesson 03
 #
 # A predicted log price is too high by 0.1. How far off is the price in dollars?
@@ -46,17 +46,17 @@ answer = ...
 
 check("04-recall", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Three parts, three jobs
 #
 # We want a model to **generalise**, which means to do well on examples that it has never seen. A
 # model that fits the accidents of its own examples, and so does worse on new ones, is said to
 # **overfit**. The only way to catch that is to hold some examples back.
 
-# %% alt="A bar cut into three: 60% training to fit models, 20% validation to choose among them, and 20% test to score the choice once."
+# %% alt="A bar cut into three: 60% training to fit models, 20% validation to choose among them, and 20% test to score the choice once." slideshow={"slide_type": "-"} tags=["hide-input"]
 diagrams.three_parts()
 
-# %% [markdown] given="60 20"
+# %% [markdown] given="60 20" slideshow={"slide_type": "slide"}
 # The model learns from the **training set**. Each time we have an idea, we score it on the
 # **validation set**, and keep it if the score improves.
 #
@@ -68,7 +68,7 @@ diagrams.three_parts()
 # The shares of 60%, 20% and 20% are a convention. More training rows give a better model, and more
 # held-out rows give a steadier score.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: which score do you report?
 #
 # You try 200 models. The best has an error of 0.40 on the validation set. You then score that one
@@ -83,22 +83,26 @@ answer = ...
 
 check("04-report", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why shuffle?
 #
 # The easy way to cut is to take the first rows for training and the last for testing. But files
 # are seldom in a random order. Look at the car's model name in every thousandth row.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 cars["model"].iloc[::1000].tolist()
 
-# %% [markdown]
-# The file is nearly alphabetical. Let us compare an in-order cut with a shuffled one, by asking
-# what share of the later rows are of a car model that appears among the earlier rows.
-# `sample(frac=1)` shuffles a table, and `isin` gives a mask of the values that appear in a list.
+
+# %% [markdown] slideshow={"slide_type": "-"}
+# The file is nearly alphabetical.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Let us compare an in-order cut with a shuffled one, by asking what share of the later rows are of
+# a car model that appears among the earlier rows. `sample(frac=1)` shuffles a table, and `isin`
+# gives a mask of the values that appear in a list.
 
 
-# %% alt="Bar chart. Cut in file order, almost none of the held-out cars have a model seen in training. Shuffled, nearly all do."
+# %% alt="Bar chart. Cut in file order, almost none of the held-out cars have a model seen in training. Shuffled, nearly all do." slideshow={"slide_type": "-"} tags=["hide-input"]
 def share_of_known_models(table):
     cut = int(0.6 * len(table))
     return table["model"].iloc[cut:].isin(table["model"].iloc[:cut]).mean()
@@ -111,60 +115,62 @@ plots.bars(
     pd.Series(shares), title, "Share of held-out cars whose model name is in training", "{:.2f}"
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Cut in order, we would train on one end of the alphabet and test on the other, purely by
 # accident. Shuffling makes each part a fair sample of the whole file. (Sometimes you do want a
 # test made of unfamiliar car models. Lesson 12 builds one on purpose.)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Shuffle and cut
 #
 # Take ten rows. Instead of moving the rows themselves, we shuffle their positions. A computer's
 # random numbers come from a formula, and the **seed** is the number that starts it off. The same
 # seed gives the same shuffle on every machine.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 order = np.random.RandomState(2).permutation(10)
 letters = np.array(list("abcdefghij"))
 print(order)
 print(letters[order])
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Indexing an array by a list of positions, as in `letters[order]`, picks its values out in that
 # order. Run that cell again, and the order stays the same. Without a seed, every run would hold
 # out different rows. You could not tell whether a score had changed because of your idea or
 # because of the shuffle, and over many runs you would have trained on every test row.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Now cut. We round the two smaller parts down and give training whatever remains, so that no row
 # is lost. `np.split` cuts an array at the positions that it is given, and the `*` hands the
 # pieces to `print` one by one.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 n_val = n_test = int(10 * 0.2)
 print(*np.split(order, [10 - n_val - n_test, 10 - n_test]))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Each position appears exactly once. The course keeps those steps in a function, and it gives the
 # same three parts.
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 show_source(shuffle_and_cut)
 print(*shuffle_and_cut(10, seed=2, val=0.2, test=0.2))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # `split` calls that function and picks out the rows with `.iloc`. All of Part I uses seed 2 for
 # the cars.
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 train, val, test = split(cars, seed=2)
 print("rows:", len(train), len(val), len(test))
 print("training starts with rows", train.index[:3].tolist())
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "-"}
 # We have 7,150 training rows, 2,382 for validation and 2,382 for testing. The rows keep their
 # labels, so we can see that training starts with rows 2735, 6720 and 5878 of the file.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: write a split
 #
 # Write a two-way split. Shuffle the array `values` into the order given by
@@ -172,42 +178,47 @@ print("training starts with rows", train.index[:3].tolist())
 # the test part is the *last* `int(len(values) * share)` of the shuffled values.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def two_way_split(values, share, seed):
     return ...  # train, test
 
 
 check("04-split", two_way_split)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The seed is luck
 #
 # There is nothing special about seed 2. Each dot below is the mean price of the validation set
-# under one seed. Drag the slider to pick out another.
+# under one seed.
 
-# %% alt="The mean validation price for forty seeds, scattered a few thousand dollars around the mean of all cars. A slider picks one seed."
+# %% [markdown] slideshow={"slide_type": "notes"}
+# Drag the slider to pick out another.
+
+# %% alt="The mean validation price for forty seeds, scattered a few thousand dollars around the mean of all cars. A slider picks one seed." slideshow={"slide_type": "-"} tags=["hide-input"]
 sliders.split_seed(cars["msrp"])
 
-# %% [markdown]
-# The mean moves by thousands of dollars, depending on where a few supercars land. Any score
-# computed from these rows will wobble too. So fix a seed and leave it: hunting for the seed with
-# the best score improves the number and not the model.
+# %% [markdown] slideshow={"slide_type": "-"}
+# The mean moves by thousands of dollars, depending largely on where the dearest cars land. Any
+# score computed from these rows will wobble too. So fix a seed and leave it: hunting for the seed
+# with the best score improves the number and not the model.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Take the target out
 #
 # Last, we separate each part's target from its features.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 y_train = np.log1p(train["msrp"]).to_numpy()
 features_train = train.drop(columns="msrp")
 print("msrp" in features_train.columns, y_train[:3].round(2))
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "-"}
 # `drop` returns a new table, so the cell is safe to run twice. If the price stayed among the
 # features, a model could read off the answer. It would score perfectly, and be useless on a car
 # whose price is unknown.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # That is the plainest case of **leakage**: information reaches the model that it would not have in
 # real use. Quieter cases are more common. Anything that is *learned* from data, even a mean used
 # to fill gaps, must be learned from the training rows alone, and then applied unchanged to the
@@ -219,7 +230,7 @@ print("msrp" in features_train.columns, y_train[:3].round(2))
 # looking at test rows makes the final score a little more hopeful. In a project of your own, split
 # first and explore the training rows, as we will in lesson 11.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
 #
 # This function fills the gaps in two Series, one of training values and one of validation values,
@@ -227,7 +238,7 @@ print("msrp" in features_train.columns, y_train[:3].round(2))
 # end to end.)
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def fill_gaps(train, val):
     fill = pd.concat([train, val]).mean()
     return train.fillna(fill), val.fillna(fill)
@@ -253,6 +264,7 @@ from helpers.workbook import labs, plots
 plots.use_style()
 blocks = labs.working_rows(load_housing())
 
+
 # %% [markdown] tags=["lab"]
 # ### Exercise: cut three parts
 #
@@ -270,6 +282,7 @@ def three_parts(df, val_share, test_share, seed):
 
 
 check("04-lab-parts", three_parts)
+
 
 # %% [markdown] tags=["lab"]
 # ### Exercise: prepare without leaking
@@ -289,6 +302,7 @@ def prepare(train, rows):
 
 check("04-lab-prepare", prepare)
 
+
 # %% [markdown] tags=["lab"]
 # ### Exercise: a first model
 #
@@ -305,6 +319,7 @@ def guess_by_level(train, rows, column):
 
 
 check("04-lab-guess", guess_by_level)
+
 
 # %% [markdown] tags=["lab"]
 # ### Exercise: beat it
@@ -348,7 +363,7 @@ if all(solved(f"04-lab-{step}") for step in ["parts", "prepare", "guess", "beat"
 # You may have tried several ideas and kept the best, so your bar is a little flattering. That is
 # why the test rows stay shut, until the lab of lesson 10.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - Fit on the training set, choose on the validation set, and score once on the test set.

@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # 05 · How does a linear model predict?
 #
 # A dealer pricing a car might start from a base figure, add something for each unit of horsepower,
@@ -33,7 +33,7 @@ from helpers.workbook import plots
 
 plots.use_style()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: recall lesson 04
 #
 # Some validation cars have no horsepower. Which mean should fill those gaps?
@@ -48,7 +48,7 @@ answer = ...
 
 check("05-recall", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## One feature: a straight line
 #
 # With a single feature $x$, the model is the straight line that you know from school:
@@ -60,7 +60,7 @@ check("05-recall", answer)
 # The **intercept** $w_0$ is the prediction when $x$ is 0. The **weight** $w_1$ is the slope: how
 # much the prediction rises when $x$ rises by 1.
 
-# %% alt="Three straight lines of log price against horsepower. Raising the intercept shifts the line up, and raising the weight makes it steeper."
+# %% alt="Three straight lines of log price against horsepower. Raising the intercept shifts the line up, and raising the weight makes it steeper." slideshow={"slide_type": "slide"} tags=["hide-input"]
 hp = np.array([0, 500])
 plt.plot(hp, 7 + 0.006 * hp, "-", label="intercept 7, weight 0.006")
 plt.plot(hp, 8 + 0.006 * hp, "--", label="intercept 8, weight 0.006")
@@ -69,11 +69,11 @@ plots.show(
     "The intercept lifts the line and the weight tilts it", "Horsepower", "Predicted log price"
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # The dashed line runs parallel to the solid one, a constant distance above it. The dotted line
 # starts at the same place and climbs twice as fast. Choosing a model means choosing these numbers.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Several features: a loop
 #
 # With $p$ features, each gets a weight of its own. We look at one car, and write a plain $x_j$ for
@@ -84,55 +84,59 @@ plots.show(
 # $$
 #
 # The sign $\sum$ means "add up, for each $j$ from 1 to $p$". It is a `for` loop in mathematical
-# dress. Take a car with 453 horsepower, 11 miles per gallon in the city and a popularity of 86,
-# and some weights that were made up for the example. `zip` walks along two lists in step, and
-# `strict=True` makes it complain if their lengths differ.
+# dress.
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Take a car with 453 horsepower, 11 miles per gallon in the city and a popularity of 86, and some
+# weights that were made up for the example. `zip` walks along two lists in step, and `strict=True`
+# makes it complain if their lengths differ.
+
+# %% slideshow={"slide_type": "-"}
 names = ["horsepower", "city mpg", "popularity"]
 car = np.array([453, 11, 86])
 intercept = 7.17
 weights = np.array([0.01, 0.04, 0.002])
 
-# %%
+# %% slideshow={"slide_type": "-"}
 prediction = intercept
 for value, weight in zip(car, weights, strict=True):
     prediction += weight * value
 print(f"log price {prediction:.3f}, or ${np.expm1(prediction):,.0f}")
 
-# %% [markdown]
-# The model predicts a log price of 12.312, which `expm1` turns into \$222,347. Because the
-# prediction is a sum, we can see exactly where it came from. A weight times its feature's value is
-# that feature's **contribution**.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The model predicts a log price of 12.312, which `expm1` turns into <span>\$</span>222,347. Because
+# the prediction is a sum, we can see exactly where it came from. A weight times its feature's value
+# is that feature's **contribution**.
 
-# %% alt="Bar chart of the four parts of the prediction: intercept 7.17, horsepower 4.53, city mpg 0.44 and popularity 0.17."
+# %% alt="Bar chart of the four parts of the prediction: intercept 7.17, horsepower 4.53, city mpg 0.44 and popularity 0.17." slideshow={"slide_type": "-"} tags=["hide-input"]
 parts = pd.Series([intercept, *(weights * car)], index=["intercept", *names])
 plots.bars(parts, "The prediction is the sum of these parts", "Contribution to log price", "{:.3f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # City mpg has the largest *weight*, yet horsepower makes by far the largest contribution, because
 # its values are so much bigger. A weight is "log price per unit", so weights of features in
 # different units cannot be compared.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## What a weight means
 #
 # Add one horsepower and keep the other features fixed. The log price rises by the weight, 0.01,
 # and we know from lesson 03 that adding to a log multiplies the price.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 print(f"one more horsepower multiplies the price by {np.exp(0.01):.3f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # That is about 1% more, for a cheap car and a dear one alike. A model that *adds* on the log scale
 # *multiplies* in dollars, which is how people tend to think about prices anyway.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Two cautions apply. A weight describes the model's predictions with the other features held
 # fixed; it does not promise that fitting a bigger engine would raise a real car's value by that
 # much. And the intercept is the prediction for a car whose features are all zero. No such car
 # exists, so the intercept only sets the overall level.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: read a weight
 #
 # Two cars are the same, except that one has 50 more horsepower. With the weights above, how many
@@ -143,7 +147,7 @@ answer = ...
 
 check("05-weight", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The dot product
 #
 # "Multiply matching entries and add them up" is so common that it has a name. The **dot product**
@@ -155,24 +159,25 @@ check("05-weight", answer)
 #
 # NumPy writes it with the `@` sign, and our loop shrinks to one line.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 print(f"{intercept + car @ weights:.3f}")
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: write a dot product
 #
 # Write the dot product of two lists yourself, with a loop or with `sum`, to be sure of what `@`
 # does.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def dot(u, v):
     return ...
 
 
 check("05-dot", dot)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## A column of ones
 #
 # The intercept still stands apart from the rest. A trick removes the special case: pretend that
@@ -185,27 +190,27 @@ check("05-dot", dot)
 #
 # The whole model is now one dot product, $\hat{y} = \mathbf{a} \cdot \mathbf{w}$.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 a = np.array([1, *car])
 w = np.array([intercept, *weights])
 print(f"{a @ w:.3f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The answer is the same again. (The `*` unpacks an array's entries into the new list.)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## All the cars at once
 #
 # Put several cars in the rows of $X$, and add the column of ones in front. The result, $A$, is
 # called the **design matrix**. It has $n$ rows and $p + 1$ columns. `np.ones` makes the ones,
 # and `np.column_stack` sets arrays or tables side by side.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 X = np.array([[453, 11, 86], [148, 24, 1385], [132, 25, 2031]])
 A = np.column_stack([np.ones(len(X)), X])
 A.astype(int)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The **matrix product** $A\mathbf{w}$ takes the dot product of each row of $A$ with $\mathbf{w}$,
 # and so gives the vector of all $n$ predictions:
 #
@@ -213,10 +218,10 @@ A.astype(int)
 # \hat{\mathbf{y}} = A\mathbf{w} = \begin{pmatrix} \mathbf{a}_1 \cdot \mathbf{w} \\ \vdots \\ \mathbf{a}_n \cdot \mathbf{w} \end{pmatrix} .
 # $$
 
-# %%
+# %% slideshow={"slide_type": "-"}
 (A @ w).round(3)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The first entry is our car once more. The other two are absurdly high for such modest cars,
 # because these weights are invented and give popularity far too much say. When a product fails,
 # check the shapes: the matrix must have as many columns as the vector has entries, and the result
@@ -224,15 +229,17 @@ A.astype(int)
 #
 # This form is short to write, and NumPy computes it far faster than a Python loop. More important,
 # it lets us treat all the predictions as one object, which is the key to finding the best weights.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The course keeps the column of ones in `add_ones`. A `LinearModel` holds an intercept and
 # weights, and its `predict` method gives the same three numbers.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 show_source(add_ones)
 LinearModel(intercept, weights).predict(X).round(3)
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
 #
 # Here `w` holds the intercept first and then the weights, and the function should return a
@@ -240,7 +247,7 @@ LinearModel(intercept, weights).predict(X).round(3)
 # nonsense. Fix it.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def predict_all(X, w):
     A = np.column_stack([X, np.ones(len(X))])
     return A @ w
@@ -268,6 +275,7 @@ base_value = 50_000
 made_up = {"inland": -20_000, "income": 2000, "age": 500, "rooms": 1000}
 blocks_train.head(3)
 
+
 # %% [markdown] tags=["lab"]
 # ### Exercise: make the features
 #
@@ -287,6 +295,7 @@ def home_features(rows):
 
 check("05-lab-features", home_features)
 
+
 # %% [markdown] tags=["lab"]
 # ### Exercise: predict every row at once
 #
@@ -302,6 +311,7 @@ def predict_values(X, intercept, weights):
 
 check("05-lab-predict", predict_values)
 
+
 # %% [markdown] tags=["lab"]
 # ### Exercise: explain a difference
 #
@@ -316,6 +326,7 @@ def explain_gap(one, other, weights):
 
 
 check("05-lab-explain", explain_gap)
+
 
 # %% [markdown] tags=["lab"]
 # ### Exercise: search for a better weight
@@ -354,7 +365,7 @@ if all(solved(f"05-lab-{step}") for step in ["features", "predict", "explain", "
 # The search helps, but each weight was tuned while the others were still wrong, and the intercept
 # was never tuned at all. We need a way to find them all together.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - A linear model predicts an intercept plus a weighted sum of the features.

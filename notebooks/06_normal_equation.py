@@ -9,14 +9,14 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # 06 · Where do the weights come from?
 #
 # So far the weights were handed to us. Now we find the best ones. This is the most mathematical
 # lesson of the course, and it ends in a single line of NumPy.
 #
-# - **You will learn** what "best" means, how to derive the normal equation, how to picture it, and
-#   when it breaks.
+# - **You will learn** what "best" means, how to derive the normal equation, how to picture it, what
+#   it says about correlation, and when it breaks.
 # - **You need** dot products and the design matrix, from [lesson 05](05_linear_model.ipynb). No
 #   calculus is assumed.
 # - **Time:** about 45 minutes, and 30 more for the lab.
@@ -29,7 +29,7 @@ from helpers.workbook import diagrams, plots, sliders
 
 plots.use_style()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: recall lesson 05
 #
 # There are 100 cars and 3 features. What is the shape of the design matrix?
@@ -44,17 +44,17 @@ answer = ...
 
 check("06-recall", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Fit a line by hand
 #
 # Five invented cars are enough. Their one feature is horsepower, in hundreds, and the target is
 # the log price.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
 y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # No line passes through all five. The amount by which a line misses car $i$ is its **residual**,
 #
 # $$
@@ -70,32 +70,34 @@ y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
 # L(\mathbf{w}) = \sum_{i=1}^{n} e_i^2 .
 # $$
 #
-# Choosing the weights that make $L$ smallest is the method of **least squares**. Try it by hand
-# first. How low can you get the loss?
+# Choosing the weights that make $L$ smallest is the method of **least squares**.
 
-# %% alt="Five points and a poorly fitting line, with a vertical segment marking each miss. Sliders set the line's intercept and weight."
+# %% [markdown] slideshow={"slide_type": "notes"}
+# Try it by hand first. How low can you get the loss?
+
+# %% alt="Five points and a poorly fitting line, with a vertical segment marking each miss. Sliders set the line's intercept and weight." slideshow={"slide_type": "slide"} tags=["hide-input"]
 sliders.line_by_hand(x, y)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # You probably found that each slider spoils the other's work: tilt the line, and its height needs
 # fixing again. With forty weights, this would be hopeless.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The loss is a bowl
 #
 # Let us compute the loss for a whole grid of intercepts and weights, and draw it like a map. Each
 # *point* of the map is one setting of the two sliders, and each ring joins settings with the same
 # loss.
 
-# %% alt="Contour map of the loss over intercept and weight: nested, tilted ellipses around a single lowest point."
+# %% alt="Contour map of the loss over intercept and weight: nested, tilted ellipses around a single lowest point." slideshow={"slide_type": "-"} tags=["hide-input"]
 diagrams.bowl(x, y)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The rings close in on a single point. The valley runs at a slant, which is why the sliders
 # interfered. Squared error always makes a bowl, with no false dips, so if we find a place where no
 # small step goes downhill, we have found the best weights.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Finding the bottom
 #
 # **Step 1: nudge one weight.** Write $\mathbf{c}$ for any one column of the design matrix $A$, and
@@ -105,7 +107,8 @@ diagrams.bowl(x, y)
 # $$
 # \sum_i (e_i - t c_i)^2 = \sum_i e_i^2 \;-\; 2t \sum_i c_i e_i \;+\; t^2 \sum_i c_i^2 .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 2: ask when no nudge helps.** The first term is the old loss. When $t$ is tiny, $t^2$ is
 # far tinier, so the middle term decides whether the loss rises or falls. Unless $\sum_i c_i e_i$
 # is zero, we could give $t$ the same sign as that sum and go downhill. At the bottom, therefore,
@@ -114,7 +117,7 @@ diagrams.bowl(x, y)
 # \mathbf{c} \cdot \mathbf{e} = 0 \quad \text{for every column } \mathbf{c} \text{ of } A .
 # $$
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 A = add_ones(x)
 e = y - A @ [10, 0.1]  # The residuals of the line that the sliders start with.
 print(A)
@@ -122,11 +125,11 @@ print("x · e:", (x @ e).round(2))
 print("loss now:", (e**2).sum().round(2))
 print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round(2))
 
-# %% [markdown]
-# Here are the first two steps in numbers. For the starting line, the dot product of the horsepower
-# column with the residuals is positive, so nudging that weight up lowers the loss. We are not yet at
-# the bottom.
-#
+# %% [markdown] slideshow={"slide_type": "-"}
+# For the starting line, the dot product of the horsepower column with the residuals is positive, so
+# nudging that weight up lowers the loss. We are not yet at the bottom.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 3: say it for all columns at once.** The **transpose** $A^\top$, written `A.T` in NumPy,
 # is $A$ with its columns turned into rows. So the product $A^\top \mathbf{e}$ lists each column's
 # dot product with $\mathbf{e}$, and all of them must be zero. Since
@@ -135,7 +138,8 @@ print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round
 # $$
 # A^\top (\mathbf{y} - A\mathbf{w}) = \mathbf{0} .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 4: rearrange.** Multiply out the bracket to get
 # $A^\top \mathbf{y} - A^\top A \mathbf{w} = \mathbf{0}$, and move one term across. This is the
 # **normal equation**:
@@ -147,7 +151,8 @@ print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round
 # Here $A^\top A$ is a product of two matrices: its entry in row $j$ and column $k$ is the dot
 # product of columns $j$ and $k$ of $A$. It is called the **Gram matrix**. However many cars there
 # are, it has just one row and one column for each weight.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 5: solve.** With ordinary numbers we would divide. The matrix version of dividing is
 # multiplying by the **inverse**, written with a power of $-1$, which undoes a matrix's effect:
 #
@@ -155,7 +160,7 @@ print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round
 # \mathbf{w} = (A^\top A)^{-1} A^\top \mathbf{y} .
 # $$
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why "normal"?
 #
 # This picture is optional. A list of two numbers can be drawn as an arrow on a page, and a list of
@@ -167,15 +172,15 @@ print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round
 # geometry, *normal* means "at right angles", and two arrows are at right angles when their dot
 # product is zero.
 
-# %% alt="An arrow y rises out of a plane spanned by two column arrows. Its shadow on the plane is the prediction, and the residual joins them at a right angle."
+# %% alt="An arrow y rises out of a plane spanned by two column arrows. Its shadow on the plane is the prediction, and the residual joins them at a right angle." slideshow={"slide_type": "slide"} tags=["hide-input"]
 diagrams.projection()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # The loss is the squared length of the residual arrow. It is shortest when it drops straight down
 # to the plane, at right angles to every column, just as step 2 found. The predictions are the
 # shadow, or **projection**, of $\mathbf{y}$ on the plane.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: a free fact about residuals
 #
 # One column of $A$ is all ones. What does step 2 then say about the residuals of any least-squares
@@ -190,37 +195,86 @@ answer = ...
 
 check("06-residuals", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## In NumPy
+#
+# Back to the five cars, and their design matrix `A`.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 gram = A.T @ A
 print(A.T)
 gram
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # First comes the transpose, and then the Gram matrix. Its top left entry is the ones column dotted
 # with itself, which counts the cars. Beside it is the sum of $x$, and at the bottom right the sum
-# of $x^2$. Now for step 5.
+# of $x^2$.
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Now for step 5, which gives the weights.
+
+# %% slideshow={"slide_type": "-"}
 w = np.linalg.inv(gram) @ A.T @ y
 residuals = y - A @ w
 print("intercept and weight:", w.round(3))
 print("loss:", (residuals**2).sum().round(3))
 print("at right angles to every column:", np.allclose(A.T @ residuals, 0))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The best intercept is 9.213 and the best weight 0.478. Set the sliders near those values to see
-# the line. The course's `normal_equation` is the same formula, after a line that adds the ones. It
-# works for any number of features.
+# the line.
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The course's `normal_equation` is the formula of step 5, after a line that adds the ones. It works
+# for any number of features.
+
+# %% slideshow={"slide_type": "-"}
 show_source(normal_equation)
 model = normal_equation(x, y)
 print(model.intercept.round(3), model.weights.round(3))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## One feature: covariance over variance
+#
+# With a single feature, step 2 can be solved by hand. Write $\bar{x}$ and $\bar{y}$ for the two
+# means. The ones column makes the residuals add up to zero, so the line passes through the means:
+# $w_0 = \bar{y} - w_1 \bar{x}$. Each residual is then $(y_i - \bar{y}) - w_1 (x_i - \bar{x})$.
+#
+# The residuals have a dot product of zero with $x$ and with the ones, and so with $x - \bar{x}$
+# too. Write that out, and solve for the slope:
+#
+# $$
+# w_1 = \frac{\text{mean of } (x_i - \bar{x})(y_i - \bar{y})}{\text{mean of } (x_i - \bar{x})^2} = \frac{\text{covariance of } x \text{ and } y}{\text{variance of } x} .
+# $$
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The **covariance** is positive when $x$ and $y$ tend to lie on the same side of their means. The
+# **variance** is the square of the standard deviation.
+
+# %% slideshow={"slide_type": "-"}
+covariance = np.mean((x - x.mean()) * (y - y.mean()))
+slope = covariance / x.var()
+print(f"slope {slope:.3f}, intercept {y.mean() - slope * x.mean():.3f}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# That is the same line again. Now divide the covariance by both standard deviations, $s_x$ and
+# $s_y$, and the units cancel. What remains is lesson 02's **correlation**, $r$. So
+#
+# $$
+# w_1 = r \, \frac{s_y}{s_x} .
+# $$
+
+# %% slideshow={"slide_type": "-"}
+r = covariance / (x.std() * y.std())
+print(f"correlation {r:.3f}, NumPy's {np.corrcoef(x, y)[0, 1]:.3f}")
+print(f"slope {r * y.std() / x.std():.3f}")
+
+# %% [markdown] slideshow={"slide_type": "-"}
+# A correlation is a slope, with both columns measured in standard deviations. A car one standard
+# deviation above the mean in power is predicted to be only $r$ of them above it in log price. That
+# pull towards the mean is what gave *regression* its name.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## When it breaks
 #
 # Suppose that you add the column of ones yourself, forgetting that `normal_equation` adds another.
@@ -230,24 +284,24 @@ print(model.intercept.round(3), model.weights.round(3))
 # Columns are **dependent** when one can be built from multiples of the others. The **rank** of a
 # matrix counts the columns that remain once the redundant ones are removed.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 twice = add_ones(A)
 print("columns:", twice.shape[1], " rank:", np.linalg.matrix_rank(twice))
 
-# %% tags=["nbval-ignore-output"]
+# %% tags=["nbval-ignore-output"] slideshow={"slide_type": "slide"}
 # This output is not compared in tests: whether NumPy notices depends on the machine's rounding.
 try:
     print(normal_equation(A, y))
 except np.linalg.LinAlgError as error:
     print("NumPy refuses:", error)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # Three columns have a rank of only two. Their Gram matrix is **singular**, which means that it has
 # no inverse, just as zero has no reciprocal. An error is the lucky outcome. Computers round to
 # about 16 digits, and rounding can make a singular matrix look barely invertible. You then get
 # enormous, meaningless weights and no warning.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Better than the inverse
 #
 # The inverse is the way to *write* the solution, but not the way to compute it.
@@ -256,20 +310,21 @@ except np.linalg.LinAlgError as error:
 # comes with the Gram matrix. When many sets of weights fit equally well, it takes the set nearest
 # to zero. It returns several things, of which `[0]` is the weights.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 print("solve:             ", np.linalg.solve(gram, A.T @ y).round(3))
 print("lstsq:             ", np.linalg.lstsq(A, y)[0].round(3))
 print("lstsq, ones twice: ", np.linalg.lstsq(twice, y)[0].round(3))
 print("fit_linear:        ", fit_linear(A, y).predict(A).round(3))
 print("normal equation:   ", (A @ w).round(3))
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "notes"}
 # With the ones in twice, `lstsq` shares the intercept between them and still finds the right
 # slope. The last two lines compare predictions. `fit_linear` is the course's dependable fitter: it
 # solves the normal equation when that is safe, and works like `lstsq` when it is not. We will stay
 # with the textbook formula a little longer, to see it fail on real data.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: a fit with no intercept
 #
 # Sometimes a line must pass through zero: no hours worked, no pay. Return the least-squares
@@ -277,21 +332,22 @@ print("normal equation:   ", (A @ w).round(3))
 # normal equation.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def fit_through_zero(X, y):
     return ...
 
 
 check("06-fit", fit_through_zero)
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
 #
 # This function should return the loss $L$ for a design matrix `A`, targets `y` and weights `w`. It
 # gives some terrible lines a loss of zero. Fix it.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def squared_loss(A, y, w):
     residuals = y - A @ w
     return residuals.sum() ** 2
@@ -317,6 +373,7 @@ from helpers.workbook import labs, plots
 plots.use_style()
 blocks_train, blocks_val, _ = split(labs.working_rows(load_housing()), seed=1)
 
+
 # %% [markdown] tags=["lab"]
 # ### Exercise: build the design matrix
 #
@@ -332,6 +389,7 @@ def design_matrix(train, rows, columns):
 
 check("06-lab-design", design_matrix)
 
+
 # %% [markdown] tags=["lab"]
 # ### Exercise: solve the normal equation
 #
@@ -345,6 +403,7 @@ def least_squares(train, columns):
 
 
 check("06-lab-fit", least_squares)
+
 
 # %% [markdown] tags=["lab"]
 # ### Exercise: test the bottom of the bowl
@@ -361,6 +420,7 @@ def nudged_losses(A, y, w, j, nudges):
 
 
 check("06-lab-bowl", nudged_losses)
+
 
 # %% [markdown] tags=["lab"]
 # ### Exercise: weed out dependent columns
@@ -401,12 +461,14 @@ if all(solved(f"06-lab-{step}") for step in ["design", "fit", "bowl", "rank"]):
 # that remain: how much does the model add for ten thousand dollars more of income, which is one
 # unit of `median_income`?
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - Least squares chooses the weights with the smallest sum of squared residuals.
 # - At that point the residuals are at right angles to every column, which gives
 #   $A^\top A \mathbf{w} = A^\top \mathbf{y}$.
+# - With one feature, the slope is the covariance over the variance, or the correlation times
+#   $s_y / s_x$.
 # - Dependent columns leave the Gram matrix with no inverse. Prefer `solve` to `inv`, and `lstsq`
 #   or `fit_linear` to both.
 #

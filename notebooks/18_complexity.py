@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # 18 · How complex should a model be?
 #
 # In lesson 07 our model was too simple, and more features helped. In lesson 09 it had too many
@@ -35,7 +35,7 @@ plots.use_style()
 train, val, _ = split(load_cars(), seed=2)
 y_train, y_val = np.log1p(train["msrp"]), np.log1p(val["msrp"])
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: recall overfitting
 #
 # From lesson 09, without looking back: which of these shows that a model is overfitting?
@@ -50,7 +50,8 @@ answer = ...
 
 check("18-recall", answer)
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## A dial for complexity
 #
 # With real data we never know the right answer, so we begin with a world of our own. Its **truth**
@@ -60,7 +61,7 @@ check("18-recall", answer)
 # evenly between two limits.)
 
 
-# %%
+# %% slideshow={"slide_type": "-"}
 def truth(x):
     return np.sin(3 * x)
 
@@ -71,7 +72,8 @@ y = truth(x) + rng.normal(0, 0.3, 12)
 x_new = rng.uniform(-1, 1, 1000)
 y_new = truth(x_new) + rng.normal(0, 0.3, 1000)
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # A straight line cannot follow a wave. But we are free to make new columns, so let us add the
 # square of $x$, its cube, and so on. The result is a **polynomial**, and its highest power $d$ is
 # its **degree**:
@@ -84,18 +86,18 @@ y_new = truth(x_new) + rng.normal(0, 0.3, 1000)
 # are added, and says nothing about how the columns were made.
 
 
-# %%
+# %% slideshow={"slide_type": "-"}
 def powers(x, degree):
     return np.column_stack([x**k for k in range(1, degree + 1)])
 
 
 powers(np.array([1, 2, 3]), degree=3)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Each row holds one value, its square and its cube. `fit_linear` takes such columns like any
 # others.
 
-# %% alt="Three fits to twelve points on a wave. The straight line misses the bends, the cubic follows the wave, and degree eleven passes through every point and swings far away near the ends."
+# %% alt="Three fits to twelve points on a wave. The straight line misses the bends, the cubic follows the wave, and degree eleven passes through every point and swings far away near the ends." slideshow={"slide_type": "slide"} tags=["hide-input"]
 grid = np.linspace(-1, 1, 201)
 figure, axes = plt.subplots(1, 3, sharey=True, figsize=(7.2, 3))
 for ax, degree in zip(axes, [1, 3, 11], strict=True):
@@ -109,20 +111,21 @@ plt.ylim(-2.5, 2.5)
 figure.suptitle("Too stiff, about right, and too supple")
 plt.show()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The dotted curve is the truth. The line underfits: it is poor even on its own points. Degree 11
 # has twelve weights for twelve points, so it passes through every one, noise and all, and pays with
 # wild swings between them. Its training error is perfect, and its error on new points is the worst
 # of the three. Try the degrees in between.
 
-# %% alt="A polynomial fitted to the twelve points, beside both errors at every degree. Training error only falls, while the error on new points makes a U. A slider sets the degree."
+# %% alt="A polynomial fitted to the twelve points, beside both errors at every degree. Training error only falls, while the error on new points makes a U. A slider sets the degree." slideshow={"slide_type": "slide"} tags=["hide-input"]
 sliders.degree(x, y, x_new, y_new, truth)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # The training error can never rise with the degree, because a higher polynomial can always copy a
 # lower one, by giving its extra column a weight of zero. The error on new points makes a U. To see
 # why, we take that error apart.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Bias and variance
 #
 # Suppose that three people each collect their own training rows, fit the same kind of model, and
@@ -135,17 +138,17 @@ sliders.degree(x, y, x_new, y_new, truth)
 #   error that comes from the luck of the sample. (A variance is the square of a standard
 #   deviation.)
 
-# %%
+# %% slideshow={"slide_type": "-"}
 guesses = np.array([4, 5, 9])
 bias, variance = guesses.mean() - 5, np.mean((guesses - guesses.mean()) ** 2)
 print(f"bias² {bias**2:.2f} + variance {variance:.2f} = {bias**2 + variance:.2f}")
 print(f"mean squared miss: {np.mean((guesses - 5) ** 2):.2f}")
 
-# %% [markdown]
-# The two add up exactly, and it is no accident. Write each miss as $b + u$, where $b$ is the bias
-# and $u$ is that prediction's distance from the average. Its square is $b^2 + 2bu + u^2$. Distances
-# from an average themselves average zero, so the middle term drops out, leaving $b^2$ and the
-# variance.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Squared bias and variance add up exactly, and it is no accident. Write each miss as $b + u$, where
+# $b$ is the bias and $u$ is that prediction's distance from the average. Its square is
+# $b^2 + 2bu + u^2$. Distances from an average themselves average zero, so the middle term drops
+# out, leaving $b^2$ and the variance.
 #
 # A real target also differs from the truth by its own noise, which averages zero and has nothing to
 # do with the prediction. The same algebra adds its variance too. So the **mean squared error** on
@@ -154,7 +157,8 @@ print(f"mean squared miss: {np.mean((guesses - 5) ** 2):.2f}")
 # $$
 # \text{MSE} = \text{bias}^2 + \text{variance} + \text{variance of the noise} .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # In our own world we can measure them all, by playing 300 people. Each gets the same twelve values
 # of $x$ with fresh noise.
 
@@ -169,7 +173,7 @@ def predictions(degree):  # A row for each sample, and a column for each point o
 
 fits = {degree: predictions(degree) for degree in range(1, 11)}
 
-# %% alt="Thirty fits each at degrees one, three and ten. The lines agree with each other but not with the wave. The cubics hug it. The degree ten curves scatter widely around it."
+# %% alt="Thirty fits each at degrees one, three and ten. The lines agree with each other but not with the wave. The cubics hug it. The degree ten curves scatter widely around it." slideshow={"slide_type": "-"} tags=["hide-input"]
 figure, axes = plt.subplots(1, 3, sharey=True, figsize=(7.2, 3))
 for ax, degree in zip(axes, [1, 3, 10], strict=True):
     ax.plot(grid, fits[degree][:30].T, color=plots.ORANGE, linewidth=0.5)
@@ -179,15 +183,16 @@ plt.ylim(-2.5, 2.5)
 figure.suptitle("Stiff fits are wrong together, and supple fits are wrong apart")
 plt.show()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Each orange curve is one person's fit. The lines agree with each other and all miss the wave: high
 # bias, low variance. The curves of degree 10 are right on average, but no single one can be
 # trusted: low bias, high variance.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Now for the numbers, averaged along the grid. As a check, we also measure the MSE directly,
 # against new noisy targets.
 
-# %%
+# %% slideshow={"slide_type": "-"} tags=["hide-input"]
 targets = truth(grid) + np.random.RandomState(1).normal(0, 0.3, (300, len(grid)))
 parts = pd.DataFrame(index=pd.Index(fits, name="degree"))
 parts["noise"] = 0.3**2
@@ -196,20 +201,20 @@ parts["variance"] = [np.mean(fit.var(axis=0)) for fit in fits.values()]
 measured = [np.mean((targets - fit) ** 2) for fit in fits.values()]
 parts.assign(total=parts.sum(axis=1), measured=measured).loc[[1, 3, 5, 10]].round(3)
 
-# %% alt="Stacked bars of noise, squared bias and variance at each degree. Bias vanishes after degree three while variance keeps growing. A dot for the measured error sits on top of each bar."
+# %% alt="Stacked bars of noise, squared bias and variance at each degree. Bias vanishes after degree three while variance keeps growing. A dot for the measured error sits on top of each bar." slideshow={"slide_type": "slide"} tags=["hide-input"]
 parts.plot.bar(stacked=True, rot=0, color=["lightgrey", plots.BLUE, plots.ORANGE])
 plt.plot(measured, "ko", label="measured MSE")
 plt.legend(loc="upper center", ncols=2)
 plots.show("The three parts add up to the error on new points", "Degree", "MSE")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Every dot sits on top of its bar, as the formula promised. (The table's last two columns differ a
 # little, because the noise that we drew is only a sample.) Complexity buys less bias with more
 # variance, and the best model is the one with the smallest sum. This is lesson 09's bias–variance
 # trade-off, measured. The grey floor is the same for all: no model that uses only $x$ can get
 # below it.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: add up an error
 #
 # At one point the truth is 10. Across many training samples, a model's predictions there average
@@ -221,32 +226,26 @@ answer = ...
 
 check("18-parts", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The right degree depends on the rows
 #
-# Back to the cars, where price falls with age along a far from straight line.
-# `PolynomialFeatures`, from the scikit-learn library, builds the same columns as `powers`. It
-# wants a table, and `reshape(-1, 1)` stands an array on end as a table of one column. Powers of
-# large numbers soon become enormous, so we first rescale the year to run from about −1 to 1.
+# Back to the cars, where price falls with age along a far from straight line. Powers of large
+# numbers soon become enormous, so we first rescale the year to run from about −1 to 1.
 
-# %%
-from sklearn.preprocessing import PolynomialFeatures
-
+# %% slideshow={"slide_type": "-"}
 year, year_val = (train["year"].to_numpy() - 2004) / 14, (val["year"].to_numpy() - 2004) / 14
-theirs = PolynomialFeatures(degree=10, include_bias=False).fit_transform(year.reshape(-1, 1))
-print("same columns:", np.allclose(theirs, powers(year, 10)))
 for n in [30, len(train)]:
     for degree in [1, 3, 10]:
         model = fit_linear(powers(year[:n], degree), y_train.iloc[:n])
         score = rmse(y_val, model.predict(powers(year_val, degree)))
         print(f"{n:5,} cars, degree {degree:2}: validation RMSE {score:.2f}")
 
-# %% [markdown]
-# (`include_bias=False` leaves out the column of ones. Confusingly, some people call the intercept
-# "the bias".) With 30 cars, degree 10 is a disaster and the cubic is best. With all the cars,
-# degree 10 is the best of the three. More rows shrink the variance, and so let us afford a model
-# with less bias. No model is too complex in itself, only too complex for its data.
-#
+# %% [markdown] slideshow={"slide_type": "notes"}
+# With 30 cars, degree 10 is a disaster and the cubic is best. With all the cars, degree 10 is the
+# best of the three. More rows shrink the variance, and so let us afford a model with less bias. No
+# model is too complex in itself, only too complex for its data.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Learning curves
 #
 # On real data we cannot measure bias, because we do not know the truth. But we can watch the
@@ -254,9 +253,12 @@ for n in [30, len(train)]:
 # Each fit is scored twice: on the rows that it was fitted to, and on all the validation rows.
 #
 # We compare Part I's model, with five levels for each category, and a richer one with up to a
-# hundred. scikit-learn's `learning_curve` does the refitting, and `Ridge` is its `fit_linear`. It
-# wants all the rows in one table, with the positions of the training and validation rows as `cv`,
-# and it reports errors with a minus sign, so that higher is better.
+# hundred.
+
+# %% [markdown] slideshow={"slide_type": "notes"}
+# scikit-learn's `learning_curve` does the refitting, and `Ridge` is its `fit_linear`. It wants all
+# the rows in one table, with the positions of the training and validation rows as `cv`, and it
+# reports errors with a minus sign, so that higher is better.
 
 # %%
 from sklearn.linear_model import Ridge
@@ -274,34 +276,50 @@ for n_levels in [5, 100]:
     curves[f"{X.shape[1]} columns"] = pd.DataFrame(errors, index=sizes)
 pd.concat(curves, axis=1).round(2)
 
-# %% alt="Two learning curves. With 41 columns the training and validation errors meet early, at a high level. With 258 columns they start far apart and meet later, at a lower level."
+# %% alt="Two learning curves. With 41 columns the training and validation errors meet early, at a high level. With 258 columns they start far apart and meet later, at a lower level." slideshow={"slide_type": "slide"} tags=["hide-input"]
 figure, axes = plt.subplots(1, 2, sharey=True)
 for ax, (name, curve) in zip(axes, curves.items(), strict=True):
     curve.plot(ax=ax, logx=True, style=["o--", "s-"], ylim=(0, 0.75))
     ax.set_xticks([100, 1000, 5000], ["100", "1,000", "5,000"])
     plots.label(ax, name, "Training cars (log scale)", "RMSE (log price)")
-figure.suptitle("The richer model needs more cars, and then does better")
+figure.suptitle("Under a weak penalty, the richer model needs more cars")
 plt.show()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The training error *rises* with more rows, since a few cars are easy to fit and many are not. The
 # validation error falls. The two close in on a level that is set by bias and noise, and the gap
 # between them is the sign of variance.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # So, would more cars help Part I's model? No. Its curves have all but met by 800 cars, and nine
 # times as many only take it from 0.47 to 0.46. More features do help: the richer model reaches
-# 0.37. But with only 100 cars, it would have been the worse choice.
-#
+# 0.37. With only 100 cars it looks the worse choice, but we held the penalty at a weak 0.1. Is that
+# the fault of the columns, or of the penalty?
+
+# %% slideshow={"slide_type": "-"} tags=["hide-input"]
+for n_levels in [5, 100]:
+    levels = car_levels(train, n_levels)
+    X, X_val = car_features(train.iloc[:100], levels), car_features(val, levels)
+    weak, strong = (
+        rmse(y_val, fit_linear(X, y_train.iloc[:100], a).predict(X_val)) for a in [0.1, 10]
+    )
+    print(f"{X.shape[1]:3} columns, 100 cars: {weak:.2f} at α = 0.1, {strong:.2f} at α = 10")
+
+# %% [markdown] slideshow={"slide_type": "-"}
+# Of the penalty. At α = 10 the richer model is slightly the better one, even on 100 cars.
+# Complexity depends on the columns *and* the penalty, so tune each model before you compare them.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # | What you see | The trouble | What helps | What does not |
 # |---|---|---|---|
 # | A wide gap, with validation error still falling | Variance | More rows, fewer columns, a stronger penalty | More complexity |
 # | The curves have met, at too high an error | Bias, or noise | New features, more complexity, a weaker penalty | More rows |
 #
 # The curves alone cannot tell bias from noise. To find out, try a richer model, as we just did. And
-# they inherit the split's limits: many of our validation cars have a near twin in training, which
-# favours the richer model, as [lesson 12](12_honest_scores.ipynb) explains.
+# the curves inherit the split's limits: many of our validation cars have a near twin in training,
+# which favours the richer model, as [lesson 12](12_honest_scores.ipynb) explains.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: spend the budget
 #
 # A model of delivery times has a training RMSE of 11.8 minutes and a validation RMSE of 12.0, and
@@ -318,7 +336,8 @@ answer = ...
 
 check("18-budget", answer)
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
 #
 # This function should fit a polynomial to `x` and `y`, and predict at `x_new`. It scales `x` before
@@ -326,7 +345,7 @@ check("18-budget", answer)
 # asked about. Fix it.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def predict_curve(x, y, x_new, degree):
     exponents = np.arange(1, degree + 1)
     X = (x / np.abs(x).max()).reshape(-1, 1) ** exponents
@@ -342,7 +361,8 @@ check("18-curve", predict_curve)
 # A surveyor wants to predict house values in Californian districts (census block groups) from their
 # income and position, and must pay for every district surveyed. How many are enough? The next cell
 # builds two sets of columns: the three features alone, and all their powers and products up to
-# degree 6. The rows are already shuffled.
+# degree 6. scikit-learn's `PolynomialFeatures` makes those, and `include_bias=False` leaves out the
+# column of ones. The rows are already shuffled.
 
 # %% tags=["lab"]
 import matplotlib.pyplot as plt
@@ -365,6 +385,7 @@ for degree in [1, 6]:
         expand((rows[features.columns] - middle) / reach) for rows in (surveyed, held_out)
     ]
 
+
 # %% [markdown] tags=["lab"]
 # **Step 1.** Fit `fit_linear`, with the penalty `alpha`, to the first `size` rows of the arrays `X`
 # and `y`. Return its RMSE on those same rows, and then its RMSE on all the validation rows.
@@ -377,6 +398,7 @@ def errors_at(X, y, X_val, y_val, alpha, size):
 
 check("18-lab-errors", errors_at)
 
+
 # %% [markdown] tags=["lab"]
 # **Step 2.** Do that for each number in the list `sizes`. Return two lists or arrays: all the
 # training errors, and then all the validation errors.
@@ -388,6 +410,7 @@ def errors_by_size(X, y, X_val, y_val, alpha, sizes):
 
 
 check("18-lab-curve", errors_by_size)
+
 
 # %% [markdown] tags=["lab"]
 # **Step 3.** Call an error *good enough* if it is at most `1 + slack` times the last one, which had
@@ -424,7 +447,7 @@ if solved("18-lab-curve") and solved("18-lab-enough"):
 # Which model would you give a surveyor who can afford 100 districts, and which to one who can
 # afford 5,000? Change the penalty from 0.001 to 1, and see which end of the curves it helps.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - Powers of a feature let a linear model bend. Training error never rises with the degree, so

@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # 19 · Which columns can we do without?
 #
 # Lesson 09's ridge tamed a model with too many columns by shrinking every weight. But it kept them
@@ -41,7 +41,7 @@ from helpers.workbook import plots, sliders
 
 plots.use_style()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: recall why we standardise
 #
 # From lesson 09, without looking back: why should columns be standardised before a penalty is
@@ -57,7 +57,8 @@ answer = ...
 
 check("19-recall", answer)
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Charge for size, not for its square
 #
 # Ridge charges for $w^2$. Once a weight is small its square is tiny, and there is almost nothing to
@@ -71,12 +72,13 @@ check("19-recall", answer)
 # As before, $e_i$ are the residuals of the $n$ rows, there are $p$ columns, and the intercept goes
 # free. Dividing by $2n$ is scikit-learn's convention, and will tidy the algebra. It also means
 # that this $\alpha$ is not on the same scale as ridge's.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Start with one column: the horsepower of lesson 06's five cars. We standardise it, and take the
 # mean off the target. The intercept is then zero, and we can forget it.
 
 
-# %%
+# %% slideshow={"slide_type": "-"}
 def standardised(values):
     return (values - values.mean(axis=0)) / values.std(axis=0, ddof=0)  # ddof=0: divide by n.
 
@@ -85,7 +87,7 @@ power = standardised(np.array([1.0, 1.5, 2.0, 3.0, 4.5]))
 y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
 y = y - y.mean()
 
-# %% alt="The lasso loss against one weight, at three penalties. With no penalty it is a smooth bowl. A penalty adds a corner at zero, and at the largest penalty the lowest point is that corner."
+# %% alt="The lasso loss against one weight, at three penalties. With no penalty it is a smooth bowl. A penalty adds a corner at zero, and at the largest penalty the lowest point is that corner." slideshow={"slide_type": "slide"} tags=["hide-input"]
 tried = np.linspace(-0.4, 1, 141)
 for alpha, style in [(0, ":"), (0.3, "--"), (0.8, "-")]:
     loss = [np.mean((y - w * power) ** 2) / 2 + alpha * abs(w) for w in tried]
@@ -93,12 +95,13 @@ for alpha, style in [(0, ":"), (0.3, "--"), (0.8, "-")]:
     plt.plot(tried[np.argmin(loss)], min(loss), "ko")
 plots.show("The penalty puts a corner at zero, and the bottom falls into it", "Weight", "Loss")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # The dots mark the lowest points. As $\alpha$ grows, the bottom slides towards zero, and when it
 # reaches the corner it stays there.
-#
-# We can say exactly where it is. Call the standardised column $\mathbf{z}$. Its squares average 1,
-# so multiplying out $(y_i - w z_i)^2$ leaves
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We can say exactly where the bottom is. Call the standardised column $\mathbf{z}$. Its squares
+# average 1, so multiplying out $(y_i - w z_i)^2$ leaves
 #
 # $$
 # L(w) = \text{a constant} + \tfrac{1}{2} w^2 - b\,w + \alpha |w| ,
@@ -114,33 +117,38 @@ plots.show("The penalty puts a corner at zero, and the bottom falls into it", "W
 #   negative.
 # - Otherwise $b$ lies between $-\alpha$ and $\alpha$, the loss rises on both sides of the corner,
 #   and the answer is 0.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # In short, move $b$ towards zero by $\alpha$, and stop if you get there. This is called
 # **soft-thresholding**. (`np.clip` holds a value between two limits.)
 
-# %%
+# %% slideshow={"slide_type": "-"}
 show_source(soft_threshold)
 b = power @ y / 5
 print(f"b = {b:.3f}")
 for alpha in [0, 0.3, 0.8]:
     print(f"α = {alpha:.1f}: best weight {soft_threshold(b, alpha):.3f}")
 
-# %% [markdown]
-# Those are the three dots. Compare ridge. With a penalty of $\tfrac{1}{2}\alpha w^2$ in place of
-# $\alpha |w|$, the same algebra gives $w = b / (1 + \alpha)$.
+# %% [markdown] slideshow={"slide_type": "notes"}
+# Those are the three dots.
 
-# %% alt="Penalised weight against least-squares weight. Ridge is a flatter straight line through zero. The lasso is flat at zero in the middle, and parallel to the diagonal outside."
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Compare ridge. With a penalty of $\tfrac{1}{2}\alpha w^2$ in place of $\alpha |w|$, the same
+# algebra gives $w = b / (1 + \alpha)$.
+
+# %% alt="Penalised weight against least-squares weight. Ridge is a flatter straight line through zero. The lasso is flat at zero in the middle, and parallel to the diagonal outside." slideshow={"slide_type": "-"} tags=["hide-input"]
 unpenalised = np.linspace(-2, 2, 81)
 plt.plot(unpenalised, unpenalised, ":", color=plots.GREY, label="no penalty")
 plt.plot(unpenalised, soft_threshold(unpenalised, 0.8), label="lasso, α = 0.8")
 plt.plot(unpenalised, unpenalised / (1 + 0.8), "--", label="ridge, α = 0.8")
 plots.show("Ridge divides, and the lasso subtracts", "Least-squares weight b", "Penalised weight")
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "-"}
 # Dividing never turns a number into zero, but subtracting does. Any column whose $b$ falls in the
 # flat stretch is dropped. A model with many zero weights is called **sparse**.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: the penalty that drops everything
 #
 # With every weight at zero, a column stays out of the model as long as soft-thresholding its $b$
@@ -149,14 +157,14 @@ plots.show("Ridge divides, and the lasso subtracts", "Least-squares weight b", "
 # there.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def largest_useful_alpha(Z, y):
     return ...
 
 
 check("19-alpha", largest_useful_alpha)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## One weight at a time
 #
 # With several columns, the corners leave us with no formula like the normal equation. But we can
@@ -164,10 +172,13 @@ check("19-alpha", largest_useful_alpha)
 # target. What remains is the **partial residual**, the part of the target that is left for this
 # column to explain. Soft-threshold against that, and move on to the next column.
 #
-# This is **coordinate descent**, and one visit to every column is a **sweep**. Let us give our five
-# cars a second column, their cylinders, and do two sweeps by hand with $\alpha = 0.1$.
+# This is **coordinate descent**, and one visit to every column is a **sweep**.
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Let us give our five cars a second column, their cylinders, and do two sweeps by hand with
+# $\alpha = 0.1$.
+
+# %% slideshow={"slide_type": "-"}
 cylinders = standardised(np.array([4.0, 4, 6, 6, 8]))
 w_cylinders = soft_threshold(cylinders @ y / 5, 0.1)  # Power's weight is still zero.
 w_power = soft_threshold(power @ (y - w_cylinders * cylinders) / 5, 0.1)
@@ -176,24 +187,25 @@ w_cylinders = soft_threshold(cylinders @ (y - w_power * power) / 5, 0.1)
 w_power = soft_threshold(power @ (y - w_cylinders * cylinders) / 5, 0.1)
 print(f"sweep 2: cylinders {w_cylinders:.3f}, power {w_power:.3f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Cylinders went first and took most of the credit, but power is winning it back. No update can
 # raise the loss, and there is no learning rate to choose. `coordinate_descent` keeps sweeping
 # until nothing changes. You will write your own in the lab, so here we only compare it with
 # `Lasso`, from the scikit-learn library, which uses the same method and keeps its weights in
 # `coef_`.
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 from sklearn.linear_model import ElasticNet, Lasso
 
 both = np.column_stack([cylinders, power])
 print("ours:        ", coordinate_descent(both, y, alpha=0.1).weights.round(3))
 print("scikit-learn:", Lasso(alpha=0.1).fit(both, y).coef_.round(3))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # In the end, cylinders get exactly zero. They do go with price, but they add too little once power
 # is known. **A dropped column is not necessarily unrelated to the target.**
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The lasso's path
 #
 # Now for real data, from the paper that made these paths famous (Efron, Hastie, Johnstone and
@@ -201,23 +213,18 @@ print("scikit-learn:", Lasso(alpha=0.1).fit(both, y).coef_.round(3))
 # mass index (`bmi`), blood pressure (`bp`) and six blood tests, `s1` to `s6`. The target measures
 # how far the disease had advanced a year later. Which measurements could a clinic skip?
 
-# %%
+# %% slideshow={"slide_type": "-"}
 from sklearn.datasets import load_diabetes
 
 patients, progress = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
 Z = standardised(patients)
-ours, theirs = coordinate_descent(Z, progress, alpha=5), Lasso(alpha=5, tol=1e-8).fit(Z, progress)
 print("rows and columns:", Z.shape)
-compared = pd.DataFrame([ours.weights, theirs.coef_], ["ours", "scikit-learn"], Z.columns)
-compared.round(1) + 0  # Adding zero turns -0.0 into 0.0.
 
-# %% [markdown]
-# The two agree again, and at this penalty half the columns are gone. (`tol` says how still the
-# weights must be before `Lasso` stops.)
-#
+# %% [markdown] slideshow={"slide_type": "notes"}
 # As in lesson 09, the weight paths show every penalty at once. `lasso_path` finds them quickly, by
-# starting each fit from the one before. We multiply ridge's penalty by the number of rows, because
-# `fit_linear` does not divide its loss by $n$.
+# starting each fit from the one before. (`tol` says how still the weights must be before it stops.)
+# We multiply ridge's penalty by the number of rows, because `fit_linear` does not divide its loss
+# by $n$.
 
 # %%
 from sklearn.linear_model import lasso_path
@@ -228,7 +235,7 @@ lasso = pd.DataFrame(found.T, alphas, Z.columns)
 found = [fit_linear(Z, progress, len(Z) * alpha).weights for alpha in alphas]
 ridge = pd.DataFrame(found, alphas, Z.columns)
 
-# %% alt="Weight paths for the lasso and for ridge. As the penalty grows, the lasso's weights hit zero one after another, while ridge's all fade together and never reach it."
+# %% alt="Weight paths for the lasso and for ridge. As the penalty grows, the lasso's weights hit zero one after another, while ridge's all fade together and never reach it." slideshow={"slide_type": "slide"} tags=["hide-input"]
 figure, axes = plt.subplots(1, 2, sharey=True)
 for ax, name, path in zip(axes, ["Lasso", "Ridge"], [lasso, ridge], strict=True):
     path.plot(ax=ax, logx=True, style=["-"] * 6 + ["--"] * 4, legend=False)
@@ -238,30 +245,34 @@ figure.legend(ax.lines, Z.columns, loc="outside right center")
 figure.suptitle("The lasso drops columns one by one, and ridge drops none")
 plt.show()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # Read the lasso's panel from right to left. Under a heavy penalty the model is empty, and as the
-# penalty eases, the columns enter one at a time. `idxmax` finds the largest penalty at which each
-# weight is not zero.
+# penalty eases, the columns enter one at a time.
 
-# %%
+# %% [markdown]
+# `idxmax` finds the largest penalty at which each weight is not zero.
+
+# %% slideshow={"slide_type": "-"} tags=["hide-input"]
 entry = (lasso != 0).idxmax().sort_values(ascending=False)
 print(", ".join(entry.index))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # That is the order that the paper reports. Body mass index comes first, and age last. (A column
 # can also leave again: `s3` is heading back to zero at the left edge, as related blood tests take
 # over its work.) Move the penalty yourself, and count the bars.
 
-# %% alt="Bars for the ten weights under the lasso and under ridge. The lasso has several at exactly zero, and ridge has none. A slider sets the penalty."
+# %% alt="Bars for the ten weights under the lasso and under ridge. The lasso has several at exactly zero, and ridge has none. A slider sets the penalty." slideshow={"slide_type": "slide"} tags=["hide-input"]
 sliders.lasso_penalty(Z, progress)
 
-# %% [markdown]
-# The lasso leaves a few large weights, where ridge spreads the credit around. To choose the
-# penalty, we cross-validate as usual. `LassoCV` records the mean squared error of each penalty on
-# each fold. (Strictly, each fold should standardise for itself. That step never looks at the
-# target, so the shortcut matters little here.)
+# %% [markdown] slideshow={"slide_type": "notes"}
+# The lasso leaves a few large weights, where ridge spreads the credit around.
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide"}
+# To choose the penalty, we cross-validate as usual. `LassoCV` records the mean squared error of
+# each penalty on each fold. (Strictly, each fold should standardise for itself. That step never
+# looks at the target, so the shortcut matters little here.)
+
+# %% slideshow={"slide_type": "-"} tags=["hide-input"]
 from sklearn.linear_model import LassoCV
 
 folds = make_folds(patients, 10, seed=0)
@@ -273,12 +284,13 @@ table["columns"] = [
 table["RMSE"] = np.sqrt(search.mse_path_).mean(axis=1)
 table.rename(index="{:g}".format).round(1)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # With no columns, the error is 77.0. With four it is already down to 57.1, and the best score is
 # 54.6. Here there are plenty of rows for ten columns, so the lasso hardly improves on keeping them
 # all. What it offers is a price list: the clinic can see what each shorter form would cost. In the
 # lab you will meet a case where it also predicts better than ridge.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## When it breaks
 #
 # Take two nearly identical columns that matter equally, each with a true weight of 1. The lasso
@@ -291,10 +303,11 @@ table.rename(index="{:g}".format).round(1)
 # $$
 # \text{penalty} = \alpha \sum_{j=1}^{p} \left( \rho\,|w_j| + \tfrac{1}{2} (1 - \rho)\,w_j^2 \right) .
 # $$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # We fit each to forty targets that differ only in their noise.
 
-# %% alt="Fitted pairs of weights for two near-identical columns. The lasso's spread along a line and pile up at its ends, where one weight is zero. The elastic net's cluster near equal weights."
+# %% alt="Fitted pairs of weights for two near-identical columns. The lasso's spread along a line and pile up at its ends, where one weight is zero. The elastic net's cluster near equal weights." slideshow={"slide_type": "-"} tags=["hide-input"]
 rng = np.random.RandomState(0)
 pair = standardised(rng.normal(size=(50, 1)) + rng.normal(0, 0.05, (50, 2)))
 targets = pair.sum(axis=1) + rng.normal(0, 0.7, (40, 50))
@@ -305,12 +318,12 @@ for name, mix, marker in [("lasso", 1, "o"), ("elastic net", 0.5, "x")]:
     plt.plot(*weights.T, marker, alpha=0.7, label=name)
 plots.show("Luck sets the lasso's shares, and the elastic net keeps both", "Weight 1", "Weight 2")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The lasso often drops one of the pair, and which one changes from sample to sample. Its
 # predictions are fine, but its list of columns is not a finding about the world. The elastic net
 # can still drop useless columns, and tends to keep or drop similar ones together.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: read a zero
 #
 # A lasso model of house prices gives the number of rooms a weight of zero, and floor area a large
@@ -326,14 +339,14 @@ answer = ...
 
 check("19-zero", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Choosing columns is fitting
 #
 # Here is a tempting plan. Let the lasso choose the columns, and then cross-validate a plain model
 # on those alone. We try it on a table with nothing to find: 60 rows, 1,000 columns of random
 # numbers, and a random target. No honest method can expect to beat guessing the mean.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 rng = np.random.RandomState(0)
 junk, target = rng.normal(size=(60, 1000)), rng.normal(size=60)
 
@@ -345,12 +358,12 @@ def choose(rows):
 chosen_once = choose(np.arange(60))
 print("columns chosen:", chosen_once.sum())
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Among a thousand columns, some match the target by chance, and the lasso finds them. We now
 # cross-validate twice: with those columns, and with columns chosen afresh from each fold's own
 # training rows.
 
-# %% alt="Three bars of cross-validated error. Columns chosen on all the rows seem to beat guessing the mean by far. Columns chosen inside each fold do worse than guessing."
+# %% alt="Three bars of cross-validated error. Columns chosen on all the rows seem to beat guessing the mean by far. Columns chosen inside each fold do worse than guessing." slideshow={"slide_type": "-"} tags=["hide-input"]
 guesses = pd.DataFrame(0.0, range(60), ["the mean", "chosen on all rows", "chosen in each fold"])
 for fit, score in make_folds(guesses, 5, seed=0):
     guesses.loc[score, "the mean"] = target[fit].mean()
@@ -360,13 +373,14 @@ for fit, score in make_folds(guesses, 5, seed=0):
 scores = guesses.apply(lambda guess: rmse(target, guess))
 plots.bars(scores, "A leak finds a pattern in pure noise", "Cross-validated RMSE", "{:.2f}")
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The first plan seems to beat the mean handsomely. But its columns were chosen for matching *all*
 # the targets, including those that each fold held out. It is lesson 12's leak in a new place.
 # Chosen inside the folds, the columns do worse than nothing, which is the truth. The same goes for
 # picking columns by their correlation with the target, or by eye.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
 #
 # This function scores one fold. It keeps the single column with the largest dot product with the
@@ -374,7 +388,7 @@ plots.bars(scores, "A leak finds a pattern in pure noise", "Cross-validated RMSE
 # those at `fit`. It does suspiciously well on noise. Fix it.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def predict_fold(Z, y, fit, score):
     best = np.argmax(np.abs(Z.T @ y))
     model = fit_linear(Z[fit, best], y[fit])
@@ -386,8 +400,8 @@ check("19-leak", predict_fold)
 # %% [markdown] tags=["lab"]
 # ## Lab: write coordinate descent
 #
-# In lesson 09, ridge rescued a model of only 50 cars. Most of its columns were rare makes and
-# styles, of which 50 cars can say little. Would it be better to drop them? The next cell
+# In lesson 09, ridge rescued a model of only 50 cars. Most of its columns were dummies, many of
+# which mark only a handful of those cars. Would it be better to drop them? The next cell
 # standardises the columns, and takes the mean off the target. All three steps may assume that `Z`
 # and `y` are arrays prepared like these.
 
@@ -417,6 +431,7 @@ Z_val = ((X_val[few.columns] - few.mean()) / few.std(ddof=0)).to_numpy()
 prices = np.log1p(train["msrp"].to_numpy()[:50])
 y_few, y_val = prices - prices.mean(), np.log1p(val["msrp"].to_numpy()) - prices.mean()
 
+
 # %% [markdown] tags=["lab"]
 # **Step 1.** Return the best value for weight number `j`, with the other entries of `w` held still.
 # Its partial residual is the target minus what all the *other* columns predict. You may use
@@ -430,6 +445,7 @@ def best_weight(Z, y, w, j, alpha):
 
 check("19-lab-weight", best_weight)
 
+
 # %% [markdown] tags=["lab"]
 # **Step 2.** Return the weights after one sweep, from the first column to the last. Each update
 # must see the ones before it. Work on a copy of `w`.
@@ -441,6 +457,7 @@ def sweep(Z, y, w, alpha):
 
 
 check("19-lab-sweep", sweep)
+
 
 # %% [markdown] tags=["lab"]
 # **Step 3.** Write the whole path. Start with every weight at zero, from `np.zeros`. (An array of
@@ -478,7 +495,7 @@ if solved("19-lab-path"):
 # do here. Ridge tends to win when many columns each carry a little. Try another 50 cars, by
 # changing both `:50` slices to `50:100`, and so on. Which columns are kept every time?
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - The lasso charges for the absolute size of the weights, which sets some to exactly zero.

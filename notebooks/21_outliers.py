@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] given="354"
+# %% [markdown] given="354" slideshow={"slide_type": "slide"}
 # # 21 · Can one row ruin a model?
 #
 # Lesson 02 found a petrol car that claims 354 miles to the gallon. It is an **outlier**, but only
@@ -21,7 +21,7 @@
 #   Huber's loss, and to predict a range with quantile regression.
 # - **You need** residuals and MAE ([lesson 07](07_measuring_error.ipynb)), and the noise story and
 #   statsmodels ([lesson 20](20_uncertainty.ipynb)).
-# - **Time:** about 60 minutes, and 30 more for the lab.
+# - **Time:** about 45 minutes, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -29,7 +29,6 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from scipy import stats
 
 from helpers import add_ones, check, fit_linear, load_cars, split
 from helpers.workbook import plots, sliders
@@ -37,7 +36,7 @@ from helpers.workbook import plots, sliders
 plots.use_style()
 train, _, _ = split(load_cars(), seed=2)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: recall the two averages
 #
 # From lesson 07, without looking back: one of twenty similar residuals becomes ten times larger.
@@ -53,13 +52,13 @@ answer = ...
 
 check("21-recall", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## One row against six thousand
 #
 # We fit the log price to highway economy, for fuel-burning cars from 2001 onwards, with and without
 # that one row.
 
-# %% alt="Log price against highway economy. One car lies far to the right of all the others, and the line fitted with it is clearly flatter than the line fitted without it."
+# %% alt="Log price against highway economy. One car lies far to the right of all the others, and the line fitted with it is clearly flatter than the line fitted without it." slideshow={"slide_type": "-"} tags=["hide-input"]
 cars = train[(train["year"] > 2000) & (train["engine_fuel_type"] != "electric")]
 cars = cars.assign(log_price=np.log1p(cars["msrp"]))
 typo = cars["highway_mpg"].idxmax()
@@ -71,102 +70,108 @@ for name, rows, style in [("with it", cars, "k-"), ("without it", cars.drop(typo
     plt.plot([10, 110], line.predict([10, 110]), style, label=name)
 plots.show("One car tilts the line of thousands", "Highway miles per gallon", "Log price")
 
-# %% [markdown] given="2.4"
+# %% [markdown] slideshow={"slide_type": "notes"}
 # A single slip of the keyboard (the red diamond) takes the slope from −0.042 to −0.029, and so
-# removes nearly a third of it. To see how, go back to lesson 06's five cars, and add a sixth that
-# you control. First put it in the middle, at a horsepower of 2.4, and move it up and down. Then do
-# the same far out on the right.
+# removes nearly a third of it.
 
-# %% alt="Five cars near a rising line, and a sixth far to the right and low down. The line fitted with it is almost flat. Sliders move the sixth car."
+# %% [markdown] slideshow={"slide_type": "slide"}
+# To see how, go back to lesson 06's five cars, and add a sixth that you control.
+
+# %% [markdown] given="2.4" slideshow={"slide_type": "notes"}
+# First put it in the middle, at a horsepower of 2.4, and move it up and down. Then do the same far
+# out on the right.
+
+# %% alt="Five cars near a rising line, and a sixth far to the right and low down. The line fitted with it is almost flat. Sliders move the sixth car." slideshow={"slide_type": "-"} tags=["hide-input"]
 x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
 y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
 sliders.drag_point(x, y)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # In the middle, the car can lift the line a little, but cannot tilt it. Far out, it has the line on
 # the end of a long lever.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Leverage
 #
 # A row's **leverage**, $h_i$, is how far its own prediction rises when its target rises by 1. We
 # can measure that directly, with the sixth car where the slider began.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 x6, y6 = np.append(x, 10), np.append(y, 10)
 fitted = fit_linear(x6, y6).predict(x6)
 raised = fit_linear(x6, y6 + [0, 0, 0, 0, 0, 1]).predict(x6)
 print(f"the sixth prediction rises by {raised[5] - fitted[5]:.2f}")
 
-# %% [markdown]
-# The line follows this car almost all the way. We can get every row's leverage without refitting.
-# In lesson 20 the weights were $M\mathbf{y}$, with $M$ the pseudo-inverse of $A$. So the
-# predictions are $AM\mathbf{y}$. The matrix $AM$ is called the **hat matrix**, because it turns
-# $\mathbf{y}$ into $\hat{\mathbf{y}}$. Its diagonal, which `np.diag` picks out, says how much each
-# target counts in its own prediction.
+# %% [markdown] slideshow={"slide_type": "notes"}
+# The line follows this car almost all the way.
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We can get every row's leverage without refitting. In lesson 20 the weights were $M\mathbf{y}$,
+# with $M$ the pseudo-inverse of the design matrix $A$. So the predictions are $AM\mathbf{y}$. The
+# matrix $AM$ is called the **hat matrix**, because it turns $\mathbf{y}$ into $\hat{\mathbf{y}}$.
+# Its diagonal, which `np.diag` picks out, says how much each target counts in its own prediction.
+
+# %% slideshow={"slide_type": "-"}
 A = add_ones(x6)
 leverage = np.diag(A @ np.linalg.pinv(A))
 print(f"the leverages add up to {leverage.sum():.2f}")
 pd.DataFrame({"x": x6, "leverage": leverage, "residual": y6 - fitted}).round(2)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Leverage lies between 0 and 1, and depends only on the features: it is high for a row that is far
 # from the others. The leverages add up to the number of fitted weights, $k$, counting the
 # intercept. So the average is $k/n$, and a row with several times that deserves a look.
 #
-# Now read the last column. The car that wrecked the fit does *not* have the largest residual. It
-# has pulled the line towards itself, and left an innocent car looking worse. **You cannot find the
-# harmful rows by their residuals alone.**
-#
+# The car that wrecked the fit does *not* have the largest residual. It has pulled the line towards
+# itself, and left an innocent car looking worse. **You cannot find the harmful rows by their
+# residuals alone.**
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Influence
 #
 # Leverage is only the power to do harm. A far-off car that lies on the others' line does not move
-# it. A row's **influence** is what it actually does, and **Cook's distance** measures it: leave
-# the row out, refit, and add up the squared changes in all the predictions. To remove the units,
-# divide by $k s^2$, where $s^2$ is lesson 20's estimate of the noise's variance. Some algebra,
-# which we skip, gives the same number with no refitting:
+# it. A row's **influence** is what it actually does, and **Cook's distance** measures it: leave the
+# row out, refit, and add up the squared changes in all the predictions. To remove the units, divide
+# by $k s^2$, where $s^2$ is lesson 20's estimate of the noise's variance. Some algebra, which we
+# skip, gives the same number from the residual $e_i$, with no refitting:
 #
 # $$
 # D_i = \frac{e_i^2}{k s^2} \times \frac{h_i}{(1 - h_i)^2} .
 # $$
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 e = y6 - fitted
 scale = 2 * np.sum(e**2) / (6 - 2)  # k times s squared.
 without = [fit_linear(np.delete(x6, i), np.delete(y6, i)).predict(x6) for i in range(6)]
 cook = pd.DataFrame({"by refitting": np.sum((without - fitted) ** 2, axis=1) / scale})
 cook["by formula"] = e**2 / scale * leverage / (1 - leverage) ** 2
-cook["statsmodels"] = sm.OLS(y6, A).fit().get_influence().cooks_distance[0]
 cook.round(2)
 
-# %% [markdown]
-# All three agree, and now the culprit is plain. The formula shows that influence takes both a
+# %% [markdown] slideshow={"slide_type": "-"}
+# The two agree, and now the culprit is plain. The formula shows that influence takes both a
 # residual and leverage. A distance above 1 is commonly called large, but any that stands far above
-# the rest is worth a look. Here are the real cars.
+# the rest is worth a look.
 
-# %% alt="Residual against leverage for every car, with leverage on a log scale. One car lies alone at the top right, with over a hundred times the leverage of any other."
-fit = smf.ols("log_price ~ highway_mpg", cars).fit()
-influence = fit.get_influence()
+# %% [markdown] slideshow={"slide_type": "slide"}
+# statsmodels works out both measures for the real cars.
+
+# %% slideshow={"slide_type": "-"}
+influence = smf.ols("log_price ~ highway_mpg", cars).fit().get_influence()
 report = cars[["make", "model", "highway_mpg"]].assign(
     leverage=influence.hat_matrix_diag, cook=influence.cooks_distance[0]
 )
-plt.semilogx(report["leverage"], fit.resid, ".", alpha=0.4)
-plt.plot(report.loc[typo, "leverage"], fit.resid[typo], "D", color=plots.RED)
-plots.show("One car has both leverage and a large residual", "Leverage (log scale)", "Residual")
-print(report.nlargest(3, "cook").round(3).to_string(index=False))
+report.nlargest(3, "cook").round(3)
 
-# %% [markdown]
-# The red diamond is the typo again, and Cook's distance finds it without being told what to look
-# for. That matters more with forty columns, where no scatter plot can show which row is far from
-# the rest.
-#
+# %% [markdown] slideshow={"slide_type": "notes"}
+# Cook's distance finds the typo without being told what to look for, and would do so among forty
+# columns, where no scatter plot could.
+
+# %% [markdown] slideshow={"slide_type": "-"}
 # Finding a row is not a licence to delete it. If it is an error, as here, correct it or leave it
-# out, and say so. If it is real, as the runners-up are, it may be the most informative row that you
-# have. Report the fit with it and without it. And never drop validation or test rows for being
-# badly predicted.
+# out, and say so. If it is real, as the runners-up are, report the fit with it and without it. And
+# never drop validation or test rows for being badly predicted.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: which row does the harm?
 #
 # A line predicts rent from floor area, for 200 flats of 30 to 120 square metres. Which one extra
@@ -182,7 +187,8 @@ answer = ...
 
 check("21-harm", answer)
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: leave one out, for free
 #
 # If row $i$ is left out of the fit, the new line misses it by exactly $e_i / (1 - h_i)$. Use that
@@ -190,14 +196,14 @@ check("21-harm", answer)
 # already has its column of ones.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def left_out_residuals(A, y):
     return ...
 
 
 check("21-loo", left_out_residuals)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is the noise a bell curve?
 #
 # Lesson 20 assumed normal noise, in which a miss of four standard deviations turns up once in many
@@ -205,117 +211,112 @@ check("21-loo", left_out_residuals)
 # **Q-Q plot** does better. The Q stands for **quantile**: the 0.9 quantile is the value with 90% of
 # the others below it, and the 0.5 quantile is the median.
 #
-# Sort the residuals, in units of their standard deviation. Plot each against the value that a bell
-# curve would put at the same rank. If the noise is normal, the dots follow the diagonal.
-# (`sm.qqplot` draws this for you, but it is only a few lines.)
+# It sorts the residuals, in units of their standard deviation, and plots each against the value
+# that a bell curve would put at the same rank. If the noise is normal, the dots follow the
+# diagonal.
 
-# %% alt="Two Q-Q plots. Simulated normal noise follows the diagonal. The cars' residuals bend far above it at the upper end."
+# %% alt="A Q-Q plot. The cars' residuals follow the diagonal in the middle, and bend far above it at the upper end." slideshow={"slide_type": "slide"} tags=["hide-input"]
 residuals = smf.ols("log_price ~ highway_mpg", cars.drop(typo)).fit().resid
-n = len(residuals)
-expected = stats.norm.ppf((np.arange(n) + 0.5) / n)  # The bell curve's quantiles.
-noise = np.random.RandomState(0).normal(size=n)
-figure, axes = plt.subplots(1, 2, sharey=True)
-for ax, name, values in zip(axes, ["Normal noise", "The cars"], [noise, residuals], strict=True):
-    ax.plot(expected, np.sort(values / values.std()), ".", expected, expected, "k--")
-    plots.label(ax, name, "Expected under a bell curve", "Residual (standard deviations)")
-figure.suptitle("Even without the typo, the cars have a heavy upper tail")
-plt.show()
+sm.qqplot(residuals / residuals.std(), line="45", markersize=3)
+title = "Even without the typo, the cars have a heavy upper tail"
+plots.show(title, "Expected under a bell curve", "Residual (standard deviations)")
 
-# %% [markdown]
-# On the left is what real normal noise looks like: straight, with a little wobble at the ends. The
-# cars bend away at the top, where some cost far more than a bell curve would ever allow. This is a
-# **heavy tail**. (The dots at the bottom lie above the diagonal too, but there it means a *short*
-# tail: the lowest residuals are less extreme than a bell curve's.) The supercars are not errors,
-# so we cannot clean them away. Better columns would explain some of them. For the rest, we need a
+
+# %% [markdown] slideshow={"slide_type": "-"}
+# The dots bend away at the top, where some cars cost far more than a bell curve would ever allow.
+# This is a **heavy tail**. Those supercars are not errors, so we cannot clean them away. We need a
 # loss that is less impressed by a large miss.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Huber's loss
 #
 # Think of a row's **pull** as how fast its loss falls when the line moves towards it. Under squared
 # loss, that is in proportion to its residual: ten times the miss, ten times the pull. Under
 # absolute loss, every row pulls equally, which resists outliers but wastes information when the
-# noise is well behaved. **Huber's loss** is a square for residuals up to a cutoff $c$, and carries
-# on in a straight line beyond it:
+# noise is well behaved. **Huber's loss** is a square for residuals $e$ up to a cutoff $c$, and
+# carries on in a straight line beyond it:
 #
 # $$
 # \text{loss}(e) = \begin{cases} \tfrac{1}{2} e^2 & \text{if } |e| \le c , \\ c\,|e| - \tfrac{1}{2} c^2 & \text{otherwise.} \end{cases}
 # $$
-#
-# Take the simplest model of all, a single number, and five values of which one is wild.
+
+# %% [markdown]
 # (`np.where(test, a, b)` takes `a` wherever the test is true, and `b` elsewhere.)
 
 
-# %% alt="On the left, squared loss and Huber's loss, which agree near zero before Huber's turns into straight lines. On the right, the total loss of each guess: the squared loss is lowest at 8 and Huber's near 3."
+# %% alt="Squared loss and Huber's loss, which agree near zero before Huber's turns into straight lines." slideshow={"slide_type": "slide"} tags=["hide-input"]
 def huber(e, c=1.5):
     return np.where(np.abs(e) <= c, e**2 / 2, c * np.abs(e) - c**2 / 2)
 
 
-values = np.array([1, 2, 3, 4, 30])
-guesses, misses = np.linspace(0, 12, 121), np.linspace(-5, 5, 101)
-figure, (left, right) = plt.subplots(1, 2)
-for name, loss, style in [("squared", lambda e: e**2 / 2, "--"), ("Huber", huber, "-")]:
-    totals = np.array([loss(values - guess).sum() for guess in guesses])
-    print(f"{name}: best guess {guesses[totals.argmin()]:.1f}")
-    left.plot(misses, loss(misses), style, label=name)
-    right.plot(guesses, totals - totals.min(), style)
-left.legend()
-plots.label(left, "Large misses cost less…", "Residual", "Loss")
-plots.show("…so the 30 drags the guess less", "Guess", "Total loss above its lowest")
+misses = np.linspace(-5, 5, 101)
+plt.plot(misses, misses**2 / 2, "--", label="squared")
+plt.plot(misses, huber(misses), label="Huber, with a cutoff of 1.5")
+plots.show("Beyond the cutoff, Huber's loss grows in a straight line", "Residual", "Loss")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The two agree on small misses, and part company on large ones. Now take the simplest model of all,
+# a single number, and five values of which one is wild.
+
+# %% slideshow={"slide_type": "-"}
+values, guesses = np.array([1, 2, 3, 4, 30]), np.linspace(0, 12, 121)
+for name, loss in [("squared", np.square), ("Huber", huber)]:
+    totals = [loss(values - guess).sum() for guess in guesses]
+    print(f"{name}: best guess {guesses[np.argmin(totals)]:.1f}")
+
+# %% [markdown] slideshow={"slide_type": "-"}
 # Squared loss gives the mean, 8.0, which is far from every value. Huber's gives 3.0, and would give
 # the same if the 30 were a million, since beyond the cutoff a row's pull stops growing. A method
 # that resists outliers is called **robust**.
-#
-# There is another way to see it. A row beyond the cutoff pulls with strength $c$ instead of $|e|$,
-# so it is as if least squares counted only the fraction $c / |e|$ of that row. We will call this
-# the row's **trust**. (Books say "weight", but that word is taken.) The trusts depend on the fit
-# and the fit on the trusts, so libraries work out each in turn until they settle. That is
-# **iteratively reweighted least squares**, which you will write in the lab.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A row beyond the cutoff pulls with strength $c$ instead of $|e|$, so it is as if least squares
+# counted only the fraction $c / |e|$ of that row. We will call this the row's **trust**. (Books say
+# "weight", but that word is taken.) The trusts depend on the fit and the fit on the trusts, so
+# libraries work out each in turn until they settle. That is **iteratively reweighted least
+# squares**, which you will write in the lab.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The classic test is Brownlee's stack-loss data, which comes with statsmodels: 21 days at a
 # chemical plant, with the ammonia lost up the chimney as the target. `rlm` means robust linear
 # model. It sets the cutoff from the size of the typical residual.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 plant = sm.datasets.stackloss.load_pandas().data
 formula = "STACKLOSS ~ AIRFLOW + WATERTEMP + ACIDCONC"
 plain, robust = smf.ols(formula, plant).fit(), smf.rlm(formula, plant).fit()
+print("days with a trust below 1:", (plant.index[robust.weights < 1] + 1).tolist())
 pd.DataFrame({"least squares": plain.params, "Huber": robust.params}).round(3)
 
-# %% [markdown]
-# The weight of the water temperature falls from 1.295 to 0.926, and that of the air flow rises. The
-# trusts show which days made the difference.
+# %% [markdown] slideshow={"slide_type": "notes"}
+# Days 3, 4 and 21 count for less than the rest, and nobody had to pick them out. That takes the
+# weight of the water temperature from 1.295 to 0.926.
 
-# %% alt="A bar of trust for each of 21 days. All are 1 except for days 3, 4 and 21."
-plt.bar(plant.index + 1, robust.weights, color=np.where(robust.weights < 1, plots.RED, plots.BLUE))
-plt.xticks(plant.index + 1)
-plots.show("Huber's fit discounts three days, and deletes none", "Day", "Trust")
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Now give our five cars a sixth, with a horsepower of 3.5 and a log price of 10.9. We mistype first
+# its *target*, and then its *feature*, and print the slopes.
 
-# %% [markdown]
-# Days 3, 4 and 21 count for less than the rest, and nobody had to pick them out. Now give our five
-# cars a sixth, with a horsepower of 3.5 and a log price of 10.9. We mistype first its *target*, and
-# then its *feature*, and print the slopes.
-
-# %%
+# %% slideshow={"slide_type": "-"}
 for name, across, up in [("wild target", 3.5, 16), ("wild feature", 35, 10.9)]:
     problem = np.append(y, up), add_ones(np.append(x, across))  # statsmodels takes y first.
     ordinary, resistant = sm.OLS(*problem).fit().params[1], sm.RLM(*problem).fit().params[1]
     print(f"{name:12}: least squares {ordinary:.2f}, Huber {resistant:.2f}")
 print(f"five cars alone: {fit_linear(x, y).weights[0]:.2f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # Huber's loss shrugs off the wild target, and is helpless against the wild feature. That car has so
 # much leverage that the line goes to meet it, its residual is small, and it is trusted in full. A
 # robust loss does not excuse you from looking at leverage.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Predict a quantile
 #
 # Lesson 20 also assumed that the noise has the same spread everywhere. Often it fans out, which is
 # called **heteroscedasticity**. One margin for all rows is then too wide for some and too narrow
 # for others. It would be better to fit one line for the low end of the range, and another for the
 # high end.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The trick is a lopsided loss. To aim at the 0.9 quantile, charge 0.9 for each unit by which the
 # target is *above* the prediction, and only 0.1 for each unit below. For the quantile $q$, this
 # **pinball loss** is
@@ -325,27 +326,15 @@ print(f"five cars alone: {fit_linear(x, y).weights[0]:.2f}")
 # $$
 #
 # Why does it work? Raise the prediction a little. You save $q$ for each row above it, and pay
-# $1 - q$ for each row below. The two balance when the share of rows below is $q$. Try it on the
-# numbers 1 to 9, with the last one made wild.
-
-# %%
-values = np.array([1, 2, 3, 4, 5, 6, 7, 8, 90])
-# Take each value as the guess, and total the misses on each side of it.
-above = np.array([np.sum(values[values > guess] - guess) for guess in values])
-below = np.array([np.sum(guess - values[values < guess]) for guess in values])
-for q in [0.25, 0.5, 0.75]:
-    best = values[np.argmin(q * above + (1 - q) * below)]
-    print(f"q = {q:.2f}: best guess {best}, np.quantile {np.quantile(values, q):.0f}")
-
-# %% [markdown] given="235 1857"
-# The best guesses are the quantiles, and the 90 has no more say than a 9 would. At $q = 0.5$ the
+# $1 - q$ for each row below. The two balance when the share of rows below is $q$. At $q = 0.5$ the
 # loss is half the absolute error, so minimising MAE gives the median.
-#
-# Fitting a line with this loss is **quantile regression**. Its classic data also comes with
+
+# %% [markdown] given="235 1857" slideshow={"slide_type": "slide"}
+# Fitting a line with the pinball loss is **quantile regression**. Its classic data also comes with
 # statsmodels: the incomes and food bills of 235 Belgian households, which Ernst Engel published in
 # 1857.
 
-# %% alt="Food spending against income, with lines for the 0.1, 0.5 and 0.9 quantiles. The lines fan out as income rises, as the points do."
+# %% alt="Food spending against income, with lines for the 0.1, 0.5 and 0.9 quantiles. The lines fan out as income rises, as the points do." slideshow={"slide_type": "-"} tags=["hide-input"]
 homes = sm.datasets.engel.load_pandas().data.sort_values("income")
 lines = {q: smf.quantreg("foodexp ~ income", homes).fit(q) for q in [0.9, 0.5, 0.1]}
 plt.plot(homes["income"], homes["foodexp"], ".", color=plots.GREY)
@@ -354,35 +343,23 @@ for (q, line), style in zip(lines.items(), ["--", "-", ":"], strict=True):
     plt.plot(homes["income"], line.fittedvalues, style, label=f"quantile {q}")
 plots.show("Richer households differ more in what they spend", "Income (francs)", "Food (francs)")
 
-# %% [markdown]
+
+# %% [markdown] given="80" slideshow={"slide_type": "notes"}
 # At any income, the median food bill is about 81.48 francs plus 0.5602 times that income. The outer
-# lines fan apart, and should hold 80% of households between them. Compare a band of constant width
-# around the least-squares line, made to hold 80% too.
+# lines hold about 80% of the households between them, in a range that widens with income. Check
+# that share on held-out rows before you promise it to anyone.
+#
+# In scikit-learn, this lesson's two methods are `HuberRegressor` and `QuantileRegressor`. Give the
+# second `alpha=0`, because by default it adds a lasso penalty that can flatten the line.
 
-# %%
-misses = smf.ols("foodexp ~ income", homes).fit().resid.abs()
-# Each line passes through a few households. The 0.01 counts those as inside.
-low, high = lines[0.1].fittedvalues - 0.01, lines[0.9].fittedvalues + 0.01
-inside = pd.DataFrame({"constant width": misses <= misses.quantile(0.8)})
-inside["quantile lines"] = homes["foodexp"].between(low, high)
-third = np.repeat(["poorest", "middle", "richest"], [78, 79, 78])  # The rows are sorted by income.
-inside.groupby(third, sort=False).mean().round(2)
-
-# %% [markdown]
-# The constant band is right overall, but it holds nearly all of the poorest third and little more
-# than half of the richest. The quantile lines are much more even. These shares are for the
-# training rows, so check them on held-out rows before you promise them to anyone. In scikit-learn,
-# this lesson's two methods are `HuberRegressor` and `QuantileRegressor`. Give the second
-# `alpha=0`, because by default it adds a lasso penalty that can flatten the line.
-
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
 #
 # This function should return the mean pinball loss. A baker tuned a model with it at `q = 0.9`, to
 # have enough bread on nine days in ten, and ran out on nine days in ten. Fix it.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def pinball(y, y_pred, q):
     e = y_pred - y
     return np.mean(np.where(e > 0, q, 1 - q) * np.abs(e))
@@ -407,6 +384,7 @@ plant = sm.datasets.stackloss.load_pandas().data
 A_plant = add_ones(plant[["AIRFLOW", "WATERTEMP", "ACIDCONC"]])
 y_plant = plant["STACKLOSS"].to_numpy()
 
+
 # %% [markdown] given="0.6745 1.345" tags=["lab"]
 # **Step 1.** The cutoff must follow the size of the noise, but a standard deviation would be
 # swollen by the very outliers that we want to resist. So take the median of the absolute residuals,
@@ -421,6 +399,7 @@ def cutoff(residuals):
 
 check("21-lab-cutoff", cutoff)
 
+
 # %% [markdown] tags=["lab"]
 # **Step 2.** Return an array with each row's trust: 1 if its residual is within `c` of zero, and
 # $c / |e|$ otherwise.
@@ -432,6 +411,7 @@ def trusts(residuals, c):
 
 
 check("21-lab-trust", trusts)
+
 
 # %% [markdown] tags=["lab"]
 # **Step 3.** Return the weights that minimise $\sum_i t_i e_i^2$, where $t_i$ is a row's trust.
@@ -447,6 +427,7 @@ def weighted_fit(A, y, trust):
 
 
 check("21-lab-weighted", weighted_fit)
+
 
 # %% [markdown] tags=["lab"]
 # **Step 4.** Start from the ordinary least-squares weights. Then, `rounds` times over, find the
@@ -473,7 +454,7 @@ if solved("21-lab-huber"):
 # Round 0 is least squares, and by round 30 you should match statsmodels. Now spoil one day, with
 # `y_plant = np.append(y_plant[:-1], 1500)`. How far does each of those two fits move?
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - Leverage comes from unusual features. With a residual as well it becomes influence, which Cook's

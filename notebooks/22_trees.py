@@ -9,19 +9,19 @@
 #     name: python3
 # ---
 
-# %% [markdown] given="70,000"
+# %% [markdown] given="70,000" slideshow={"slide_type": "slide"}
 # # 22 · When is a linear model not enough?
 #
-# Lesson 11's linear model missed house values by nearly \$70,000. It could not know that a place is
-# dear only when its latitude *and* its longitude are right, unless we built a column to say so.
-# Building such columns is skilled work. This last lesson meets a family of models that find bends
-# and combinations for themselves, and asks what they give up in return.
+# Lesson 11's linear model missed house values by nearly <span>\$</span>70,000. It could not know
+# that a place is dear only when its latitude *and* its longitude are right, unless we built a
+# column to say so. Building such columns is skilled work. This lesson meets a family of models that
+# find bends and combinations for themselves, and asks what they give up in return.
 #
 # - **You will learn** how a decision tree is grown, how forests and boosting combine many trees,
 #   where trees fail, and what a blend adds.
 # - **You need** the housing data ([lesson 11](11_housing.ipynb)), and bias and variance
 #   ([lesson 18](18_complexity.ipynb)).
-# - **Time:** about 60 minutes, and 30 more for the lab.
+# - **Time:** about 45 minutes, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -36,11 +36,11 @@ from helpers.workbook import plots, sliders
 plots.use_style()
 housing = load_housing()
 band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf], labels=False)
-full, _, test = split(housing, seed=42, val=0, stratify=band)  # Lesson 11's split.
+full, _, _ = split(housing, seed=42, val=0, stratify=band)  # Lesson 11's split.
 train, val, _ = split(full, seed=42, test=0)
 y_train, y_val = train["median_house_value"], val["median_house_value"]
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: recall variance
 #
 # From lesson 18, without looking back: what does it mean to say that a model has high variance?
@@ -55,7 +55,7 @@ answer = ...
 
 check("22-recall", answer)
 
-# %% [markdown] given="2.5"
+# %% [markdown] given="2.5" slideshow={"slide_type": "slide"}
 # ## One split by hand
 #
 # We will call the block groups districts, for short. Here are six invented ones, with income in
@@ -64,39 +64,32 @@ check("22-recall", answer)
 # side predicts its own mean. (This has nothing to do with splitting off a test set.) Let us try a
 # threshold of 2.5.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 x = np.array([1.0, 2, 3, 4, 5, 6])
 y = np.array([1.0, 1.2, 1.4, 1.6, 3.8, 4.2])
 print(f"no split: mean {y.mean():.1f}, loss {np.sum((y - 2.2) ** 2):.2f}")
 print(f"left:     mean {y[:2].mean():.2f}, loss {np.sum((y[:2] - 1.1) ** 2):.2f}")
 print(f"right:    mean {y[2:].mean():.2f}, loss {np.sum((y[2:] - 2.75) ** 2):.2f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The loss is the usual sum of squared residuals. This split lowers it from 10.00 to the two sides'
 # total, 0.02 plus 6.35. Could another do better? All thresholds between the same two neighbours
 # split the rows alike, so there are only five to try, and by custom we take the midpoints.
-# `cut_losses` tries them all, and you will write that search in the lab. We check it against a
-# tree from the scikit-learn library, for which `reshape(-1, 1)` turns an array into a table of one
-# column.
+# `cut_losses` tries them all, and you will write that search in the lab.
 
-# %% alt="On the left, the loss at each of five thresholds, lowest at 4.5. On the right, the six points with a step that jumps at 4.5."
+# %% slideshow={"slide_type": "-"}
 losses = cut_losses(x, y)
-stump = DecisionTreeRegressor(max_depth=1).fit(x.reshape(-1, 1), y)
-print(f"ours: threshold {losses.idxmin()}, loss {losses.min():.2f}")
-print(f"scikit-learn: threshold {stump.tree_.threshold[0]}")
-grid = np.linspace(0, 9, 451).reshape(-1, 1)
-figure, (left, right) = plt.subplots(1, 2)
-left.bar(losses.index, losses, width=0.6, tick_label=losses.index)
-plots.label(left, "The best threshold…", "Threshold", "Loss")
-right.plot(x, y, "o", grid, stump.predict(grid), "-")
-plots.show("…puts a step in the gap", "Income", "Value")
+print(losses.round(2).to_dict())
+stump = DecisionTreeRegressor(max_depth=1).fit(x.reshape(-1, 1), y)  # It wants a table.
+print(f"ours: threshold {losses.idxmin()}, scikit-learn's: {stump.tree_.threshold[0]}")
 
-# %% [markdown]
-# The best threshold is 4.5, and scikit-learn finds the same. A model with one split is called a
-# **stump**. Notice that only the *order* of the incomes mattered. Standardising them or taking
-# their logs would split the rows in the same way, and a wildly large income would be just the last
-# in line.
-#
+# %% [markdown] slideshow={"slide_type": "-"}
+# The best threshold is 4.5, and a tree from the scikit-learn library finds the same. A model with
+# one split is called a **stump**. Notice that only the *order* of the incomes mattered.
+# Standardising them or taking their logs would split the rows in the same way, and a wildly large
+# income would be just the last in line.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Grow a tree
 #
 # With several columns, try every threshold of every column, and keep the best. Then treat each side
@@ -106,7 +99,7 @@ plots.show("…puts a step in the gap", "Income", "Value")
 #
 # We give it lesson 11's columns, with the gaps filled and the ocean's levels as zeros and ones.
 
-# %% alt="A tree of depth two. It first splits on median income, then on being inland for the poorer districts and on income again for the richer ones."
+# %% alt="A tree of depth two. It first splits on median income, then on being inland for the poorer districts and on income again for the richer ones." slideshow={"slide_type": "slide"} tags=["hide-input"]
 numeric = housing.columns.drop(["median_house_value", "ocean_proximity"])
 levels = top_levels(train, ["ocean_proximity"])
 
@@ -120,27 +113,32 @@ small = DecisionTreeRegressor(max_depth=2, random_state=0).fit(X_train, y_train 
 plot_tree(small, feature_names=X_train.columns, impurity=False, precision=1, fontsize=9)
 plots.show("Two questions each lead to one of four values (thousands of $)", "", "")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Start at the top, and go left when the answer is true. (For a column of zeros and ones, "at most
 # 0.5" means "no".) `samples` counts the training rows in a box, and `value` is their mean. This
 # tree asks about being inland only for the poorer districts. A linear model would need to be given
 # that combination as a column, and the tree found it alone.
-#
-# How deep should it go? Here is a tree on income alone, fitted to 300 districts so that we can see
-# them.
 
-# %% alt="House value against income for 300 districts, with a tree's prediction as a staircase of four steps. A slider sets the depth."
+# %% [markdown] slideshow={"slide_type": "slide"}
+# How deep should a tree go? Here is a tree on income alone, fitted to 300 districts so that we can
+# see them.
+
+# %% alt="House value against income for 300 districts, with a tree's prediction as a staircase of four steps. A slider sets the depth." slideshow={"slide_type": "-"} tags=["hide-input"]
 sliders.tree_depth(
     train["median_income"].iloc[:300], y_train.iloc[:300], val["median_income"], y_val
 )
 
-# %% [markdown]
+
+# %% [markdown] slideshow={"slide_type": "notes"}
 # A tree's prediction is a staircase, and each extra level can double the steps. Depth is its dial
 # for complexity, as degree was in lesson 18. Slide to the right, and the stairs chase single
-# districts. The same happens with all the rows and columns.
+# districts.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The same happens with all the rows and columns.
 
 
-# %%
+# %% slideshow={"slide_type": "-"}
 def dollars(y, y_pred):
     return f"${round(rmse(y, y_pred), -3):,.0f}"  # The RMSE, to the nearest thousand.
 
@@ -152,12 +150,12 @@ for depth in [2, 9, None]:
     own, new = dollars(y_train, tree.predict(X_train)), dollars(y_val, tree.predict(X_val))
     print(f"depth {depth}: {tree.get_n_leaves():,} leaves, training {own}, validation {new}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # At depth 2 the tree underfits. At depth 9 it beats the linear model. With no limit it has a leaf
 # for nearly every district, a training error of zero, and a worse validation error: little bias,
 # and a great deal of variance.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: be the tree
 #
 # A stump was fitted to incomes of 1, 2, 3, 7 and 8, with values of 10, 20, 60, 200 and 240. Its
@@ -168,7 +166,7 @@ answer = ...
 
 check("22-leaf", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Average many trees
 #
 # Lesson 18's supple curves were each wrong, but right on average. If we had many training sets, we
@@ -176,14 +174,14 @@ check("22-leaf", answer)
 # more by drawing its rows with replacement, as lesson 12's bootstrap does. Averaging models fitted
 # to such samples is called **bagging**.
 #
-# Averaging helps most when the trees make *different* mistakes. So a **random forest** also lets
-# each split choose from only a random share of the columns, here a half.
+# A **random forest** also lets each split choose from only a random share of the columns, here a
+# half. Each tree is then quicker to grow, and the trees make more varied mistakes, which sometimes
+# helps the average.
 
-# %% alt="Validation RMSE against the number of trees averaged. Single trees all score poorly. Their running average improves quickly and then levels off, well below the linear model."
+# %% alt="Validation RMSE against the number of trees averaged. Single trees all score poorly. Their running average improves quickly and then levels off, well below the linear model." slideshow={"slide_type": "slide"} tags=["hide-input"]
 forest = RandomForestRegressor(30, max_features=0.5, random_state=0).fit(X_train, y_train)
 each = np.array([tree.predict(X_val.to_numpy()) for tree in forest.estimators_])
 guesses["forest"] = forest.predict(X_val)
-print("the forest is the mean of its trees:", np.allclose(each.mean(axis=0), guesses["forest"]))
 print("validation RMSE:", dollars(y_val, guesses["forest"]))
 counts = np.arange(1, 31)
 plt.plot(counts, [rmse(y_val, guess) for guess in each], "o", label="each tree alone")
@@ -192,17 +190,19 @@ plt.axhline(rmse(y_val, guesses["linear"]), color="black", linestyle="--", label
 plots.plain_ticks(plt.gca().yaxis)
 plots.show("Thirty poor trees make one good forest", "Trees", "Validation RMSE ($)")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "-"}
 # Every tree alone is worse than the linear model, and their average is far better. The curve levels
 # off, and does not turn up again: more trees cost time, but do not make a forest overfit.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Correct one tree with the next
 #
 # **Boosting** attacks bias instead. Start by predicting the mean. Fit a *small* tree to the
 # residuals, add a fraction of its predictions to the model, and repeat with the new residuals. Here
 # it is on the six districts, with stumps and a fraction of a half.
 
-# %% alt="The six points, with the boosted prediction after one, three and twenty stumps. It starts as one low step and becomes a staircase through every point."
+# %% alt="The six points, with the boosted prediction after one, three and twenty stumps. It starts as one low step and becomes a staircase through every point." slideshow={"slide_type": "-"} tags=["hide-input"]
+grid = np.linspace(0, 9, 451).reshape(-1, 1)
 at_points, on_grid = np.full(6, y.mean()), np.full(len(grid), y.mean())
 for count in range(1, 21):
     stump = DecisionTreeRegressor(max_depth=1).fit(x.reshape(-1, 1), y - at_points)
@@ -214,43 +214,42 @@ for count in range(1, 21):
 plt.plot(x, y, "ko")
 plots.show("Each stump repairs part of what the others left", "Income", "Value")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The loss falls with every stump. If you have read lesson 17, you have seen this before. The
 # residuals point downhill on the squared loss, so each tree is a step of gradient descent, and the
 # fraction is its learning rate. Hence the full name, **gradient boosting**. Unlike a forest, it
 # goes on to fit the noise if it is left to run, so the number of trees must be chosen on validation
 # rows.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # scikit-learn's fast version first sorts each column into a few hundred bins, so that there are
 # fewer thresholds to try. `max_iter` is its number of trees, each of a few dozen leaves. To save
-# time we fix it at 300, without a search.
+# time we fix it at 300, without a search. To see where its gain comes from, we also fit it without
+# longitude and latitude.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 boosted = HistGradientBoostingRegressor(max_iter=300, learning_rate=0.1, early_stopping=False)
 guesses["boosting"] = boosted.fit(X_train, y_train).predict(X_val)
 print("validation RMSE:", dollars(y_val, guesses["boosting"]))
 
-# %% [markdown]
-# That removes a third of the linear model's error, from the same columns. Where did the gain come
-# from?
+place = ["longitude", "latitude"]
+blind = boosted.fit(X_train.drop(columns=place), y_train).predict(X_val.drop(columns=place))
+print("without the map:", dollars(y_val, blind))
 
-# %% alt="Two maps of validation residuals. The linear model's has patches of red and of blue. Boosting's is paler and less patchy."
-residuals = {"Linear model": y_val - guesses["linear"], "Boosting": y_val - guesses["boosting"]}
-plots.california(val, residuals, "The trees have learned the map", "Residual ($)", limit=150_000)
 
-# %% [markdown]
-# Red districts are worth more than predicted, and blue ones less. The linear model is wrong about
-# whole regions, such as the blue coast in the north. By splitting on latitude and longitude in
-# turn, the trees have drawn boxes around them.
+# %% [markdown] slideshow={"slide_type": "-"}
+# Boosting removes a third of the linear model's error, from the same columns. More than half of
+# that gain goes with the map. By splitting on latitude and longitude in turn, the trees draw boxes
+# around dear and cheap regions, which one weight for each cannot do.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
 #
 # This function should boost stumps on a matrix `X`, and return the final predictions for its rows.
 # With many rounds they grow without limit. Fix it.
 
 
-# %% tags=["exercise"]
+# %% tags=["exercise"] slideshow={"slide_type": "-"}
 def boost(X, y, rate, rounds):
     predictions = np.full(len(y), y.mean())
     for _ in range(rounds):
@@ -261,14 +260,14 @@ def boost(X, y, rate, rounds):
 
 check("22-boost", boost)
 
-# %% [markdown] given="40,000"
+# %% [markdown] given="40,000" slideshow={"slide_type": "slide"}
 # ## Where trees fail
 #
-# Look back at the staircases: beyond the last district, every one is flat. A tree has no slope to
-# carry on with. To see what that costs, we train only on districts with incomes below \$40,000, and
-# ask about richer ones.
+# Beyond the last district, every staircase is flat. A tree has no slope to carry on with. To see
+# what that costs, we train only on districts with incomes below <span>\$</span>40,000, and ask
+# about richer ones.
 
-# %% alt="House value against income. Both models follow the data up to the edge of their training range. Beyond it, the line keeps rising with the data while boosting stays flat."
+# %% alt="House value against income. Both models follow the data up to the edge of their training range. Beyond it, the line keeps rising with the data while boosting stays flat." slideshow={"slide_type": "-"} tags=["hide-input"]
 poorer, richer = train[train["median_income"] < 4], val[val["median_income"].between(4, 9)]
 incomes = pd.DataFrame({"median_income": np.linspace(0.5, 9, 171)})
 line = fit_linear(poorer[incomes.columns], poorer["median_house_value"])
@@ -284,13 +283,13 @@ plt.xlim(0, 9)
 plots.plain_ticks(plt.gca().yaxis)
 plots.show("Trees do not extrapolate", "Median income (tens of thousands of $)", "Value ($)")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "notes"}
 # On the richer districts the line is far better. The trees treat them all like the richest that
 # they have seen. The same happens with time: to a tree, next year is just this year again. A line's
 # extrapolation can be badly wrong too, as lesson 12's mistyped car showed, but where a trend does
 # continue, only the line follows it.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: next year's sales
 #
 # A shop's yearly sales rose steadily from 100 to 200 over ten years. A random forest is fitted with
@@ -306,74 +305,45 @@ answer = ...
 
 check("22-future", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Give the line its due, and blend
 #
-# So far the contest has been unfair, since we gave the linear model raw columns. Let us spend a
-# few lines on it. We take logs of income and of the four counts, which also lets it form ratios,
-# since the log of a ratio is a difference of logs. And we add 300 **bumps**: each is a column that
-# is 1 at one training district, and fades with the distance from it, at a speed set by `gamma`.
+# So far the contest has been unfair, since we gave the linear model raw columns. Let us spend a few
+# lines on it. We take logs of income and of the four counts. And we add 300 **bumps**: each is a
+# column that is 1 at one training district, and fades with the distance from it, at a speed set by
+# `gamma`.
 
-# %%
+# %% slideshow={"slide_type": "-"}
 from sklearn.metrics.pairwise import rbf_kernel
 
 
 def crafted(X):
     counts = ["total_rooms", "total_bedrooms", "population", "households"]
     logs = np.log(X[[*counts, "median_income"]])
-    place = ["longitude", "latitude"]
     bumps = rbf_kernel(X[place], X_train[place].iloc[:300], gamma=30)
     return np.column_stack([X.drop(columns=counts), logs, bumps])
 
 
 ridge = fit_linear(crafted(X_train), y_train, alpha=0.01)
 guesses["crafted linear"] = ridge.predict(crafted(X_val))
-print("validation RMSE:", dollars(y_val, guesses["crafted linear"]))
 
-# %% [markdown]
-# That closes much of the gap, and [lesson 14](14_location.ipynb) goes further still, on another
-# split, by asking each district's neighbours. "Linear" was never the limit. The columns were.
-#
+# %% [markdown] slideshow={"slide_type": "slide"}
 # We also need not choose. A **blend** is an average of different models' predictions, and works for
-# the same reason as a forest: mistakes that differ partly cancel.
+# the same reason as a forest: mistakes that differ partly cancel. We blend the crafted linear model
+# with the forest, and compare all five.
 
+# %% alt="Bars of validation RMSE. The raw linear model is worst by far. Then come the crafted linear model, the forest, the average of those two, and boosting." slideshow={"slide_type": "-"} tags=["hide-input"]
+guesses["crafted linear and forest"] = (guesses["crafted linear"] + guesses["forest"]) / 2
+scores = pd.Series({name: rmse(y_val, guess) / 1000 for name, guess in guesses.items()})
+title = "Better columns close most of the gap"
+plots.bars(scores.sort_values(ascending=False), title, "Validation RMSE (thousands of $)", "{:.1f}")
 
-# %% alt="Validation RMSE as the crafted linear model's share of a blend goes from 0 to 1. Blended with the forest, the error dips clearly. Blended with boosting, it barely dips before it rises."
-def blend(predictions, partner, share):
-    return share * predictions["crafted linear"] + (1 - share) * predictions[partner]
+# %% [markdown] slideshow={"slide_type": "notes"}
+# "Linear" was never the main limit. The columns were, and [lesson 14](14_location.ipynb) takes them
+# further still. The blend beats both of its parts, though not boosting.
 
-
-blends = pd.DataFrame(index=np.linspace(0, 1, 11))
-for partner in ["forest", "boosting"]:
-    blends[partner] = [rmse(y_val, blend(guesses, partner, share)) for share in blends.index]
-blends.add_prefix("with ").plot(style=["o--", "s-"])
-plots.plain_ticks(plt.gca().yaxis)
-plots.show(
-    "A weaker model can still improve a blend", "The linear model's share", "Validation RMSE ($)"
-)
-
-# %% [markdown]
-# At the left edge we have the trees alone, and at the right the linear model. It is the worst of
-# the three, yet a share of it improves the forest, because it is smooth where the trees are
-# stepped. Boosting has left it much less to add. Such gains are small, and we pick the best shares
-# on these very rows, so the last word goes to lesson 11's test set. That lesson has opened it
-# already, but nothing in this one was chosen on it.
-
-# %% alt="Bars of test RMSE, in thousands of dollars. The raw linear model is worst by far. Then come the crafted linear model, the forest and boosting, and each blend is a little better than its trees alone."
-X_test, y_test = features(test), test["median_house_value"]
-final = {
-    "linear": fit_linear(X_train, y_train).predict(X_test),
-    "crafted linear": ridge.predict(crafted(X_test)),
-}
-for partner, model in [("forest", forest), ("boosting", boosted)]:
-    final[partner] = model.predict(X_test)
-    final[f"{partner}, blended"] = blend(final, partner, blends[partner].idxmin())
-scores = pd.Series({name: rmse(y_test, guess) / 1000 for name, guess in final.items()})
-plots.bars(scores, "The ranking holds on the test rows", "Test RMSE (thousands of $)", "{:.1f}")
-
-# %% [markdown]
-# The large step is from raw columns to any model that can bend. The gains after that are modest. As
-# a guide:
+# %% [markdown] slideshow={"slide_type": "slide"}
+# As a guide:
 #
 # | Prefer a linear model when | Prefer trees when |
 # |---|---|
@@ -382,8 +352,8 @@ plots.bars(scores, "The ranking holds on the test rows", "Test RMSE (thousands o
 # | You need weights, with intervals | You need only predictions |
 # | You know the shape of the relation | There are steps and combinations that you cannot name |
 #
-# When in doubt, fit both, on the same split. If boosting wins by far, your linear model is missing
-# a column.
+# When in doubt, fit both, on the same split. If boosting wins by far, your linear model is probably
+# missing a column.
 
 # %% [markdown] tags=["lab"]
 # ## Lab: write the best split
@@ -403,6 +373,7 @@ columns = ["median_income", "housing_median_age", "longitude", "latitude"]
 X_few, y_few = known[columns].to_numpy()[:500], known["median_house_value"].to_numpy()[:500]
 X_held, y_held = held_out[columns].to_numpy(), held_out["median_house_value"].to_numpy()
 
+
 # %% [markdown] tags=["lab"]
 # **Step 1.** Rows whose `x` is at most `threshold` go left, and the rest go right. Each side
 # predicts its own mean. Return the sum of the squared residuals on both sides. You may assume that
@@ -415,6 +386,7 @@ def split_loss(x, y, threshold):
 
 
 check("22-lab-loss", split_loss)
+
 
 # %% [markdown] tags=["lab"]
 # **Step 2.** Try every column of the matrix `X`, at each midpoint between its neighbouring distinct
@@ -429,6 +401,7 @@ def best_split(X, y):
 
 
 check("22-lab-split", best_split)
+
 
 # %% [markdown] tags=["lab"]
 # **Step 3.** Return a tree's prediction for one new `row`, an array with a value for each column.
@@ -460,7 +433,7 @@ if solved("22-lab-split") and solved("22-lab-tree"):
 # The two should agree to the dollar. The library is quicker because it grows the tree once, and
 # sorts each column so that running totals give the loss at every threshold in one pass.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - A tree splits the rows greedily, one threshold at a time, and predicts the mean of each leaf.
@@ -469,21 +442,7 @@ if solved("22-lab-split") and solved("22-lab-tree"):
 # - Trees find bends and combinations unaided, and need no scaling, but they cannot continue a
 #   trend.
 # - Models that make different mistakes can be blended.
-
-# %% [markdown]
-# ## Where the course ends
 #
-# You began with a table of cars and a guess. You can now fit a model three ways, by formula, by
-# descent and by splitting, and you have written each of them. The habits will outlast the methods:
+# That completes Part III. In Part IV you put our helpers down, and work with the tools of the job.
 #
-# 1. Look at the data, and distrust it.
-# 2. Hold out rows in the way that the model will be used, and learn nothing from them.
-# 3. Start with a baseline, and make every complication earn its place.
-# 4. Look at the residuals, and not only at the score.
-# 5. Say how sure you are.
-#
-# Two books make good next steps. *An Introduction to Statistical Learning*, by James, Witten,
-# Hastie, Tibshirani and Taylor, carries these ideas over to predicting categories. *Regression and
-# Other Stories*, by Gelman, Hill and Vehtari, goes deeper into inference and causes. But the best
-# next step is a table that you care about, and [lesson 16](16_your_own_data.ipynb) is waiting for
-# it.
+# Next: [23 · Can you do it without our helpers?](23_on_your_own.ipynb)
