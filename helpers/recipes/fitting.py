@@ -6,8 +6,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from anytable.model.errors import Fit, HeldOut, hold_out, related
-from anytable.model.folds import FAMILIAR, Names, Novelty, enough, honest_folds
+from anytable.model.errors import Fit, HeldOut, hold_out
+from anytable.model.folds import (
+    FAMILIAR,
+    LATER,
+    NEW_GROUP,
+    Names,
+    Novelty,
+    enough_for_groups,
+    fold_plan,
+)
 from anytable.model.model import Model
 from anytable.model.predictor import linear_predictor
 from anytable.model.training import Limits, Training, level_caps, scale_for, with_target
@@ -16,7 +24,7 @@ from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, as_penalties, as_rows
 from helpers.method.linear import LinearModel
-from helpers.method.splits import Fold, label_codes
+from helpers.method.splits import Fold
 
 PENALTIES = np.logspace(-3, 4, 22)
 NEW_KIND_PENALTIES = np.array([0.3, 3, 30])  # Few, because each takes a fit for every fold.
@@ -69,7 +77,7 @@ def fit_model(
     def choose(held: HeldOut, penalties: Array, kind: str) -> Fit:
         """Fit with the best penalty, but judge each row at the best for rows unrelated to it."""
         squares = (y[held.positions, None] - scale.forward(held.predictions)) ** 2
-        cases = related(rows.iloc[held.positions], novelty, kind)
+        cases = training.related(held.positions, novelty, kind)
         own = pd.DataFrame(squares).groupby(cases).transform("sum").to_numpy()
         fair = np.argmin(squares.sum(axis=0) - own, axis=1)
         held.predictions = held.predictions[np.arange(len(fair)), fair]
@@ -85,13 +93,14 @@ def fit_model(
         each = LinearModel(np.array([linear.intercept for linear in linears]), weights)  # type: ignore[arg-type]
         return scale.back(linear_predictor(inner, ridges.means, each, rows.iloc[score]))
 
-    alone = scale.back(ridge.leave_one_out(alphas))
+    alone = scale.back(ridge.leave_one_out(alphas, training.records))
     familiar = HeldOut(np.arange(len(y)), np.full(len(y), FAMILIAR), alone)
     fits, folds = {FAMILIAR: choose(familiar, alphas, FAMILIAR)}, []
     if novelty.groups and len(novelty.members.seen) > 1:
-        folds += enough(honest_folds(rows, groups), 4000, label_codes(rows, novelty.groups))
+        enough = enough_for_groups(rows, novelty.groups, 4000)
+        folds += fold_plan(rows, novelty, NEW_GROUP, training.records, enough)
     if time is not None and rows[time].nunique() > 1:
-        folds += honest_folds(rows, time=time, k=3)
+        folds += fold_plan(rows, novelty, LATER, training.records)
     if folds:
         for kind, held in hold_out(predict, rows, folds, novelty).by_kind().items():
             if kind != FAMILIAR:

@@ -123,7 +123,12 @@ def explanation(model: Model, row: Rows, most: int = 8, source: str = "") -> Non
     start, end = table["running total"].iloc[[0, -1]]
     parts = table["effect"].iloc[1:]
     own = parts.drop(TOGETHER, errors="ignore")
-    bars = own.head(most).rename(lambda name: f"{_short(name)} = {_short(_value(cells[name]), 20)}")
+    tied = {name for names in linked(model) for name in names}
+
+    def label(name: str) -> str:
+        return f"{_short(name)} = {_short(_value(cells[name]), 20)}" + " (linked)" * (name in tied)
+
+    bars = own.head(most).rename(label)
     if len(own) > most:
         bars[f"({count(len(own) - most, 'other column')})"] = own.iloc[most:].sum()
     if TOGETHER in parts:

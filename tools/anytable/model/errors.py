@@ -8,10 +8,10 @@ import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
 
-from anytable.model.folds import BOTH, KINDS, LATER, NEW_GROUP, Novelty, as_days
+from anytable.model.folds import KINDS, Novelty
 from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
-from helpers.method.splits import Fold, label_codes
+from helpers.method.splits import Fold
 
 MIN_ERRORS = 9  # The fewest that can give a 90% range.
 MIN_GAP_ERRORS = 40  # The fewest from which rows with a gap get a steady range of their own.
@@ -175,20 +175,9 @@ def hold_out(
     """
     parts = []
     predicted = each(lambda fold: predict(*fold), folds)
-    for (fit, score), predictions in zip(folds, predicted, strict=True):
-        kinds = Novelty(rows.iloc[fit], novelty.groups, novelty.time).kinds(rows.iloc[score])
-        parts.append((score, kinds, predictions))
+    for fold, predictions in zip(folds, predicted, strict=True):
+        parts.append((fold[1], novelty.kinds_in(rows, fold), predictions))
     return HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def related(rows: pd.DataFrame, novelty: Novelty, kind: str) -> Array:
-    """Give the same number to rows whose errors are likely to go the same way."""
-    if kind in (NEW_GROUP, BOTH):
-        return label_codes(rows[novelty.groups].reset_index(drop=True), novelty.groups)
-    if kind == LATER:
-        ranks = pd.Series(as_days(rows[novelty.time])).rank(method="min").to_numpy()
-        return pd.factorize((ranks - 1) * 10 // len(rows))[0]
-    return np.arange(len(rows))
 
 
 def rmse_interval(misses: Array, cases: Array, n: int) -> tuple[float, tuple[float, float]]:

@@ -2,7 +2,7 @@
 
 Only predictions are used, so a column's bends, products and bumps all count as that column's.
 Linked columns, such as rooms and bedrooms, are also changed together, since a row in which only
-one of them has changed is like no real row. Between them they get no more than that joint change.
+one of them has changed is like no real row. Their own effects are adjusted towards that joint one.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ import scipy
 from anytable.model.predictor import AVERAGE, Predictor
 from helpers.method.inputs import Array, Rows, require_columns
 
-TOGETHER = "(columns together)"
+TOGETHER, LINKED_WITH = "(columns together)", "linked with"
 BATCH = 10_000  # Rows predicted at once: enough to be quick, and few enough to fit in memory.
 LINKED = 0.85  # The rank correlation, of either sign, from which two columns are linked.
 
@@ -84,12 +84,6 @@ def share_out(own: Array, total: float) -> Array:
     return own + np.abs(own) * np.clip((total - own.sum()) / np.abs(own).sum(), -0.5, 0.5)
 
 
-def net_out(own: Array, joint: float) -> Array:
-    """Cancel the own effects of linked columns against each other, down to their joint effect."""
-    kept = np.where(own * joint > 0, own, 0.0)
-    return kept * joint / kept.sum() if abs(kept.sum()) > abs(joint) else kept
-
-
 def explain(model: Predictor, row: Rows) -> pd.DataFrame:
     """See `Model.explain`."""
     typed = model.read(row)
@@ -107,10 +101,12 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
         for predictions, (_, weights) in zip(others, usual.values(), strict=True)
     ]
     parts = pd.Series(own, index=model.columns)
+    partners = {}
     for names in linked(model):
+        partners |= {name: ", ".join(str(n) for n in names if n != name) for name in names}
         copies = typed.iloc[np.zeros(len(model.sample), dtype=int)]
         joint = end - forward(_swapped_together(model, copies, model.sample, names)).mean()
-        parts[names] = net_out(parts[names].to_numpy(), joint)
+        parts[names] = share_out(parts[names].to_numpy(), joint)
     parts[:] = share_out(parts.to_numpy(), end - start)
     parts = parts.sort_values(key=np.abs, ascending=False, kind="stable")
     if abs(rest := end - start - parts.sum()) > 1e-12 * (abs(start) + parts.abs().sum()):
@@ -125,7 +121,10 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
         {"contribution": [start, *parts], "effect": [average, *(rate * parts)]},
         index=[AVERAGE, *parts.index],
     )
-    return table.assign(**{"running total": table["effect"].cumsum()})
+    table["running total"] = table["effect"].cumsum()
+    if partners:
+        table[LINKED_WITH] = [partners.get(name, "") for name in table.index]
+    return table
 
 
 def importance(model: Predictor) -> pd.Series:

@@ -29,6 +29,7 @@ class Model(Predictor):
         sample: Up to 1,000 of the training rows, typed, without the target.
         choices: What was decided during fitting, in words. Printing the model shows them.
         hashed: The ``groups`` that no feature reads. The model keeps only hashes of their labels.
+        unit: The target's unit as written, such as "%", or "duration" for one in hours.
     """
 
     def __repr__(self) -> str:
@@ -50,13 +51,14 @@ class Model(Predictor):
         A column's own effect is how far the prediction lies from those that the row would get with
         the training rows' values in that column. What columns do only together is shared among
         them in proportion, changing none by more than half, so every sign is kept. Anything left
-        over has a last line, "(columns together)". Columns that rise and fall together are changed
-        together, and share the result.
+        over has a last line, "(columns together)". Columns that rise and fall together keep their
+        own effects, which may pull apart, and are marked as linked.
 
         Returns:
             A line for the average training row, then one for each column. ``effect`` is in the
             target's units and sums to the prediction, as ``running total`` shows.
-            ``contribution`` is the same on the model's scale, which may be a log.
+            ``contribution`` is the same on the model's scale, which may be a log. If the model has
+            linked columns, ``linked with`` names each one's partners.
         """
         return explaining.explain(self, row)
 

@@ -23,7 +23,7 @@ FEATURE = "columns name scale description=_call"
 LEVELS = f"{FEATURE} min_rows max_levels seen levels"
 NUMBER = f"{FEATURE} log bends has_gaps fill low high lift mean spread limits knots"
 MODEL = "target schema scale encoder column_means target_range novelty fits sample unused choices"
-MODEL += " spellings hashed"
+MODEL += " spellings hashed unit"
 
 
 def _part(kind: type, fields: str) -> tuple[type, dict[str, str]]:
@@ -36,7 +36,7 @@ PARTS = {
     "target scale": _part(Scale, "log low high lift smearing"),
     "fit": _part(Fit, "linear alpha errors rmse interval cases misses gaps"),
     "weights": _part(LinearModel, "intercept weights columns"),
-    "novelty": _part(Novelty, "groups time members earliest latest"),
+    "novelty": _part(Novelty, "groups time month members earliest latest"),
     "encoding": _part(Encoder, "features steps"),
     "number": _part(Number, NUMBER),
     "category": _part(Category, LEVELS),

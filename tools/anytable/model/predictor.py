@@ -91,6 +91,7 @@ class Predictor:
     choices: list[str] = field(default_factory=list)
     spellings: Spellings = field(default_factory=dict)
     hashed: tuple[str, ...] = ()
+    unit: str = ""
 
     @property
     def columns(self) -> list[str]:

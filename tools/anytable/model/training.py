@@ -1,23 +1,25 @@
 """A table made ready to learn from: typed rows, their targets, and what was left out."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from anytable.model.errors import Fit, HeldOut, Scale, costly_gaps, related, rmse_interval
-from anytable.model.folds import LATER, Novelty
+from anytable.model.errors import Fit, HeldOut, Scale, costly_gaps, rmse_interval
+from anytable.model.folds import LATER, Novelty, record_codes, related_rows
 from anytable.model.model import Model
 from anytable.model.remarks import listing
 from anytable.model.spellings import Spellings, learn_spellings, respell
+from anytable.model.unknowns import digests
 from anytable.reading.schema import Schema
 from helpers.method.features.categories import Category, Words
 from helpers.method.features.encoder import Encoder
 from helpers.method.features.numeric import log_lift
 from helpers.method.inputs import Array, as_rows, require_columns
 from helpers.method.linear import LinearModel
-from helpers.method.notes import count, note
+from helpers.method.notes import Remark, count, note
 from helpers.method.textbook import log_target
 
 MIN_ROWS, SAMPLE_ROWS = 20, 1000
@@ -26,10 +28,10 @@ Limits = tuple[float | None, float | None]
 
 def read_target(
     schema: Schema, train: pd.DataFrame, target: str, fewest: int = MIN_ROWS
-) -> tuple[Array, list[str]]:
+) -> tuple[Array, list[Remark]]:
     """Return the target with NaN for its gaps, and what to say about it."""
-    y, remarks = schema.target(train, target)
-    said, gaps = [remark.text for remark in remarks], np.isnan(y)
+    y, said = schema.target(train, target)
+    gaps = np.isnan(y)
     values = np.unique(y[~gaps])
     if (~gaps).sum() < fewest:
         raise ValueError(
@@ -39,14 +41,16 @@ def read_target(
     if len(values) == 1:
         raise ValueError(f"The target {target!r} is always {values[0]:g}: nothing to predict.")
     if gaps.any():
+        left_out = f"Left out {count(gaps.sum(), 'row')} with no target {target!r}"
         labels = listing(train.index[gaps].tolist(), most=5)
-        said.append(f"Left out {count(gaps.sum(), 'row')} with no target {target!r}: {labels}.")
+        said.append(Remark("no target", f"{left_out}: {labels}.", target, brief=f"{left_out}."))
     if len(values) == 2:
-        said.append(
+        text = (
             f"The target {target!r} is only ever {values[0]:g} or {values[1]:g}, so this is "
             "classification. Regression gives a rough chance of each; logistic regression is the "
             "better tool."
         )
+        said.append(Remark("classification", text, target))
     return y, said
 
 
@@ -63,17 +67,22 @@ def with_target(table: pd.DataFrame, target: str, fewest: int = MIN_ROWS) -> pd.
 
 
 def pile_ups(y: Array) -> tuple[float, float]:
-    """Return the floor and the cap that rows sit on, or infinities where they merely thin out."""
+    """Return the floor and the cap that rows sit on, or infinities where there is none.
+
+    Zero is a floor once a few rows are on it and none is below. Any other limit must hold far
+    more rows than each of the ten values next to it, so a popular price or rating is no limit.
+    """
     values, counts = np.unique(y, return_counts=True)
-    low, high = -np.inf, np.inf
-    if len(values) > 1:
-        if counts[0] >= 3 and (values[0] == 0 or counts[0] >= 2 * counts[1] + 3):
-            low = float(values[0])
-        if counts[-1] >= 2 * counts[-2] + 3:
-            high = float(values[-1])
     if values.tolist() == [0, 1]:
         return 0.0, 1.0
-    return low, high
+
+    def piled(counts: Array) -> bool:
+        return len(counts) > 10 and counts[0] >= 2 * counts[1:11].max() + 3
+
+    floor = piled(counts) or (values[0] == 0 and counts[0] >= 3 and len(values) > 1)
+    return float(values[0]) if floor else -np.inf, float(values[-1]) if piled(
+        counts[::-1]
+    ) else np.inf
 
 
 def scale_for(y: Array, log: bool, limits: Limits = (None, None)) -> Scale:
@@ -126,8 +135,9 @@ class Training:
     schema: Schema
     rows: pd.DataFrame
     y: Array
-    choices: list[str]
+    remarks: list[Remark]
     spellings: Spellings
+    choices: list[str] = field(default_factory=list)
 
     @classmethod
     def read(
@@ -137,14 +147,22 @@ class Training:
         require_columns(train, [target])
         schema = Schema.learn(train, text=text)
         y, said = read_target(schema, train, target, fewest)
-        for sentence in said:
-            note(sentence)
+        for remark in said:
+            note(remark)
         rows, remarks = schema.select(list(train.columns.drop(target))).apply(train)
         known = ~np.isnan(y)
-        said += [remark.text for remark in remarks]
         spellings = learn_spellings(rows, train)
         rows = respell(rows, train, spellings)
-        return cls(target, schema, rows[known], y[known], said, spellings)
+        return cls(target, schema, rows[known], y[known], said + remarks, spellings)
+
+    @cached_property
+    def records(self) -> Array:
+        """A number for each row, which the copies of one record share."""
+        return record_codes(self.rows, self.y)
+
+    def related(self, positions: Array, novelty: Novelty, kind: str) -> Array:
+        """Give the same number to those of these rows whose errors may go the same way."""
+        return related_rows(self.rows.iloc[positions], novelty, kind, self.records[positions])
 
     def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Read other rows as the training rows were read."""
@@ -161,7 +179,7 @@ class Training:
     ) -> Fit:
         """Return a `Fit` with the errors of the held-out rows of one kind."""
         rows, y = self.rows.iloc[held.positions], self.y[held.positions]
-        predictions, cases = held.predictions, related(rows, novelty, kind)
+        predictions, cases = held.predictions, self.related(held.positions, novelty, kind)
         error, interval = rmse_interval(y - predictions, cases, len(self.y))
         misses = np.quantile(np.abs(y - predictions), [0.5, 0.9], method="higher")
         if scale.log:  # A held-out fit that took no log may have predicted less than nothing.
@@ -180,23 +198,42 @@ class Training:
         novelty: Novelty,
         fits: dict[str, Fit],
     ) -> Model:
-        """Return the finished model, which reads ``columns`` and any groups and time."""
-        needed = {*columns, *novelty.groups, novelty.time}
-        used = [name for name in self.rows.columns if name in needed]
+        """Return the finished model, whose features read ``columns``.
+
+        It also reads any groups and time, but keeps no values of a column that no feature reads.
+        """
+        needed = [name for name in self.rows.columns if name in {*columns, *novelty.columns}]
+        chosen = np.random.RandomState(0).permutation(len(self.y))[:SAMPLE_ROWS]
+        sample = self.rows.iloc[chosen][needed].reset_index(drop=True)
+        if hashed := tuple(name for name in novelty.groups if name not in columns):
+            rows = self.rows[novelty.columns]
+            for name in hashed:
+                rows[name] = digests(rows[name])
+                sample[name] = pd.Series(rows[name].iloc[0], sample.index, object)
+            novelty = Novelty(rows, novelty.groups, novelty.time, novelty.month)
+        if novelty.time is not None and novelty.time not in columns:
+            sample[novelty.time] = self.rows[novelty.time].min()
         for fit in fits.values():
             fit.gaps = {name: gap for name, gap in fit.gaps.items() if name in columns}
-        chosen = np.random.RandomState(0).permutation(len(self.y))[:SAMPLE_ROWS]
+        said = [
+            remark.brief if remark.kind == "no target" else remark.text
+            for remark in self.remarks
+            if remark.column in {self.target, *columns}
+        ]
+        target = self.schema.columns[self.target]
         return Model(
             self.target,
-            self.schema.select(used),
+            self.schema.select(needed),
             scale,
             encoder,
             column_means,
             (float(self.y.min()), float(self.y.max())),
             novelty,
             fits,
-            self.rows.iloc[chosen][used].reset_index(drop=True),
+            sample,
             [name for name in self.rows.columns if name not in needed],
-            self.choices + limits_in_words(scale, self.y),
-            {name: self.spellings[name] for name in used if name in self.spellings},
+            said + self.choices + limits_in_words(scale, self.y),
+            {name: self.spellings[name] for name in columns if name in self.spellings},
+            hashed,
+            "duration" if target.kind == "duration" else target.unit,
         )

@@ -72,8 +72,7 @@ class UnknownCosts:
             hidden = self.sample.copy()
             hidden[column] = values.where(np.zeros(len(values), dtype=bool))
             lost = (self.fitted - self._fitted(hidden))[values.notna()]
-            # Its mean is no error: it is how the training rows with a gap differed from the rest.
-            self.gap_errors[column] = np.resize(lost - lost.sum() / max(len(lost), 1), len(values))
+            self.gap_errors[column] = np.resize(lost, len(values))
         return self.gap_errors[column]
 
     def _measure(self, column: str, level: bool) -> Cost:

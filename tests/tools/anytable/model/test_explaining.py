@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anytable.model.explaining import TOGETHER, linked, net_out, share_out
+from anytable.model.explaining import TOGETHER, linked, share_out
 from helpers import Category, Number, Product, fit_model, fit_table
 from helpers.workbook import reports
 from tests.support.made_up import shops
@@ -183,17 +183,34 @@ def test_linked_columns_that_cancel_do_not_outrank_the_real_driver(figure):
     assert [sorted(names) for names in linked(model)] == [["homes", "rooms"]]
     found = model.importance()[["income", "rooms", "homes"]]
     assert found.tolist() == pytest.approx([10, 1.5, 1.5], rel=0.1)
-    effects = model.explain({"homes": 90, "rooms": 98, "income": 25})["effect"]
-    assert effects[["income", "rooms", "homes"]].tolist() == pytest.approx([10, 3.5, 0], abs=0.5)
     reports.effects(model, ["income", "rooms"])
     assert ["linked" in ax.get_xlabel() for ax in figure().axes] == [False, True]
 
 
-@given(st.lists(st.integers(-99, 99), min_size=2, max_size=6), st.integers(-300, 300))
-def test_netting_flips_no_sign_and_enlarges_nothing(own, joint):
-    net = net_out(own := np.array(own, dtype=float), joint)
-    assert (net * own >= 0).all() and (np.abs(net) <= np.abs(own)).all()
-    assert abs(net.sum()) <= abs(joint) + 1e-9
+def accounts(rng, spread, n=300):
+    """Revenue about 100 and cost about 90, which ``spread`` sets apart."""
+    rows = pd.DataFrame({"revenue": rng.normal(100, 20, n), "staff": rng.normal(size=n)})
+    rows["cost"] = rows["revenue"] - 10 + rng.normal(0, spread, n)
+    rows = rows - rows.mean() + pd.Series({"revenue": 100, "cost": 90, "staff": 0})
+    return fit_model(
+        rows.assign(profit=rows["revenue"] - rows["cost"]), "profit", [*map(Number, rows)]
+    )
+
+
+def test_linked_columns_that_pull_apart_both_show_and_are_marked(figure):
+    model, row = accounts(np.random.RandomState(0), 5), {"revenue": 120, "cost": 120, "staff": 0}
+    table = model.explain(row).loc[["revenue", "cost", "staff"]]
+    assert table["effect"].tolist() == pytest.approx([20, -30, 0], abs=0.5)
+    assert table["linked with"].tolist() == ["cost", "revenue", ""]
+    reports.explanation(model, row)
+    assert list(bars(figure))[:3] == ["cost = 120 (linked)", "revenue = 120 (linked)", "staff = 0"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_only_columns_that_move_as_one_are_linked(seed):
+    rng = np.random.RandomState(seed)
+    assert linked(accounts(rng, rng.uniform(1, 8))) == [["cost", "revenue"]]
+    assert linked(accounts(rng, rng.uniform(20, 60))) == []
 
 
 def test_a_model_of_labels_alone_has_no_linked_columns():

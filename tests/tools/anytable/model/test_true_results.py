@@ -1,0 +1,165 @@
+"""Totals, ranges, remarks and limits are true, and each guess leaves its look-alikes alone."""
+
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import helpers as h
+from anytable.model.training import pile_ups
+from helpers.method.notes import collect_remarks
+
+SEEDS = pytest.mark.parametrize("seed", range(5))
+
+
+def covered(model, rows):
+    ranges = model.predict_range(rows, quiet=True)
+    return rows[model.target].between(ranges["low"], ranges["high"]).mean()
+
+
+def kinds_of_remark(model, rows):
+    with collect_remarks() as said:
+        model.predict(rows)
+    return {remark.kind for remark in said}
+
+
+def amounts(rng, n, draw):
+    rows = pd.DataFrame({"a": rng.normal(size=n), "b": rng.normal(size=n)})
+    return rows.assign(y=draw(np.exp(0.5 + 0.8 * rows["a"] + 0.4 * rows["b"])).astype(float))
+
+
+@pytest.mark.parametrize("noise", ["poisson", "lognormal"])
+def test_predictions_under_a_log_add_up(noise):
+    rng = np.random.RandomState(0)
+    draw = {"poisson": rng.poisson, "lognormal": lambda m: m * rng.lognormal(0, 0.9, len(m))}[noise]
+    model = h.fit_table(amounts(rng, 2000, draw), "y", log=True, skip="bumps")
+    new = amounts(rng, 20_000, draw)
+    assert model.predict(new, quiet=True).sum() == pytest.approx(new["y"].sum(), rel=0.07)
+    assert 0.87 < covered(model, new) < 0.95
+
+
+def test_new_groups_add_up_too_and_fit_model_keeps_the_typical_value():
+    rng, shop = np.random.RandomState(0), np.repeat(np.arange(300), 6)
+    rows = pd.DataFrame({"shop": [f"s{i}" for i in shop], "x": rng.normal(size=len(shop))})
+    rows["y"] = np.exp(0.3 * rows["x"] + rng.normal(0, 0.8, 300)[shop] + rng.normal(0, 0.3, 1800))
+    new = rows.assign(shop="new " + rows["shop"])
+    model = h.fit_table(rows, "y", groups="shop", log=True, skip="bumps")
+    assert model.predict(new, quiet=True).sum() == pytest.approx(rows["y"].sum(), rel=0.07)
+    assert 0.86 < covered(model, new) < 0.95
+    typical = h.fit_model(rows, "y", [h.Number("x")], log=True).predict(rows)
+    assert np.mean(rows["y"] < typical) == pytest.approx(0.5, abs=0.05)
+
+
+def flats(rng, n, share):
+    rows = pd.DataFrame({"area": rng.uniform(20, 120, n), "floor": rng.uniform(0, 9, n)})
+    rows["y"] = 10 * rows["area"] + rng.normal(0, 20, n)
+    return rows.mask(np.column_stack([rng.rand(n, 2) < share, np.zeros(n, dtype=bool)]))
+
+
+@pytest.mark.parametrize(("n", "share"), [(300, 0.03), (3000, 0.03), (1000, 0.3)])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_gap_widens_the_range_only_if_its_column_matters(n, share, seed):
+    rng = np.random.RandomState(seed)
+    model = h.fit_model(flats(rng, n, share), "y", [h.Number("area"), h.Number("floor")])
+    new = flats(rng, 3000, 0)
+    assert 0.8 < covered(model, new.assign(area=np.nan)) < 0.98
+    assert 0.85 < covered(model, new.assign(floor=np.nan)) < 0.97
+    assert 0.85 < covered(model, new) < 0.96
+
+
+def test_the_flats_with_no_area_are_covered():
+    table = h.read_table(h.rentals_file(6000))
+    model = h.fit_table(table[:3000], "Rent", skip="bumps")
+    new = table[3000:].dropna(subset="Rent")
+    assert covered(model, new[new["Area"].isna()]) >= 0.8
+
+
+def test_the_printed_misses_hold_for_new_rows():
+    rng = np.random.RandomState(0)
+    rows = amounts(rng, 6000, lambda mean: mean * rng.lognormal(0, 0.9, len(mean)))
+    model = h.fit_model(rows[:1000], "y", [h.Number("a"), h.Number("b")], log=True)
+    half, most = model.fit.misses
+    misses = np.abs(rows["y"][1000:] - model.predict(rows[1000:], quiet=True))
+    assert_allclose([np.mean(misses <= half), np.mean(misses <= most)], [0.5, 0.9], atol=0.04)
+    assert f"by {h.rounded(half)} or less, and nine in ten by {h.rounded(most)}" in str(model)
+
+
+def test_repeated_rows_do_not_flatter_fit_model():
+    rng = np.random.RandomState(0)
+    rows = pd.DataFrame(rng.normal(size=(1100, 40))).add_prefix("x")
+    features = [*map(h.Number, rows)]
+    rows["y"] = rows.sum(axis=1) + rng.normal(size=1100)
+    model = h.fit_model(pd.concat([rows[:100]] * 2), "y", features)
+    assert covered(model, rows[100:]) > 0.85
+
+
+@SEEDS
+def test_an_impossible_value_gets_a_remark_and_an_ordinary_one_gets_none(seed):
+    rng = np.random.RandomState(seed)
+
+    def draw(n):
+        spans = {"rate": (1, 9), "area": (40, 200), "age": (0, 50), "change": (-5, 5)}
+        rows = pd.DataFrame({name: rng.uniform(*span, n) for name, span in spans.items()})
+        return rows.assign(y=500 + rows.sum(axis=1) + rng.normal(size=n))
+
+    rows = draw(200)
+    model = h.fit_model(rows, "y", [*map(h.Number, rows.columns[:-1])])
+    usual = rows.median().to_dict()
+    for odd in [{"rate": 0.05}, {"rate": 0}, {"area": 0}, {"area": -30}, {"age": -1}]:
+        assert kinds_of_remark(model, usual | odd) == {"impossible value"}
+    for beyond in [{"rate": 0.9}, {"area": 35}, {"area": 220}, {"change": -6}]:
+        assert not kinds_of_remark(model, usual | beyond)
+    assert not kinds_of_remark(model, draw(500))
+
+
+def test_a_negative_prediction_gets_a_remark_only_if_no_target_was_negative():
+    rows = pd.DataFrame({"age": np.linspace(0, 10, 50)})
+    for lowest, expected in [(1, {"negative prediction"}), (-1, set())]:
+        model = h.fit_model(rows.assign(y=lowest + 10 - rows["age"]), "y", [h.Number("age")])
+        assert kinds_of_remark(model, {"age": 13}) == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_limit_is_where_rows_were_cut_off_and_not_a_popular_value(seed):
+    rng = np.random.RandomState(seed)
+    y = rng.normal(500, 100, n := rng.randint(100, 2000))
+    low, high = np.quantile(y, [rng.uniform(0.08, 0.3), rng.uniform(0.7, 0.92)])
+    assert pile_ups(y.clip(low, high)) == (low, high)
+    assert pile_ups(np.maximum(y - low, 0)) == (0, np.inf)
+    plans = rng.choice([19, 29, 49, 99], n, p=[0.6, 0.05, 0.05, 0.3])
+    heaped = np.where(rng.rand(n) < 0.7, y.round(-2), y.round(-1)).clip(1)
+    for ordinary in [y, plans, heaped[(heaped >= 400) & (heaped <= 600)], rng.geometric(0.2, n)]:
+        assert pile_ups(ordinary) == (-np.inf, np.inf)
+
+
+def customers(n=120):
+    rng, who = np.random.RandomState(0), np.repeat(np.arange(n), 3)
+    rows = pd.DataFrame({"email": [f"Secret{i}@example.org" for i in who]})
+    rows["joined"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.permutation(3 * n), "D")
+    rows["card"] = [f"{i}" for i in range(7_000_001, 7_000_000 + 3 * n)] + ["secret"]
+    rows["x"] = rng.normal(size=3 * n)
+    rows["y"] = np.append(np.nan, (rows["x"] + rng.normal(size=n)[who])[1:])
+    return rows.set_index(rows["email"].rename(None))
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        lambda rows, **roles: h.fit_table(rows, "y", drop=["email", "joined", "card"], **roles),
+        lambda rows, **roles: h.fit_model(rows, "y", [h.Number("x")], **roles),
+    ],
+)
+def test_a_saved_model_holds_no_values_of_a_column_that_no_feature_reads(fit, tmp_path):
+    rows = customers()
+    fit(rows, groups="email", time="joined").save(tmp_path / "a.model")
+    with zipfile.ZipFile(tmp_path / "a.model") as archive:
+        stored = b"".join(map(archive.read, archive.namelist())).lower()
+    assert b"secret" not in stored
+    model = h.load_model(tmp_path / "a.model")
+    assert "card" not in model.sample and model.sample[["email", "joined"]].nunique().max() == 1
+    row = rows.iloc[5].to_dict()
+    assert not kinds_of_remark(model, row | {"email": row["email"].upper()})
+    assert kinds_of_remark(model, row | {"email": "new@example.org"}) == {"new group"}
+    assert model.explain(row)["effect"]["email"] == pytest.approx(0, abs=1e-9)
