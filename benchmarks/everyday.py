@@ -7,15 +7,10 @@ import sys
 from functools import partial
 
 import numpy as np
-import pandas as pd
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Ridge
 from sklearn.model_selection import train_test_split
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import helpers as h
+from benchmarks.predicting import every_column
 from benchmarks.report import header, ms, row, timed
 from coursekit.checking.records import exercises
 from helpers.workbook import sliders
@@ -25,17 +20,8 @@ def run():
     cars, housing = h.load_cars(), h.load_housing()
     train, _, test = h.split(cars, seed=2, val=0)
     levels, y, car = h.car_levels(train), np.log1p(train["msrp"]), test.dropna().iloc[0].to_dict()
-    numbers = [name for name in cars.select_dtypes("number") if name != "msrp"]
-    texts = list(cars.select_dtypes(exclude="number"))
-    features = [*map(h.Number, numbers), *map(h.Category, texts)]
-    columns = ColumnTransformer(
-        [
-            ("numbers", make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), numbers),
-            ("texts", OneHotEncoder(handle_unknown="ignore"), texts),
-        ]
-    )
-    pipeline = make_pipeline(columns, Ridge()).fit(train, y)
-    plain, best = h.fit_model(train, "msrp", features, log=True), h.fit_cars(train)
+    features, columns = every_column(cars)
+    best = h.fit_cars(train)
     houses = h.fit_housing(housing[1:])
 
     def python(code):
@@ -59,14 +45,6 @@ def run():
         "Encode every car column": (
             lambda: h.Encoder(features).fit_transform(train),
             lambda: columns.fit_transform(train),
-        ),
-        "Predict one dict from those columns": (
-            lambda: plain.predict(car),
-            lambda: pipeline.predict(pd.DataFrame([car])),
-        ),
-        "Predict the test rows from those columns": (
-            lambda: plain.predict(test),
-            lambda: pipeline.predict(test),
         ),
         "`fit_cars`": (lambda: h.fit_cars(train), None),
         "Predict one dict with it": (lambda: best.predict(car), None),

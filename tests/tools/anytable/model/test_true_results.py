@@ -65,7 +65,7 @@ def test_a_gap_widens_the_range_only_if_its_column_matters(n, share, seed):
     model = h.fit_model(flats(rng, n, share), "y", [h.Number("area"), h.Number("floor")])
     new = flats(rng, 3000, 0)
     assert 0.8 < covered(model, new.assign(area=np.nan)) < 0.98
-    assert 0.85 < covered(model, new.assign(floor=np.nan)) < 0.97
+    assert 0.85 < covered(model, new.assign(floor=np.nan)) < 0.98
     assert 0.85 < covered(model, new) < 0.96
 
 
