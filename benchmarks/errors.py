@@ -1,4 +1,4 @@
-"""Whether what a model prints, its ranges and its totals hold on new splits of the public tables."""
+"""Whether printed errors, ranges and totals hold on new splits of the public tables."""
 
 import numpy as np
 import pandas as pd

@@ -17,6 +17,7 @@ from helpers.method.inputs import Array, Rows, require_columns
 TOGETHER, LINKED_WITH = "(columns together)", "linked with"
 BATCH = 10_000  # Rows predicted at once: enough to be quick, and few enough to fit in memory.
 LINKED = 0.85  # The rank correlation, of either sign, from which two columns are linked.
+Swap = dict[str, Array]  # New values for one column, or for some linked ones.
 
 
 def linked(model: Predictor) -> list[list[str]]:
@@ -29,24 +30,13 @@ def linked(model: Predictor) -> list[list[str]]:
     return [names for names in sets if len(names) > 1]
 
 
-def _swapped_together(
-    model: Predictor, rows: pd.DataFrame, others: pd.DataFrame, names: list[str]
-) -> Array:
-    """Predict each row with the values that the matching one of the others has in these columns."""
-    rows = rows.reset_index(drop=True)
-    rows[names] = others[names].reset_index(drop=True)
-    return model.predict_typed(rows)
-
-
-def _swapped(
-    model: Predictor, rows: pd.DataFrame, swaps: Sequence[tuple[str, Array]]
-) -> list[Array]:
-    """For each (column, values), predict the rows with those values in that column.
+def _swapped(model: Predictor, rows: pd.DataFrame, swaps: Sequence[Swap]) -> list[Array]:
+    """For each swap, predict the rows with its values in its columns.
 
     The rows are repeated in turn until there is one for each value.
     """
     cells = {name: rows[name].to_numpy(c.to_numpy().dtype) for name, c in model.sample.items()}
-    sizes = np.array([len(values) for _, values in swaps])
+    sizes = np.array([len(next(iter(swap.values()))) for swap in swaps])
     batches = np.cumsum(sizes) // BATCH
     found: list[Array] = []
     for batch in np.unique(batches):
@@ -55,8 +45,8 @@ def _swapped(
         changed = {name: column[order] for name, column in cells.items()}
         ends = np.cumsum(sizes[chosen])
         for position, end in zip(chosen.tolist(), ends, strict=True):
-            name, values = swaps[position]
-            changed[name][end - len(values) : end] = values
+            for name, values in swaps[position].items():
+                changed[name][end - len(values) : end] = values
         frame = pd.DataFrame({name: pd.Series(c, dtype=c.dtype) for name, c in changed.items()})
         found += np.split(model.predict_typed(frame), ends[:-1])
     return found
@@ -85,7 +75,20 @@ def share_out(own: Array, total: float) -> Array:
 
 
 def explain(model: Predictor, row: Rows) -> pd.DataFrame:
-    """See `Model.explain`."""
+    """Break one prediction down by the table's own columns, largest first.
+
+    A column's own effect is how far the prediction lies from those that the row would get with
+    the training rows' values in that column. What columns do only together is shared among
+    them in proportion, changing none by more than half, so every sign is kept. Anything left
+    over has a last line, "(columns together)". Columns that rise and fall together keep their
+    own effects, which may pull apart, and are marked as linked.
+
+    Returns:
+        A line for the average training row, then one for each column. ``effect`` is in the
+        target's units and sums to the prediction, as ``running total`` shows.
+        ``contribution`` is the same on the model's scale, which may be a log. If the model has
+        linked columns, ``linked with`` names each one's partners.
+    """
     typed = model.read(row)
     if len(typed) != 1:
         raise ValueError(f"explain takes one row, not {len(typed):,}. Try rows.iloc[0].")
@@ -95,7 +98,7 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
 
     most = int(np.clip(BATCH // len(model.columns), 20, 200))
     usual = {name: _usual_values(model.sample[name], most) for name in model.columns}
-    others = _swapped(model, typed, [(name, values) for name, (values, _) in usual.items()])
+    others = _swapped(model, typed, [{name: values} for name, (values, _) in usual.items()])
     own = [
         np.average(end - forward(predictions), weights=weights)
         for predictions, (_, weights) in zip(others, usual.values(), strict=True)
@@ -104,8 +107,8 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
     partners = {}
     for names in linked(model):
         partners |= {name: ", ".join(str(n) for n in names if n != name) for name in names}
-        copies = typed.iloc[np.zeros(len(model.sample), dtype=int)]
-        joint = end - forward(_swapped_together(model, copies, model.sample, names)).mean()
+        swap = {name: model.sample[name].to_numpy() for name in names}
+        joint = end - forward(_swapped(model, typed, [swap])[0]).mean()
         parts[names] = share_out(parts[names].to_numpy(), joint)
     parts[:] = share_out(parts.to_numpy(), end - start)
     parts = parts.sort_values(key=np.abs, ascending=False, kind="stable")
@@ -128,26 +131,36 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
 
 
 def importance(model: Predictor) -> pd.Series:
-    """See `Model.importance`."""
+    """Return how much each of the table's columns matters, largest first.
+
+    That is how far a prediction moves on average, in the target's units, when the row is given
+    another training row's value in that column. Columns that rise and fall together are changed
+    together, and share the result.
+    """
     rng, width = np.random.RandomState(0), len(model.columns)
     pairs = int(np.clip(5_000_000 // width**2, 100, 1000))  # The work grows with width squared.
     rows = model.sample.sample(frac=1, random_state=rng)
     mine = np.arange(pairs) % len(rows)
     theirs = (mine + rng.randint(1, len(rows), pairs)) % len(rows)
     before = model.predict_typed(rows)[mine]
-    swaps = [(name, rows[name].to_numpy()[theirs]) for name in model.columns]
+    others = {name: rows[name].to_numpy()[theirs] for name in model.columns}
+    sets = linked(model)
+    swaps = [{name: values} for name, values in others.items()]
+    swaps += [{name: others[name] for name in names} for names in sets]
     moves = [np.abs(after - before).mean() for after in _swapped(model, rows, swaps)]
-    found = pd.Series(moves, index=model.columns, name="importance")
-    for names in linked(model):
-        after = _swapped_together(model, rows.iloc[mine], rows.iloc[theirs], names)
-        if (joint := np.abs(after - before).mean()) < found[names].sum():
+    found = pd.Series(moves[:width], index=model.columns, name="importance")
+    for names, joint in zip(sets, moves[width:], strict=True):
+        if joint < found[names].sum():
             found[names] *= joint / found[names].sum()
     found = found.reindex([*model.columns, *model.unused], fill_value=0.0)
     return found.sort_values(ascending=False, kind="stable")
 
 
 def effect(model: Predictor, column: str) -> pd.Series:
-    """See `Model.effect`."""
+    """Return the mean prediction when training rows are all given each value of one column.
+
+    The values span the middle 96% of a number or date, or are the ten commonest levels.
+    """
     if column in model.unused:
         raise ValueError(f"The model does not use {column!r}, so it has no effect.")
     require_columns(model.sample, [column])
@@ -160,6 +173,6 @@ def effect(model: Predictor, column: str) -> pd.Series:
         places = np.linspace(0.02, 0.98, 25) * (len(known) - 1)
         values = np.unique(np.sort(known)[places.round().astype(int)])
     rows = model.sample.sample(min(len(model.sample), 300), random_state=0)
-    swaps = [(column, np.repeat(values[i : i + 1], len(rows))) for i in range(len(values))]
+    swaps = [{column: np.repeat(values[i : i + 1], len(rows))} for i in range(len(values))]
     means = [predictions.mean() for predictions in _swapped(model, rows, swaps)]
     return pd.Series(means, index=pd.Index(values, name=column), name=model.target, dtype=float)

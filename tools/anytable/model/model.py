@@ -7,7 +7,6 @@ import pandas as pd
 
 from anytable.model import explaining, predicting, saving
 from anytable.model.predictor import Predictor, contributions
-from helpers.method.inputs import Rows
 from helpers.method.linear import LinearModel
 from helpers.method.notes import count, rounded
 
@@ -45,38 +44,10 @@ class Model(Predictor):
             lines.append(line)
         return "\n- ".join(lines + self.choices)
 
-    def explain(self, row: Rows) -> pd.DataFrame:
-        """Break one prediction down by the table's own columns, largest first.
-
-        A column's own effect is how far the prediction lies from those that the row would get with
-        the training rows' values in that column. What columns do only together is shared among
-        them in proportion, changing none by more than half, so every sign is kept. Anything left
-        over has a last line, "(columns together)". Columns that rise and fall together keep their
-        own effects, which may pull apart, and are marked as linked.
-
-        Returns:
-            A line for the average training row, then one for each column. ``effect`` is in the
-            target's units and sums to the prediction, as ``running total`` shows.
-            ``contribution`` is the same on the model's scale, which may be a log. If the model has
-            linked columns, ``linked with`` names each one's partners.
-        """
-        return explaining.explain(self, row)
-
-    def importance(self) -> pd.Series:
-        """Return how much each of the table's columns matters, largest first.
-
-        That is how far a prediction moves on average, in the target's units, when the row is given
-        another training row's value in that column. Columns that rise and fall together are changed
-        together, and share the result.
-        """
-        return explaining.importance(self)
-
-    def effect(self, column: str) -> pd.Series:
-        """Return the mean prediction when training rows are all given each value of one column.
-
-        The values span the middle 96% of a number or date, or are the ten commonest levels.
-        """
-        return explaining.effect(self, column)
+    explain = explaining.explain
+    importance = explaining.importance
+    effect = explaining.effect
+    save = saving.save
 
     def predict_file(
         self,
@@ -100,7 +71,3 @@ class Model(Predictor):
             ``remark``, which is empty unless something about that row calls for care.
         """
         return predicting.predict_file(self, path, out, coverage, reading)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to one file for `load_model`. The file includes ``sample``."""
-        saving.save(self, path)

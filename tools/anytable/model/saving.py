@@ -29,7 +29,7 @@ CHECKED_ROWS = 5  # Their predictions are stored, and loading must reproduce the
 
 
 def save(model: Predictor, path: str | os.PathLike[str]) -> None:
-    """See `Model.save`."""
+    """Write the model to one file for `load_model`. The file includes ``sample``."""
     path = Path(path).expanduser()
     if path.suffix.lower() in NOT_MODELS:
         raise ValueError(f"{path.name} is not a name for a model. Use {path.stem}.model, say.")
