@@ -3,17 +3,15 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from anytable.reading.columns import Hints
+from anytable.model.predictor import Predictor
+from anytable.reading.cells import Hints
 from anytable.reading.writing import is_excel, write_table
 from helpers.method.notes import count, note
-
-if TYPE_CHECKING:
-    from anytable.model.model import Model
 
 ADDED = ["low", "prediction", "high", "remark"]
 LAYOUT = ["sheet", "sep", "encoding", "header_row", "names"]
@@ -22,7 +20,7 @@ MAY_BE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(\.[0-9]{3})?")
 
 
 def predict_file(
-    model: Model,
+    model: Predictor,
     path: str | os.PathLike[str],
     out: str | os.PathLike[str] | None,
     coverage: float,
@@ -56,7 +54,7 @@ def predict_file(
     return table
 
 
-def _marks(cells: pd.DataFrame, model: Model) -> tuple[str, str]:
+def _marks(cells: pd.DataFrame, model: Predictor) -> tuple[str, str]:
     """Return the separator and decimal mark with which the file's own spreadsheet opens a CSV."""
     if not (sep := cells.attrs["sep"]):
         return ",", "."

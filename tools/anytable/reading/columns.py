@@ -1,116 +1,19 @@
 """Decide what a column holds, and read its cells accordingly."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from anytable.reading import parsing
-from anytable.reading.parsing import (
-    FAMILIAR,
-    Reading,
-    as_text,
-    read_date,
-    read_duration,
-    read_number,
-)
+from anytable.reading.cells import STYLES, Cells, proofs
+from anytable.reading.parsing import FAMILIAR, MONEY, Reading, read_date, read_duration, read_number
+from anytable.reading.periods import find_period
 from helpers.method.inputs import Array
-from helpers.method.notes import count
+from helpers.method.notes import Remark, count
 
-STYLES = {"number": (".", ","), "date": ("day", "month"), "duration": ("h:mm", "m:ss")}
-LOCAL_CLOCK = "read by the local clock, since the training dates had no time zone"
 FOOTNOTE = r"(?<![mM])[¹²³⁰-⁹*†‡]$|\[\w+\]$"
-
-
-class Remark(NamedTuple):
-    """A sentence about a column, the positions of the rows concerned, and its gist for one row."""
-
-    column: str
-    text: str
-    rows: Array
-    reason: str
-
-
-def remark(name: str, marked: Array, fate: str, cells: Any) -> list[Remark]:
-    """Say what became of the marked cells, if there are any."""
-    if not (rows := marked.nonzero()[0]).size:
-        return []
-    text = f"{name!r}: {count(rows.size, 'cell')} {fate}, such as {as_text(cells[rows[0]])[:40]!r}."
-    return [Remark(name, text, rows, f"{name!r}: {fate}.")]
-
-
-@dataclass
-class Hints:
-    """What a sample of the table's cells, its separator and the caller say about style."""
-
-    sample: Iterable[Any] = ()
-    sep: str = ""
-    asked: Collection[str | None] = ()
-
-    @cached_property
-    def habits(self) -> Counter[str]:
-        """How many of the sample's cells prove each style."""
-        texts = {text for text in self.sample if isinstance(text, str)}
-        amounts = (a for a in map(read_number, texts) if FAMILIAR.fullmatch(a.unit))
-        return _proofs("number", _gather(amounts)) + _proofs("date", _gather(map(read_date, texts)))
-
-
-def _gather(readings: Iterable[Reading]) -> Reading:
-    """Turn readings into one `Reading` of arrays."""
-    table = np.fromiter(readings, "f8,f8,O,f8,?")
-    return Reading(*(table[name] for name in table.dtype.names or ()))
-
-
-def _proofs(kind: str, readings: Reading) -> Counter[str]:
-    """Count the readings that have a value, other than zero, in one style only."""
-    (one, two), (first, second) = STYLES[kind], np.abs(readings[:2]) > 0
-    return Counter({one: np.sum(first & ~second), two: np.sum(second & ~first)})
-
-
-class Cells:
-    """A column as its distinct cells, so that each is parsed once however often it occurs."""
-
-    def __init__(self, name: str, column: Any, hints: Hints) -> None:
-        cells = np.asarray(column, dtype=object).copy()
-        if pd.api.types.infer_dtype(cells, skipna=False) != "string":
-            if any(map(pd.api.types.is_list_like, cells)):
-                raise ValueError(f"{name!r} holds lists. Give each item a column, or leave it out.")
-            cells[pd.isna(cells)] = ""
-            cells[:] = [c if pd.api.types.is_float(c) else str(c) for c in cells]
-        self.name, self.hints, self.written = name, hints, cells
-        self.codes, self.distinct = pd.factorize(cells)
-        self.texts = np.array([as_text(cell) for cell in self.distinct], dtype=object)
-        self.given = np.array([not parsing.NO_VALUE.fullmatch(t) for t in self.texts], dtype=bool)
-        self.gaps = ~self.given
-        self.gaps[self.gaps] = [bool(parsing.GAP.fullmatch(t)) for t in self.texts[self.gaps]]
-        self.sizes, self.readings = np.bincount(self.codes), dict[str, Reading]()
-
-    @cached_property
-    def plain(self) -> Array | None:
-        """The cells as floats, if all are bare numbers that mean the same in any country."""
-        dotted = [c for c in self.distinct if isinstance(c, str) and "." in c]
-        doubtful = dotted and all(re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3} *", c) for c in dotted)
-        if not doubtful and not re.search(r"[^-+.eE\d ]|[eE]\+?\d{3}", " ".join(self.texts)):
-            with suppress(ValueError):
-                return np.where(self.texts == "", np.nan, self.texts).astype(float)
-        return None
-
-    def read(self, kind: str, letters: bool = False) -> Reading:
-        """Read the distinct cells as one kind."""
-        if kind not in self.readings:
-            number = partial(read_number, letters=letters)
-            read: Any = {"number": number, "date": read_date, "duration": read_duration}[kind]
-            self.readings[kind] = _gather(map(read, self.distinct))
-        return self.readings[kind]
-
-    def remark(self, marked: Array, fate: str) -> list[Remark]:
-        return remark(self.name, marked[self.codes], fate, self.written)
+MAX_HOURS = 1e9  # A longer duration would overflow a timedelta.
 
 
 @dataclass
@@ -128,38 +31,43 @@ class Column:
     stand_in: float | None = None  # a number such as -999 that means no value
     levels: list[str] = field(default_factory=list)  # which of NA and - are not gaps
     gap: str = ""  # how a text column's gaps were written, if all alike
+    period: str = ""  # what dates such as 202405 count: "month", "week" and so on
 
     def parse(self, cells: Cells) -> tuple[Array, list[Remark]]:
         """Return each distinct cell as text, a number, a date or hours, and count the gaps."""
         if self.kind == "text":
-            gaps = cells.gaps & ~np.isin(cells.texts, self.levels)
-            said = cells.remark(gaps & (cells.texts != ""), "taken as missing")
+            gaps = cells.gaps.copy()
+            gaps[gaps] = [text not in self.levels for text in cells.texts[gaps]]
+            said = cells.remark("gap", gaps & (cells.texts != ""))
             return np.where(gaps, np.nan, cells.texts), said
         if self.kind == "number" and self.style != "," and cells.plain is not None:
             return cells.plain, []
-        first, second, _, offset, _ = readings = cells.read(self.kind, self.letters)
+        first, second, _, offset, _ = readings = cells.read(self.kind, self.letters, self.period)
         style = _proven_style(self.kind, readings) or self.style
         style = style or _choose_style(self.kind, cells, readings)[0]
         if style == STYLES[self.kind][1]:
             first, second = second, first
         found = np.where(np.isnan(first), second, first)
-        found = np.where(self.fits(cells, readings) & np.isfinite(found), found, np.nan)
+        limit = MAX_HOURS if self.kind == "duration" else np.inf
+        found = np.where(self.fits(cells, readings) & (abs(found) < limit), found, np.nan)
         noun = f"numbers in {self.unit}" if self.kind == "number" and self.unit else f"{self.kind}s"
-        unread = cells.given & np.isnan(found)
-        said = cells.remark(unread, f"could not be read as {noun} and left missing")
-        said += cells.remark(~cells.given & (cells.texts != ""), "taken as missing")
+        fate = f"could not be read as {noun} and left missing"
+        said = cells.remark("unread", cells.given & np.isnan(found), fate)
+        said += cells.remark("gap", ~cells.given & (cells.texts != ""))
         if not style:
-            found[doubtful := readings.doubtful] = np.nan
+            found[readings.doubtful] = np.nan
             advice = "write 2024-01-31" if self.kind == "date" else "write 1234 or 1.2340"
-            said += cells.remark(doubtful, f"could be read in two ways ({advice}) and left missing")
+            fate = f"could be read in two ways ({advice}) and left missing"
+            said += cells.remark("doubtful", readings.doubtful, fate)
         if self.kind != "date":
             return found, said
         dates, utc = np.round(1e6 * np.array([found, found - offset])).astype("datetime64[us]")
-        if (zoned := ~np.isnan(offset)).any() and self.zone:
+        zoned = ~np.isnan(offset)
+        if zoned.any() and self.zone:
             moments = pd.DatetimeIndex(utc[zoned], tz="UTC")
             dates[zoned] = moments.tz_convert(self.zone).tz_localize(None)
             return dates, said
-        return dates, said + cells.remark(zoned, LOCAL_CLOCK)
+        return dates, said + cells.remark("local clock", zoned)
 
     def fits(self, cells: Cells, readings: Reading) -> Array:
         """Mark the cells that have a value, and no unit but the column's."""
@@ -174,58 +82,82 @@ class Column:
 
 
 def is_money(unit: str) -> bool:
-    return bool(re.fullmatch(parsing.MONEY, unit, re.IGNORECASE))
+    return bool(re.fullmatch(MONEY, unit, re.IGNORECASE))
 
 
 def learn_column(cells: Cells, text: bool = False) -> Column:
     """Decide how a column is read, or raise ValueError if nothing settles a doubtful cell."""
-    sample = list(cells.texts[cells.given][:: 1 + cells.given.sum() // 200])
-    column = Column("text" if text else _choose_kind(cells, sample))
+    given = cells.texts[cells.given]
+    sample = list(given[:: 1 + len(given) // 200])
+    if text or not sample:
+        column = Column("text")
+    elif period := find_period(str(cells.name), given):
+        column = Column("date", period=period)
+    else:
+        column = Column(_choose_kind(cells, sample))
     if column.kind == "number" and cells.plain is not None:
         return Column("number", "." if "." in "".join(cells.texts) else "")
     if column.kind == "number":
         column.letters = any(read_number(text).scaled for text in sample)
         _learn_unit(column, cells, cells.read("number", column.letters))
     if column.kind != "text":
-        read = column.fits(cells, readings := cells.read(column.kind))
-        # A few strays become gaps, but many are levels, as in 1, 2, 3+.
-        strays = cells.given & ~read
-        strays[strays] = [not re.search(FOOTNOTE, text) for text in cells.texts[strays]]
-        good, bad = cells.sizes[read].sum(), cells.sizes[strays].sum()
-        varied = read.sum() > 10 and (bad <= good / 9 or (strays.sum() <= 3 and not column.mixed))
-        if good > bad and (bad <= max(1, good / 100) or varied):
+        readings = cells.read(column.kind, column.letters, column.period)
+        if _strays_are_gaps(cells, column.fits(cells, readings), bool(column.mixed)):
             return _learn_style(column, cells, readings)
-    column, gaps = Column("text", mixed=column.mixed), cells.texts[cells.gaps]
+    column, gaps = Column("text", mixed=column.mixed), set(cells.texts[cells.gaps])
     if sample and all(re.fullmatch(r"[A-Z]{2}|EMEA|APAC|LATAM|\+", text) for text in sample):
         column.levels = [text for text in ("NA", "-") if text in gaps]  # as beside EU, or +
-    column.gap = gaps[0] if len(gaps) == 1 else ""
+    column.gap = gaps.pop() if len(gaps) == 1 else ""
     return column
+
+
+def _strays_are_gaps(cells: Cells, read: Array, mixed: bool) -> bool:
+    """Say whether the cells that were not read are gaps in a quantity, and not levels as `3+` is.
+
+    A quantity has many values. Words such as `sold` may then be common, but not other things
+    with digits, which make the column one of codes or of several units.
+    """
+    strays = cells.given & ~read
+    strays[strays] = [not re.search(FOOTNOTE, text) for text in cells.texts[strays]]
+    good, bad = cells.sizes[read].sum(), cells.sizes[strays].sum()
+    if good > bad and bad <= max(1, good / 100):
+        return True
+    coded = strays.copy()
+    coded[strays] = [bool(re.search(r"\d", text)) for text in cells.texts[strays]]
+    rare = cells.sizes[coded].sum() <= good / 9 or (coded.sum() <= 3 and good > bad and not mixed)
+    return rare and read.sum() > max(10, 3 * strays.sum())
 
 
 def _choose_kind(cells: Cells, sample: list[str]) -> str:
     """Say what a sample of the distinct cells looks like."""
-    digits = "\n".join(filter(str.isdecimal, cells.texts))
-    padded = sum(bool(re.fullmatch(r"0\d+", text)) for text in cells.texts[cells.codes[:200]])
-    even = re.search(r"(?m)^0\d", digits) and len(set(map(len, digits.split()))) == 1
-    if not sample or even or padded > cells.codes[:200].size / 20 or re.search(r"\d{16}", digits):
-        return "text"  # codes, such as 01234
-    amounts = dict.fromkeys(sample, "")
+    if _are_codes(cells):
+        return "text"
+    units = dict.fromkeys(sample, "")  # of the cells that are numbers
     if cells.plain is None:
-        amounts = {text: a.unit for text in sample if (a := read_number(text)).found}
-    if "dr" in amounts.values():
+        units = {text: number.unit for text in sample if (number := read_number(text)).found}
+    if "dr" in units.values():
         return "text"  # a ledger, in which Cr is a credit and not a crore
-    # Five digits could be a price, so they need a plain name: `SaleDate`, not `sales to date`.
+    # A spreadsheet's 45322 could be a price, so it needs a name: `SaleDate`, not `sales to date`.
     words = {w.lower() for w in re.findall("[A-Z]?[a-z]+|[A-Z]+", str(cells.name))} - {"of", "de"}
     serial = len(words) <= 2 and words & {"date", "datum", "fecha"}
-    named = re.search("dat[eu]|day|fecha", str(cells.name).lower())
-    bare = {text for text in sample if amounts.get(text) == "" and text[0] != "0"}
-    dated = [t for t in sample if t not in bare or serial or (named and len(t) == 8)]
+    dated = [text for text in sample if units.get(text) != "" or text[0] == "0" or serial]
     if sum(read_date(text).found for text in dated) > len(sample) / 2:
         return "text" if _false_years(sample) else "date"
-    spans = [amounts.get(t, "") for t in sample if read_duration(t).found and amounts.get(t) != ""]
-    if len(spans) > len(sample) / 2 and not (len(set(spans)) == 1 and spans[0].isalpha()):
-        return "duration"  # unless all are in one unit, as in 5 min
-    return "number" if len(amounts) > len(sample) / 3 else "text"
+    spans = [units.get(t, "") for t in sample if read_duration(t).found and units.get(t) != ""]
+    one_unit = len(set(spans)) == 1 and spans[0].isalpha()  # as in 5 min, 20 min
+    if len(spans) > len(sample) / 2 and not one_unit:
+        return "duration"
+    return "number" if len(units) > len(sample) / 3 else "text"
+
+
+def _are_codes(cells: Cells) -> bool:
+    """Say whether digits are codes: they are padded with zeros, or too long to be a float."""
+    digits = list(filter(str.isdecimal, cells.texts))
+    lengths = set(map(len, digits))
+    padded = {text for text in digits if text[0] == "0" and len(text) > 1}
+    first_rows = cells.texts[cells.codes[:200]]
+    often = sum(text in padded for text in first_rows) > len(first_rows) / 20
+    return often or (bool(padded) and len(lengths) == 1) or max(lengths, default=0) > 15
 
 
 def _false_years(dates: list[str]) -> bool:
@@ -273,7 +205,7 @@ def _learn_style(column: Column, cells: Cells, readings: Reading) -> Column:
 
 def _proven_style(kind: str, readings: Reading) -> str:
     """Return the style that a column's own cells call for. One odd cell in many is no proof."""
-    (best, votes), (_, against) = _proofs(kind, readings).most_common()
+    (best, votes), (_, against) = proofs(kind, readings).most_common()
     return best if votes > 9 * against and 20 * votes >= readings.doubtful.sum() else ""
 
 
@@ -306,11 +238,8 @@ def _usual_style(kind: str, cells: Cells, readings: Reading) -> str:
         # Points may well separate thousands in 12.500 €, or in 12.500 beside 900.
         beside = 0 < sure.max(initial=0) < 1000 and (sure.max() >= 100 or re.search(r"0\b", text))
         thousands = beside or unit == "km" or (is_money(unit) and unit not in ("$", "£"))
-        if (
-            cells.hints.sep == ";"
-            and not shown
-            and (thousands or not re.search(r"\.(?!000)", text))
-        ):
+        all_round = not re.search(r"\.(?!000)", text)
+        if cells.hints.sep == ";" and not shown and (thousands or all_round):
             return ","
         if thousands and shown != [","]:
             return ""
@@ -318,18 +247,5 @@ def _usual_style(kind: str, cells: Cells, readings: Reading) -> str:
         return shown[0]
     if kind == "number" and cells.hints.sep != ";" and not shown:
         return "."
-    (best, votes), (_, against) = _proofs(kind, readings).most_common()
+    (best, votes), (_, against) = proofs(kind, readings).most_common()
     return best if votes > against else ""
-
-
-def find_stand_in(numbers: Array) -> float | None:
-    """Find a round, repeated number such as -200 or 9999 that lies far from all the others."""
-    numbers = numbers[np.isfinite(numbers)]
-    for end in (numbers.min(), numbers.max()) if numbers.size else ():
-        if re.fullmatch(r"-\d0*|-?99+(\.9+)?", f"{end:.15g}"):
-            rest = numbers[numbers != end]
-            if numbers.size - rest.size >= max(2, numbers.size / 200) and len(set(rest[:999])) > 4:
-                far = np.abs(rest - end).min() > max(np.ptp(rest), 4 * rest.std())
-                if far or end <= -99 < 0 <= rest.min():
-                    return float(end)
-    return None

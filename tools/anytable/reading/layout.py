@@ -8,21 +8,29 @@ import numpy as np
 import pandas as pd
 
 from anytable.reading.parsing import as_text, is_value, shape
-from anytable.reading.summaries import Summaries
+from anytable.reading.summaries import find_summaries
 from helpers.method.inputs import Array
-from helpers.method.notes import count
+from helpers.method.notes import Remark, count, note
 
 
-def skipped(rows: Any, reason: str, first: Any) -> str:
+def say_skipped(rows: Any, reason: str, first: Any) -> None:
     """Say which rows, counted from 0, were skipped, and what the first of them holds."""
     listed = ", ".join(str(row + 1) for row in rows[:10]) + (", …" if len(rows) > 10 else "")
     shown = " ".join(as_text(cell) for cell in first if cell != "" and pd.notna(cell))[:60]
     example = f": {shown!r}" if shown else ""
-    return f"Skipped {count(len(rows), 'row')} ({listed}), {reason}{example}."
+    note(Remark("skipped", f"Skipped {count(len(rows), 'row')} ({listed}), {reason}{example}."))
 
 
 class Head:
-    """A table's first rows that are not empty, and what their cells look like."""
+    """A table's first rows that are not empty, and what their cells look like.
+
+    Attributes:
+        at: Each row's position in the file.
+        filled, words, values: For each cell, whether it is not empty, is a word, is a value.
+        typed: For each column, whether it mostly holds values, which are numbers or dates.
+        names: For each cell, whether it stands out from its column as a name does.
+        naming: For each row, whether most of its cells in typed columns are such names.
+    """
 
     def __init__(self, rows: list[Any]) -> None:
         self.at = [i for i, row in enumerate(rows) if any(cell != "" for cell in row)]
@@ -48,14 +56,17 @@ class Head:
         sizes = self.filled[:, :width].sum(axis=1)
         wide = sizes + ~self.filled[:, 0] > sizes.max() / 2
 
-        def merit(i: int) -> tuple:
-            fresh = not (self.cells[:i] == self.cells[i]).all(axis=1).any()
-            names = len(set(self.cells[i, :width]) - {""}) + ~self.filled[i, 0]
-            followed, apart = self.at[i] + 1 in self.at, i > 0 and self.at[i] - 1 not in self.at
-            return fresh, names, not self.filled[i, width:].any(), followed, apart, -i
-
-        found = np.flatnonzero(self.naming & wide & (np.cumsum(wide & ~self.naming) <= 3)).tolist()
-        return int(max(found, key=merit, default=wide.argmax()))
+        rows = np.flatnonzero(self.naming & wide & (np.cumsum(wide & ~self.naming) <= 3)).tolist()
+        if not rows:
+            return int(wide.argmax())
+        rows = [i for i in rows if not (self.cells[:i] == self.cells[i]).all(axis=1).any()] or rows
+        names = {i: len(set(self.cells[i, :width]) - {""}) + ~self.filled[i, 0] for i in rows}
+        rows = [i for i in rows if names[i] == max(names.values())]
+        # Among equals, prefer one as wide as the data, directly above it, below an empty row.
+        rows = [i for i in rows if not self.filled[i, width:].any()] or rows
+        rows = [i for i in rows if self.at[i] + 1 in self.at] or rows
+        rows = [i for i in rows if i > 0 and self.at[i] - 1 not in self.at] or rows
+        return rows[0]
 
     def one_short(self, i: int) -> bool:
         """Say whether a header is one name short because the rows have names, as R writes them."""
@@ -87,12 +98,11 @@ class Head:
             return False
         units = [re.match(r"[(\[]|[-=:]{3}", str(c)) or is_value(f"1 {c}") for c in self.cells[i]]
         known = np.array(units, dtype=bool) & self.filled[i]
-        several = len(set(self.cells[i, self.names[i]])) > 1
-        return ((known & self.typed).any() or several) and known[self.words[i] & ~self.typed].all()
+        return (known & self.typed).any() and known[self.words[i] & ~self.typed].all()
 
 
 def find_header(
-    rows: list[Any], header_row: int | None, expected: Collection[str], remarks: list[str]
+    rows: list[Any], header_row: int | None, expected: Collection[str]
 ) -> tuple[list[str], int]:
     """Return the names among a file's first rows, and the position of the row that follows."""
     head = Head(rows)
@@ -107,7 +117,7 @@ def find_header(
     counted = header == [str(i) for i in range(max(3, len(header)))]  # as pandas writes them
     if head.one_short(top):
         header.insert(0, "")
-        remarks.append("The header is one name short, so column 1 holds the rows' names.")
+        note(Remark("header", "The header is one name short, so column 1 holds the rows' names."))
     elif not (known or counted or head.names[top].any()):
         again = (head.cells[top + 1 :] == head.cells[top])[:, head.filled[top]]
         if head.typed.any() or (again.any(axis=1) & ~again.all(axis=1)).any():
@@ -115,7 +125,7 @@ def find_header(
                 f"it has no header: row {number} looks like data. Pass names=[...] with a name "
                 f"for each column, or header_row={number} if that row does hold the names."
             )
-        remarks.append(f"Took row {number} as the header. If it is data, pass names=.")
+        note(Remark("option", f"Took row {number} as the header. If it is data, pass names=."))
     enough = len(set(head.cells[top, head.words[top]])) >= head.filled[top:].any(axis=0).sum()
     if head.spans(top):
         end += 1
@@ -125,44 +135,29 @@ def find_header(
         spread = [next(filter(None, texts[top][j::-1]), "") for j in range(len(texts[top]))]
         parts = zip(spread, texts[end], texts[top], strict=True)
         header = [f"{a} {b}".strip() if b not in ("", a) else own for a, b, own in parts]
-        remarks.append(f"Joined two rows of names, as in {header[-1]!r}.")
+        note(Remark("header", f"Joined two rows of names, as in {header[-1]!r}."))
     if top:
-        remarks.append(skipped(at[:top], "above the header", texts[0]))
+        say_skipped(at[:top], "above the header", texts[0])
     if head.holds_units(end + 1):
         end += 1
-        remarks.append(skipped([at[end]], "holding units or a rule", texts[end]))
+        say_skipped([at[end]], "holding units or a rule", texts[end])
     return header, at[end] + 1
 
 
-def find_data(body: pd.DataFrame, filled: Array, above: list[Any], remarks: list[str]) -> Array:
+def find_data(body: pd.DataFrame, filled: Array, above: list[Any], labelled_only: bool) -> Array:
     """Mark the rows of data in ``body``, which follows the rows ``above``."""
-    keep = (sizes := filled.sum(axis=1)) > 0
+    keep = filled.any(axis=1)
     typed = Head(list(body.iloc[np.flatnonzero(keep)[:50]].to_numpy(object, na_value=""))).typed
 
     def skip(rows: Any, reason: str) -> None:
-        if rows := sorted(set(rows)):
-            remarks.append(skipped(np.add(rows, len(above)), reason, body.iloc[rows[0]]))
+        if rows := sorted(rows):
+            say_skipped(np.add(rows, len(above)), reason, body.iloc[rows[0]])
             keep[rows] = False
 
     skip(np.flatnonzero(~keep[: np.flatnonzero(keep)[-1]]), "empty")
-    repeats: set[int] = set()
-    for row in above:
-        names = {j: name for j, name in enumerate(row) if name != ""}
-        rows = np.flatnonzero(keep & (sizes == len(names)))
-        for j, name in names.items():
-            rows = rows[body[j].to_numpy()[rows] == name]
-        repeats.update(rows)
+    repeats = _repeats(body, filled, above)
     skip(repeats, "repeating the header")
-    notes, last = set[int](), np.flatnonzero(keep & (sizes > 1)).max(initial=len(keep))
-    for i in np.flatnonzero(keep & (sizes <= filled.any(axis=0).sum() / 2)).tolist():
-        j = filled[i].argmax()
-        if {i + 1, i + 2} & repeats and not keep[i + 1]:
-            notes.add(i)
-        elif sizes[i] == 1 and (j == 0 or i > last) and shape(text := body.iat[i, j]) == "word":
-            apart = i > 0 and (not sizes[i - 1] or i - 1 in notes)
-            if apart or typed[j] or re.search(r":|^[*#©(`]|( \S+){4}", str(text)):
-                notes.add(i)
-    skip(notes, "holding titles or notes")
+    skip(_notes(body, filled, keep, typed, repeats), "holding titles or notes")
     # Another header follows a skipped row, or has one of this header's names among the values.
     starts = np.append(False, ~keep[:-1])
     if (values := body[typed.argmax()]).dtype == object:
@@ -170,11 +165,49 @@ def find_data(body: pd.DataFrame, filled: Array, above: list[Any], remarks: list
     for i in np.flatnonzero(keep & starts)[:1000]:
         if typed.sum() > 1 and all(shape(cell) == "word" for cell in body.iloc[i, typed]):
             raise ValueError(f"row {len(above) + i + 1} starts a second table. Save each alone.")
-    summaries = Summaries(body, np.flatnonzero(keep), typed)
-    skip(summaries.found, "holding totals or other summaries")
-    if doubtful := summaries.labelled - summaries.found:
-        remarks.append(
-            f"Kept {count(len(doubtful), 'row')} labelled as totals, first row "
-            f"{len(above) + min(doubtful) + 1}. Remove them if they sum other rows."
+    found, doubtful = find_summaries(body, np.flatnonzero(keep), typed, labelled_only)
+    skip(found, "holding totals or other summaries")
+    if doubtful:
+        text = (
+            f"Kept {count(len(doubtful), 'row')} that may hold totals or means, first row "
+            f"{len(above) + min(doubtful) + 1}. Remove any that is not data."
         )
+        note(Remark("maybe totals", text))
     return keep
+
+
+def _repeats(body: pd.DataFrame, filled: Array, above: list[Any]) -> set[int]:
+    """Find the rows that repeat the header or a title, but for spaces and letter case."""
+    repeats, sizes = set[int](), filled.sum(axis=1)
+    for row in above:
+        names = {j: as_text(name).casefold() for j, name in enumerate(row) if name != ""}
+        rows = np.flatnonzero(sizes == len(names))
+        # A column that pandas could read as numbers rules out every row at once, so try it first.
+        for j in sorted(names, key=lambda j: body[j].dtype == object):
+            cells = body[j].iloc[rows]
+            distinct = cells.unique() if cells.dtype == object or is_value(names[j]) else []
+            same = [cell for cell in distinct if str(cell).strip().casefold() == names[j]]
+            rows = rows[cells.isin([*same, row[j]]).to_numpy()]
+        repeats.update(rows.tolist() if names else [])
+    return repeats
+
+
+def _notes(
+    body: pd.DataFrame, filled: Array, keep: Array, typed: Array, repeats: set[int]
+) -> set[int]:
+    """Find the titles of later blocks, and lone words that no row of data would hold."""
+    notes, sizes = set[int](), filled.sum(axis=1)
+    last, width = np.flatnonzero(keep & (sizes > 1)).max(initial=len(keep)), filled.any(0).sum()
+    for i in np.flatnonzero(keep & (sizes <= width / 2)).tolist():
+        j = filled[i].argmax()
+        if {i + 1, i + 2} & repeats and not keep[i + 1]:
+            notes.add(i)
+        elif sizes[i] == 1 and (j == 0 or i > last) and shape(text := body.iat[i, j]) == "word":
+            apart = i > 0 and (not sizes[i - 1] or i - 1 in notes)
+            # A name with no values beside it is a row all the same.
+            marked = re.search(
+                r"^[*#©`]+ |^[*©`]|: |( \S+){4}\.$" if i > last else "^# ", str(text)
+            )
+            if apart or marked or (typed[j] and (i > last or width > 2)):
+                notes.add(i)
+    return notes

@@ -9,6 +9,8 @@ from math import nan
 from numbers import Number
 from typing import Any, NamedTuple
 
+import numpy as np
+
 # A GAP is missing in any column, but NO_VALUE only among quantities: `None` can be a category.
 GAP = re.compile(r"|[?.–—]|-+|N/?A|n/a|N\.A\.|n\.a\.|Na[NT]|nan|NULL|null|<NA>|\\N|#N/A|#\S+[!?]")
 INITIALS = r"[nks][./] ?[a-z](\.[a-z])?\.?|#N/?[A-Z]"  # k.A., n.v.t., s/d, #NV
@@ -52,11 +54,15 @@ DATE_FORMS = [
     rf"(?:[^\W\d]+,? )?{NAME}[- ]{DAY},?[- /]{YEAR}",
     rf"{FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
     rf"{NAME}[- /']+{YEAR}",
+    rf"{NAME}{FULL_YEAR}",
+    rf"{FULL_YEAR} ?{NAME}",
     rf"{FULL_YEAR}[-/m](?P<month>\d\d|[^\W\d]+)",
     rf"(?P<month>\d\d?)[-/.]{FULL_YEAR}",
 ]
-OFFSET = r"(Z|UTC|GMT)? ?(?:([-+]\d\d?):?(\d\d)?)?"
-TIME = re.compile(rf"[T ](\d\d?[:h]\d\d[^-+ZUG]*(?:Uhr)?|\d\d?\.\d\d|(?<=T)\d{{6}}){OFFSET}$")
+ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
+ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+OFFSET = rf"({'|'.join(ZONES)})? ?(?:([-+]\d\d?):?(\d\d)?)?"
+TIME = re.compile(rf"[T ](\d\d?[:h]\d\d[^-+]*?|\d\d?\.\d\d|(?<=T)\d{{6}}){OFFSET}$")
 SERIAL = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's count of days: 1927 to 2091
 CLOCK = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?([ap]m|h)?")
 SPANS = {86400: "d day tag tage j jour día dia dag dagen dagar dage dager giorno giorni"}
@@ -79,11 +85,11 @@ class Reading(NamedTuple):
     second: Any = nan
     unit: Any = ""
     offset: Any = nan
-    scaled: Any = False
+    scaled: Any = False  # whether it has a scale word, as 45k has
 
     @property
     def found(self) -> Any:
-        return (abs(self.first) >= 0) | (abs(self.second) >= 0)
+        return ~(np.isnan(self.first) & np.isnan(self.second))
 
     @property
     def doubtful(self) -> Any:
@@ -104,15 +110,14 @@ def read_number(cell: Any, letters: bool = False) -> Reading:
         return Reading(float(cell), float(cell))  # type: ignore[arg-type]
     if not (text := as_text(cell)).isascii():
         text = text.translate(KEYBOARD)
-    if (
-        "-" in text or "=" in text
-    ):  # 21.300,- and 500/- have no cents, and $ - is an accountant's zero.
+    if "-" in text or "=" in text:
+        # 21.300,- and 500/- have no cents, and $ - is an accountant's zero.
         text = re.sub(r"(?<=\d[.,])[-=]-?(?!\d)|(?<=^[$£€]) *-$|^-(?= *€$)", "00", text)
         text = re.sub(r"(?<=\d)[:/]-$", "", text)
     match = NUMBER.fullmatch(text)
-    if not match or not (dress := _read_dress(match[1], match[4], letters)):
+    if not match or not (affixes := _read_affixes(match[1], match[4], letters)):
         return Reading()
-    (sign, power, unit), digits = dress, match[2].replace(" ", "").replace("'", "")
+    (sign, power, unit), digits = affixes, match[2].replace(" ", "").replace("'", "")
     point, comma, exponent = nan, nan, f"e{int(match[3] or 0) + power}"
     if WITH_POINT.fullmatch(digits):
         point = sign * float(digits.replace(",", "") + exponent)
@@ -122,7 +127,7 @@ def read_number(cell: Any, letters: bool = False) -> Reading:
 
 
 @lru_cache(maxsize=1000)
-def _read_dress(before: str, after: str, letters: bool) -> tuple[int, int, str] | None:
+def _read_affixes(before: str, after: str, letters: bool) -> tuple[int, int, str] | None:
     """Return the sign, the power of ten and the unit that stand around a number's digits."""
     start = re.fullmatch(rf"([-+(]?) ?({MONEY})? *([-+(]?)", before)
     end = re.fullmatch(r"([-)]?) *([^()]*)(\)?)", unicodedata.normalize("NFKC", after))
@@ -148,16 +153,34 @@ def read_date(cell: Any) -> Reading:
     if SERIAL.fullmatch(text := as_text(cell)):
         seconds = round(86400 * (float(text.replace(",", ".")) - 25569))
         return Reading(seconds, seconds)
-    if not (time := TIME.search(text)):
-        return Reading(*_read_day(text))
-    clock, utc, hours, minutes = time.groups("")
+    cut = start_of_time(text)
+    first, second = _read_day(text[:cut].rstrip(", "))
+    seconds, offset = read_time(text[cut:])
+    return Reading(first + seconds, second + seconds, "", offset)
+
+
+def start_of_time(text: str) -> int:
+    """Return where the time of day starts in a date, or its length if it has none."""
+    return time.start() if (time := TIME.search(text)) else len(text)
+
+
+def read_time(text: str) -> tuple[float, float]:
+    """Return the seconds since midnight, and the offset from UTC or NaN, of a date's end."""
+    if not (time := TIME.match(text)):
+        return 0, nan
+    clock, zone, hours, minutes = time.groups("")
     if ":" not in clock:  # 143000, 14.30 or 14h30
         clock = ":".join(re.findall(r"\d\d?", clock))
-    seconds, offset = 3600 * read_duration(clock).first, nan
-    if utc or hours:
-        offset = 3600 * int(hours or 0) + 60 * int(hours[:1] + (minutes or "0"))
-    first, second = _read_day(text[: time.start()].rstrip(", "))
-    return Reading(first + seconds, second + seconds, "", offset)
+    offset = 3600 * ZONES[zone] if zone else nan
+    if hours:
+        offset = 3600 * int(hours) + 60 * int(hours[0] + (minutes or "0"))
+    return 3600 * read_duration(clock).first, offset
+
+
+def full_year(digits: str) -> int:
+    """Read a year. Two digits are the latest such year that is at most ten years from now."""
+    year = int(digits)
+    return year + (date.today().year + 10 - year) // 100 * 100 if len(digits) == 2 else year
 
 
 @lru_cache(maxsize=10_000)
@@ -165,10 +188,8 @@ def _read_day(text: str) -> tuple[float, float]:
     """Return the start of a day, if the day comes first and if the month does."""
     starts, matches = [nan, nan], (re.fullmatch(form, text.lower()) for form in DATE_FORMS)
     if parts := next((match.groupdict() for match in matches if match), None):
-        year, day = int(parts["year"]), int(parts.get("day", 1))
+        year, day = full_year(parts["year"]), int(parts.get("day", 1))
         month = int(parts["month"]) if parts["month"].isdecimal() else MONTH.get(parts["month"], 0)
-        if len(parts["year"]) == 2:  # the latest such year that is at most ten years from now
-            year += (date.today().year + 10 - year) // 100 * 100
         with suppress(ValueError):
             starts[0] = datetime(year, month, day, tzinfo=UTC).timestamp()
         if "either" in parts:
@@ -183,6 +204,9 @@ def read_duration(cell: Any) -> Reading:
     """Read ``26:05:00``, ``26h 5m`` or a time of day."""
     text = as_text(cell).lower().replace("\u202f", " ").replace(".m.", "m").replace("uhr", "h")
     text = re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", text) if "," in text else text
+    if re.fullmatch(r"[-−]\d+(:[\d:.]+| ?h.*)", text):
+        first, second = read_duration(text[1:])[:2]
+        return Reading(-first, -second)
     if clock := CLOCK.fullmatch(text):
         days, hours, minutes, seconds, part = (float(group or 0) for group in clock.groups()[:5])
         if clock[6] in ("am", "pm"):

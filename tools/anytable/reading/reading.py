@@ -18,13 +18,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from anytable.reading import columns
-from anytable.reading.columns import Cells, Column, Hints
+from anytable.reading.cells import Cells, Hints, remark
+from anytable.reading.columns import Column, learn_column
 from anytable.reading.grid import HEAD, Grid, csv_rows, open_file, require_file
 from anytable.reading.layout import find_data, find_header
 from anytable.reading.parsing import as_text, is_value
+from anytable.reading.periods import find_period_of_numbers
+from anytable.reading.stand_ins import find_stand_ins
 from helpers.method.inputs import Array
-from helpers.method.notes import count, note
+from helpers.method.notes import Remark, collect_remarks, count, note
 
 LARGE = 500_000  # characters from which it pays to let pandas read the plain numbers
 
@@ -61,8 +63,9 @@ def read_table(
         order = {True: "day", False: "month", None: None}[dayfirst]
         hints = Hints(chain.from_iterable(rows), grid.sep, [decimal, order])
         for name in cells:
-            typed[name], column = _convert(name, cells[name], hints, grid.remarks)
-            schema.append({"name": name, **asdict(column)})
+            typed[name], how = _convert(name, cells[name], hints)
+            schema.append({"name": name, **how})
+        _point_out_stand_ins({name: a for name, a in typed.items() if a.dtype.kind in "if"})
     table = pd.DataFrame(typed, copy=False)
     table.attrs["schema"] = json.dumps(schema)  # A model takes this over.
     return table
@@ -76,7 +79,10 @@ def read_cells(
     expected: Collection[str] = (),
     **options: Any,
 ) -> pd.DataFrame:
-    """Read a file as `read_table` does, but leave its cells as they are written."""
+    """Read a file as `read_table` does, but leave its cells as they are written.
+
+    Given the ``expected`` names, these are rows to predict, and only a label makes one a total.
+    """
     with _opened(path, header_row=header_row, **options) as grid:
         cells = _find_table(grid, header_row, names, expected)
     trim = np.frompyfunc(lambda cell: cell.strip() if isinstance(cell, str) else cell, 1, 1)
@@ -98,56 +104,67 @@ def _opened(
         raise ValueError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
     file = require_file(path)
     try:
-        yield (grid := open_file(file, sep, encoding, sheet, HEAD + max(0, header_row or 0)))
+        with collect_remarks() as remarks:
+            yield open_file(file, sep, encoding, sheet, HEAD + max(0, header_row or 0))
     except csv.Error, pd.errors.ParserError:
         problem = 'a quotation mark (") is never closed, so rows run together'
         raise ValueError(f"Cannot read {file.name}: {problem}. Remove it or close it.") from None
     except ValueError as error:
         raise ValueError(f"Cannot read {file.name}: {error}") from None
-    for remark in grid.remarks:
-        note(remark)
+    for said in remarks:
+        note(said)
 
 
-def _convert(name: str, written: pd.Series, hints: Hints, remarks: list[str]) -> tuple[Any, Column]:
-    """Return a column typed, and how it was read."""
-    values, column = written.to_numpy(), Column("number")
-    if written.dtype.kind == "f" and (np.floor(values) < values).any():
-        column.style = "."
-    elif written.dtype == object:
-        column = columns.learn_column(cells := Cells(name, written, hints))
-        values, said = column.parse(cells)
+def _convert(name: str, written: pd.Series, hints: Hints) -> tuple[Array, dict[str, Any]]:
+    """Return a column typed, and how it was read, as plain data."""
+    values, column, periods = written.to_numpy(), Column("number"), {}
+    if written.dtype == object or find_period_of_numbers(name, values):
+        column = learn_column(cells := Cells(name, written, hints))
+        values, remarks = column.parse(cells)
         if column.kind == "date" or (column.kind != "text" and cells.plain is None):
-            remarks += _example(name, column.kind, cells.texts, values)
+            _show_example(name, column.kind, cells.texts, values)
         if column.mixed:
             fate = "It stays text" if column.kind == "text" else "Cells in other units are gaps"
-            remarks.append(f"{name!r}: mixes units: {column.mixed}. {fate} until all are in one.")
+            text = f"{name!r}: mixes units: {column.mixed}. {fate} until all are in one."
+            note(Remark("mixed units", text, name))
+        for said in remarks:
+            note(said)
+        if column.period:  # A model that was trained on them as codes needs them back.
+            periods = dict(zip(np.datetime_as_string(values, "s"), cells.texts, strict=True))
         values = values[cells.codes]
-        remarks += [remark.text for remark in said]
+    elif written.dtype.kind == "f" and (np.floor(values) < values).any():
+        column.style = "."
     if column.kind == "duration":
-        return np.round(values * 3.6e9).astype("timedelta64[us]"), column
+        values = np.round(values * 3.6e9).astype("timedelta64[us]")
     if column.kind == "number":
-        column.stand_in = columns.find_stand_in(values)
-        if column.stand_in is not None:
-            fate = "kept, but likely a stand-in for missing values"
-            remarks.append(columns.remark(name, values == column.stand_in, fate, values)[0].text)
         if np.fmin.reduce(values) > 36_525 and np.fmax.reduce(values) < 50_000:  # 2000 to 2036
-            remarks.append(f"{name!r}: read as numbers. If they are dates, format them so.")
+            text = f"{name!r}: read as numbers. If they are dates, format them so."
+            note(Remark("maybe dates", text, name))
         if values.dtype == float and (values == values.clip(-1e15, 1e15).round()).all():
             values = values.astype("int64")
     if column.kind == "text" and pd.isna(values).all():
         values = values.astype(float)
-    return values, column
+    return values, asdict(column) | {"written": periods}
 
 
-def _example(name: str, kind: str, texts: Array, values: Array) -> list[str]:
+def _show_example(name: str, kind: str, texts: Array, values: Array) -> None:
     """Show the first cell that was written in another way than Python writes its value."""
     for text, value in zip(texts[pd.notna(values)], values[pd.notna(values)], strict=True):
         shown = str(value)[:10] if kind == "date" else f"{value:.12g}"
         if kind == "duration":
             shown = f"{value:.4g} hours"
-        if not re.fullmatch(rf"{re.escape(shown)}(\.?0*|[T ][\d:.]+)", text):
-            return [f"{name!r}: read as {kind}s, {text!r} as {shown}."]
-    return []
+        if not (text.startswith(shown) and re.fullmatch(r"\.?0*|[T ][\d:.]+", text[len(shown) :])):
+            note(Remark("converted", f"{name!r}: read as {kind}s, {text!r} as {shown}.", name))
+            return
+
+
+def _point_out_stand_ins(numbers: dict[str, Array]) -> None:
+    stand_ins, remarks = find_stand_ins(numbers)
+    fate = "kept, but a model will take it for a stand-in for missing values"
+    for name, number in stand_ins.items():
+        remarks += remark("stand-in", name, numbers[name] == number, numbers[name], fate)
+    for said in remarks:
+        note(said)
 
 
 def _find_table(
@@ -158,18 +175,19 @@ def _find_table(
     quick: bool = False,
 ) -> pd.DataFrame:
     """Return the data rows under their names. With ``quick``, plain numbers may be typed."""
-    rows, remarks = grid.rows[: HEAD + (header_row or 0)], grid.remarks
-    _check_columns(rows, remarks)
+    rows = grid.rows[: HEAD + (header_row or 0)]
+    _check_columns(rows)
     header, start = [""] * max(map(len, rows)), 0
     if header_row is not None or names is None:
-        header, start = find_header(rows, header_row, expected, remarks)
+        header, start = find_header(rows, header_row, expected)
     if grid.text:
         body = _split(grid, start, header, quick and len(grid.text) > LARGE)
     else:
         body = pd.DataFrame(grid.rows[start:], dtype=object)
     arrays = [body[j].to_numpy() for j in body]
     filled = np.array([a != "" if a.dtype == object else ~np.isnan(a) for a in arrays]).T
-    if not filled.any() or not (keep := find_data(body, filled, rows[:start], remarks)).any():
+    keep = find_data(body, filled, rows[:start], bool(expected)) if filled.any() else filled
+    if not keep.any():
         raise ValueError("it has a header but no rows of data.")
     for i in np.flatnonzero(keep & filled[:, len(header) :].any(axis=1))[:1]:
         raise _too_long(start + i + 1, np.flatnonzero(filled[i])[-1] + 1, len(header))
@@ -177,21 +195,22 @@ def _find_table(
     if grid.text and (keep & ~filled[:, used[-1]]).any():
         widths = np.fromiter(map(len, csv_rows(grid.text, grid.sep)), int)[start:]
         if (short := np.flatnonzero(keep & (np.resize(widths, len(keep)) <= used[-1]))).size:
-            remarks.append(
+            text = (
                 f"Found {count(short.size, 'row')} with fewer cells than the header, first row "
                 f"{short[0] + start + 1}. Check that their cells have not shifted."
             )
+            note(Remark("short rows", text))
     if unused := len(header) - len(used):
-        remarks.append(f"Skipped {count(unused, 'column')} with no name and no values.")
+        note(Remark("skipped", f"Skipped {count(unused, 'column')} with no name and no values."))
     if names is not None and len(names) != len(used):
         raise ValueError(f"it has {count(len(used), 'column')}, but names= has {len(names)}.")
-    names = _distinct([header[j] for j in used] if names is None else names, remarks)
+    names = _distinct([header[j] for j in used] if names is None else names)
     kept = slice(None) if keep.all() else keep
     table = [pd.Series(arrays[j][kept], dtype=arrays[j].dtype, copy=False) for j in used]
     return pd.DataFrame(dict(zip(names, table, strict=True)), copy=False)
 
 
-def _check_columns(rows: list[Any], remarks: list[str]) -> None:
+def _check_columns(rows: list[Any]) -> None:
     """Refuse an empty file, and a lone column that is really rows wrapped in quotes, or prose."""
     if not (used := {j for row in rows for j, cell in enumerate(row) if cell != ""}):
         raise ValueError("it is empty.")
@@ -207,10 +226,10 @@ def _check_columns(rows: list[Any], remarks: list[str]) -> None:
             )
     if np.median([len(text.split()) for text in texts]) > 3:
         raise ValueError("these are lines of text, not a table. If it has columns, pass sep=.")
-    remarks.append("Found only one column. If there should be more, pass sep=.")
+    note(Remark("option", "Found only one column. If there should be more, pass sep=."))
 
 
-def _distinct(header: Sequence[str], remarks: list[str]) -> list[str]:
+def _distinct(header: Sequence[str]) -> list[str]:
     """Give blank or repeated names their position."""
     written, names = [as_text(name) for name in header], list[str]()
     for position, name in enumerate(written, 1):
@@ -219,7 +238,7 @@ def _distinct(header: Sequence[str], remarks: list[str]) -> list[str]:
             name = f"{name or 'column'}_{position}"
             while name in written:
                 name += "_"
-            remarks.append(f"Column {position} {problem}, so it is called {name!r}.")
+            note(Remark("header", f"Column {position} {problem}, so it is called {name!r}."))
         names.append(name)
     return names
 
@@ -235,8 +254,9 @@ def _split(grid: Grid, start: int, header: list[str], quick: bool) -> pd.DataFra
     """Split the text below the header. With ``quick``, pandas reads the plain numbers itself."""
     width, plain = max(map(len, grid.rows)), {}
     for j, name in enumerate(header if quick else []):
-        cells = Cells(name, [row[j] for row in grid.rows[start:] if len(row) > j], Hints())
-        if cells.plain is not None and columns.learn_column(cells).kind == "number":
+        sample = np.array([row[j] for row in grid.rows[start:] if len(row) > j], dtype=object)
+        cells = Cells(name, sample, Hints())
+        if cells.plain is not None and learn_column(cells).kind == "number":
             plain[j] = cells.texts[cells.given]
     above = csv_rows(grid.text, grid.sep)  # pandas' own skiprows miscounts quotes and empty rows.
     lines = max((above.line_num for _ in islice(above, start)), default=0)
@@ -258,12 +278,12 @@ def _split(grid: Grid, start: int, header: list[str], quick: bool) -> pd.DataFra
     if again := [j for j in plain if not _as_sampled(body[j].to_numpy(), plain[j])]:
         body[again] = read(io.BytesIO(data), usecols=again, dtype=object)[again]
     if b'"' in data and data.count(b"\n") > len(body):
-        grid.remarks.extend([
-            f"Row {number} has a cell in quotes that spans several lines. "
-            "If those are rows, remove the quotation mark that starts the cell."
-            for number, row in enumerate(csv_rows(grid.text, grid.sep), 1)
-            if any("\n" in cell and cell.count(grid.sep) >= 2 * len(row) - 2 for cell in row)
-        ][:1])  # fmt: skip
+        for number, row in enumerate(csv_rows(grid.text, grid.sep), 1):
+            if any("\n" in cell and cell.count(grid.sep) >= 2 * len(row) - 2 for cell in row):
+                advice = "If those are rows, remove the quotation mark that starts the cell."
+                said = f"Row {number} has a cell in quotes that spans several lines. {advice}"
+                note(Remark("open quote", said))
+                break
     return body
 
 

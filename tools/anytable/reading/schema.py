@@ -5,26 +5,57 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from anytable.reading import columns
-from anytable.reading.columns import STYLES, Cells, Column, Hints, Remark, remark
-from anytable.reading.parsing import as_text
+from anytable.reading.cells import STYLES, Cells, Hints, distinct_cells, remark
+from anytable.reading.columns import Column, learn_column
+from anytable.reading.parsing import GAP, as_text
+from anytable.reading.periods import find_period_of_numbers
 from anytable.reading.reading import read_cells
+from anytable.reading.stand_ins import find_stand_ins
 from helpers.method.inputs import Array, Rows, as_rows, require_columns
+from helpers.method.notes import Remark
 
 KINDS = {"i": "number", "u": "number", "f": "number", "M": "date", "m": "duration"}
+ONE_ROW = pd.RangeIndex(1)
 
 
+@lru_cache(maxsize=10_000, typed=True)
 def spell(cell: Any) -> str:
     """Spell a level one way, so that 060 is 60.0 and "Land Rover" is "land_rover"."""
     text = "_".join(unicodedata.normalize("NFKC", as_text(cell)).casefold().split())
     return re.sub(r"^0*(\d+)(\.0)?$", r"\1", text.rstrip(".") or text)
+
+
+class Levels(NamedTuple):
+    """A column of text. Row ``i`` holds ``spelled[codes[i]]``, which is NaN for a gap."""
+
+    codes: Array
+    spelled: list[Any]
+    written: list[Any]
+
+
+class Typed(NamedTuple):
+    """Rows as a schema read them: arrays of floats or of dates with no zone, and `Levels`."""
+
+    columns: dict[str, Any]
+    index: pd.Index  # type: ignore[assignment]
+    remarks: list[Remark]
+
+    def frame(self) -> pd.DataFrame:
+        """Return the columns as a DataFrame, with text as it is spelled."""
+        columns = dict(self.columns)
+        for name, levels in columns.items():
+            if isinstance(levels, Levels):
+                texts = np.array(levels.spelled, dtype=object)[levels.codes]
+                columns[name] = pd.Series(texts, self.index, object, copy=False)
+        return pd.DataFrame(columns, self.index)
 
 
 @dataclass
@@ -32,27 +63,36 @@ class Schema:
     """How each column of a table is read, whether it comes from a file, a frame or a dict."""
 
     columns: dict[str, Column]
+    remarks: list[Remark] = field(default_factory=list, compare=False)  # made by `learn`
 
     @classmethod
     def learn(cls, rows: Rows, *, text: Collection[str] = ()) -> Schema:
         """Decide what each column holds. Those named in ``text`` are text whatever they hold."""
-        rows, found = as_rows(rows), {}
-        origin = _origin(rows.attrs)
+        rows, columns, numbers = as_rows(rows), dict[str, Column](), {}
+        origin = _origin(rows.attrs.get("schema", "[]"))
         hints = Hints(rows.head(200).to_numpy().flat, rows.attrs.get("sep", ""))
         for name, cells in rows.items():
+            kind = KINDS.get(cells.dtype.kind)
             labels = name in text or cells.dtype.kind == "b" or cells.dtype == "category"
-            if labels or not (kind := KINDS.get(cells.dtype.kind)):
-                column = columns.learn_column(Cells(name, cells, hints), labels)
-            elif name in origin and origin[name].kind == kind:
-                column = origin[name]
+            if labels or not kind:
+                column = learn_column(Cells(name, cells, hints), labels)
+            elif name in origin and origin[name][0].kind == kind:
+                column = replace(origin[name][0])
+            elif kind == "number" and (period := find_period_of_numbers(name, _floats(cells))):
+                column = Column("date", period=period)
             else:
                 column = Column(kind)
-            if cells.dtype.kind == "M" and (zone := pd.DatetimeIndex(cells).tz):
+            if kind == "date" and (zone := pd.DatetimeIndex(cells).tz):
                 column.zone = "UTC" if "(" in str(zone) else str(zone)
-            if column.kind == "number" and column.stand_in is None:
-                column.stand_in = columns.find_stand_in(_typed(name, column, cells, hints)[0])
-            found[name] = replace(column, unit="hours") if column.kind == "duration" else column
-        return cls(found)
+            if column.kind == "duration":
+                column.unit = "hours"
+            if column.kind == "number":
+                numbers[name] = _typed(name, column, cells, hints)[0]
+            columns[name] = column
+        stand_ins, remarks = find_stand_ins(numbers)
+        for name, number in stand_ins.items():
+            columns[name].stand_in = number
+        return cls(columns, remarks)
 
     def select(self, names: Collection[str]) -> Schema:
         """Return the schema of some of the columns."""
@@ -60,31 +100,40 @@ class Schema:
 
     def apply(self, rows: Rows) -> tuple[pd.DataFrame, list[Remark]]:
         """Return the schema's columns as floats, naive dates and spelled text, with remarks."""
+        typed = self.read_columns(rows)
+        return typed.frame(), typed.remarks
+
+    def read_columns(self, rows: Rows) -> Typed:
+        """Do the work of `apply` without making a DataFrame. An array may be the caller's own."""
         given, index, attrs = _given(rows, self.columns)
-        origin, typed, remarks = _origin(attrs), dict[str, Any](), []
-        raw = [given[name] for name, column in self.columns.items() if column.kind != "text"]
-        sample = [cell for cells in raw if cells.dtype.kind == "O" for cell in islice(cells, 200)]
-        hints = Hints(sample, attrs.get("sep", ""))
-        # Rows that keep to another convention throughout, and prove it, are read by their own.
-        styles, habits = {column.style for column in self.columns.values()}, hints.habits
-        pairs = [pair[::step] for pair in STYLES.values() for step in (1, -1)]
-        swaps = {a: b for a, b in pairs if habits[b] > 1 and not habits[a] and b not in styles}
-        hints.asked = {swaps.get(style, style) for style in styles}
+        origin, typed = _origin(attrs.get("schema", "[]")), Typed({}, index, [])
+        hints, swaps = self._styles(given, attrs.get("sep", ""))
         for name, column in self.columns.items():
             cells = given[name]
             if name in origin:
-                cells = _undo_guesses(name, cells, origin[name], column)
-            column = replace(column, style=swaps[column.style]) if column.style in swaps else column
+                cells = _undo_guesses(name, cells, *origin[name], column)
+            if column.style in swaps:
+                column = replace(column, style=swaps[column.style])
             values, said = _typed(name, column, cells, hints)
             if column.stand_in is not None:
-                fate = "taken for a stand-in for missing values, and left missing"
-                said += remark(name, values == column.stand_in, fate, values)
+                said += remark("stand-in", name, values == column.stand_in, values)
                 values = np.where(values == column.stand_in, np.nan, values)
-            typed[name] = values
-            if column.kind == "text":  # pandas 3 would otherwise choose another dtype than 2
-                typed[name] = pd.Series(values, index, object, copy=False)
-            remarks += said
-        return pd.DataFrame(typed, index, copy=False), remarks
+            typed.columns[name] = values
+            typed.remarks.extend(said)
+        return typed
+
+    def _styles(self, given: dict[str, Any], sep: str) -> tuple[Hints, dict[str, str]]:
+        """Return hints for some rows, and each style of training that they prove not to follow."""
+        raw = [given[name] for name, column in self.columns.items() if column.kind != "text"]
+        sample = [cell for cells in raw if cells.dtype.kind == "O" for cell in islice(cells, 200)]
+        hints, styles = Hints(sample, sep), {column.style for column in self.columns.values()}
+        swaps = {}
+        for pair in STYLES.values() if len(sample) > 1 else ():
+            for ours, other in pair, pair[::-1]:
+                if other not in styles and hints.habits[other] > 1 and not hints.habits[ours]:
+                    swaps[ours] = other
+        hints.asked = {swaps.get(style, style) for style in styles}
+        return hints, swaps
 
     def target(self, rows: Rows, name: str) -> tuple[Array, list[Remark]]:
         """Return a column as the numbers to predict, with NaN for gaps, or say why it is none."""
@@ -97,10 +146,7 @@ class Schema:
                 "or leave out the rows that are in another."
             )
         if column.kind in ("text", "date"):
-            raise ValueError(
-                f"The target {name!r} holds values such as '{next(iter(cells.dropna()), '')}', not "
-                "numbers. Regression predicts a number; predicting a label is classification."
-            )
+            raise ValueError(_not_a_number(name, column.kind, cells.dropna()))
         return typed[name].to_numpy(), remarks
 
     def read(self, path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
@@ -118,47 +164,88 @@ class Schema:
         return cls({c["name"]: Column(**{k: c[k] for k in known if k in c}) for c in data})
 
 
+def _not_a_number(name: str, kind: str, cells: pd.Series) -> str:
+    """Say why a target cannot be predicted, and what to do instead."""
+    if cells.empty:
+        return f"The target {name!r} is empty. Choose a column that has values."
+    start = f"The target {name!r} holds values such as '{cells.iloc[0]}', not numbers."
+    if kind == "date":
+        return f"{start} To predict a date, subtract a starting date and predict the difference."
+    return (
+        f"{start} Regression predicts a number; predicting a label is classification, for which "
+        "scikit-learn has LogisticRegression. For a rough chance of one label, predict "
+        f"table[{name!r}] == {cells.head(1).tolist()[0]!r}."
+    )
+
+
 def _given(rows: Rows, names: Collection[str]) -> tuple[dict[str, Any], pd.Index, dict]:
     """Return the named columns, the index and the attributes of some rows."""
     if isinstance(rows, dict) and all(isinstance(rows.get(n), str | int | float) for n in names):
         kinds = {name: object if isinstance(rows[name], str) else None for name in names}
-        return {n: np.array([rows[n]], kinds[n]) for n in names}, pd.RangeIndex(1), {}  # for speed
+        return {n: np.array([rows[n]], kinds[n]) for n in names}, ONE_ROW, {}  # for speed
     require_columns(frame := as_rows(rows), names)
     return {name: frame[name] for name in names}, frame.index, frame.attrs
 
 
-def _origin(attrs: dict) -> dict[str, Column]:
-    """Return how `read_table` read these rows, if it did."""
-    return Schema.from_data(json.loads(attrs.get("schema", "[]"))).columns
+@lru_cache(maxsize=8)
+def _origin(stored: str) -> dict[str, tuple[Column, dict[str, str]]]:
+    """Return how `read_table` read each column, and how any periods in it were written."""
+    data = json.loads(stored)
+    columns = Schema.from_data(data).columns
+    return {entry["name"]: (columns[entry["name"]], entry.get("written", {})) for entry in data}
 
 
-def _typed(name: str, column: Column, cells: Any, hints: Hints) -> tuple[Array, list[Remark]]:
+def _floats(cells: Any) -> Array:
+    if isinstance(cells, pd.Series):
+        return cells.to_numpy(float)
+    return cells.astype(float)
+
+
+def _typed(name: str, column: Column, cells: Any, hints: Hints) -> tuple[Any, list[Remark]]:
     """Return a column's values. Only what is not yet of the right kind is parsed."""
-    if column.kind in ("number", "duration") and cells.dtype.kind in "biuf":
-        numbers = np.asarray(cells.astype(float))
-        said = remark(name, np.isinf(numbers), "infinite, and left missing", numbers)
-        return np.where(np.isinf(numbers), np.nan, numbers), said
+    if column.kind == "text":
+        return _levels(name, column, cells)
+    if column.kind != "date" and cells.dtype.kind in "biuf":
+        numbers = _floats(cells)
+        if cells.dtype.kind != "f" or not (infinite := np.isinf(numbers)).any():
+            return numbers, []
+        return np.where(infinite, np.nan, numbers), remark("infinite", name, infinite, numbers)
     if column.kind == "duration" and cells.dtype.kind == "m":
         return pd.TimedeltaIndex(cells).to_numpy() / np.timedelta64(1, "h"), []
     if column.kind == "date" and cells.dtype.kind == "M":
+        if isinstance(cells.dtype, np.dtype):
+            return cells.to_numpy().astype("datetime64[us]", copy=False), []
         dates, said = pd.DatetimeIndex(cells).as_unit("us"), []
         if dates.tz and column.zone:
             dates = dates.tz_convert(column.zone)
         elif dates.tz:
-            said = remark(name, dates.notna(), columns.LOCAL_CLOCK, dates)
+            said = remark("local clock", name, dates.notna(), dates)
         return dates.tz_localize(None).to_numpy(), said
     values, said = column.parse(distinct := Cells(name, cells, hints))
-    if column.kind == "text":
-        values[:] = [spell(text) if isinstance(text, str) else text for text in values]
     return values[distinct.codes], said
 
 
-def _undo_guesses(name: str, cells: pd.Series, source: Column, column: Column) -> pd.Series:
+def _levels(name: str, column: Column, cells: Any) -> tuple[Levels, list[Remark]]:
+    codes, written = distinct_cells(name, cells)
+    texts = list(map(as_text, written))
+    gaps = [bool(GAP.fullmatch(text)) and text not in column.levels for text in texts]
+    spelled = [np.nan if gap else spell(text) for text, gap in zip(texts, gaps, strict=True)]
+    marked, said = [gap and text != "" for text, gap in zip(texts, gaps, strict=True)], []
+    if any(marked):
+        said = remark("gap", name, np.array(marked)[codes], np.array(texts, dtype=object)[codes])
+    return Levels(codes, spelled, written), said
+
+
+def _undo_guesses(
+    name: str, cells: pd.Series, source: Column, written: dict[str, str], column: Column
+) -> pd.Series:
     """Undo what `read_table` decided (``source``) without the training rows (``column``)."""
     if source.gap in column.levels:
         return cells.astype(object).where(cells.notna(), source.gap)
     if KINDS.get(cells.dtype.kind) != source.kind:
         return cells
+    if source.period and (column.kind != "date" or column.period not in ("", source.period)):
+        return cells.dt.strftime("%Y-%m-%dT%H:%M:%S").map(written)
     if source.zone and not pd.DatetimeIndex(cells).tz:
         return cells.dt.tz_localize(source.zone)
     other_unit = source.unit not in ("", column.unit) and (column.kind != "text" or column.mixed)

@@ -1,20 +1,25 @@
-"""Find the rows, such as totals and means, whose numbers describe the other rows."""
+"""Find the rows, such as totals and means, whose numbers describe the other rows.
+
+A row of data can equal a sum or a mean by chance or by design. So arithmetic needs support: a
+label, a gap where all other rows have a value, or so many terms that nothing else explains it.
+"""
 
 import re
-from collections.abc import Collection
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from anytable.reading.columns import Cells, Hints
-from anytable.reading.parsing import read_number, shape
+from anytable.reading.cells import Cells, Hints
+from anytable.reading.parsing import shape
 from helpers.method.inputs import Array
 
 TOTAL = r"tota(l[est]?|les|al|ux)|summ[ae]|gesamt|ergebnis|итого|合[计計]|\b(suma?|somm?[ae]|i alt)"
 MEAN = r"average|avg|mean|mittel\w*|\w*s(ch)?nitt|moyenne|(pro)?m[eé]di[ao]|gemiddeld\w*|medel|ø"
 COUNT = r"count|n|anzahl|nombre|a?antall?|recuento|conteggio|contagem"
+STEMS = ["tota", "sum", "som", "gesamt", "ergebnis", "итого", "合", "i alt"]  # a quick first test
+MANY_TERMS = 10
 STATISTICS: dict[str, Any] = {
     rf"\w*({TOTAL})|all\w?|tous|todos|tutti|overall": np.nansum,
     MEAN: np.nanmean,
@@ -26,84 +31,103 @@ STATISTICS: dict[str, Any] = {
 }
 
 
-class Summaries:
-    """Among ``rows``, those ``labelled`` as totals and those ``found`` to be summaries."""
+class Table:
+    """A table's cells, and whether a row's numbers are a statistic of other rows."""
 
-    def __init__(self, body: pd.DataFrame, rows: Array, typed: Array) -> None:
-        self.body, self.typed, self.labelled, self.found = body, typed, set[int](), set[int]()
-        label = re.compile(rf"({TOTAL})\b")
-        for j in body.columns[:3]:
-            if body[j].dtype == object and (j == 0 or not typed[j]):
-                named = [text for text in body[j].unique() if label.search(str(text).lower())]
-                self.labelled.update(rows[body[j].isin(named).to_numpy()[rows]][-500:])
-        # A total sums the rows before it or after it: as far as the next total, or all of them.
-        edges = [-1, *sorted(self.labelled), len(body)]
-        for last, i, following in zip(edges, edges[1:], edges[2:], strict=False):
-            others = rows[~np.isin(rows, [*self.found, *(row for row in edges if row > i)])]
-            spans = [(last, i), (-1, i), (i, following), (i, len(body))]
-            parts = (others[(start < others) & (others < end)] for start, end in spans)
-            if any(self.chance(i, part, [np.nansum]) < np.inf for part in parts):
-                self.found.add(i)
-        self.found.update(self.foot(rows))
+    def __init__(self, body: pd.DataFrame, typed: Array) -> None:
+        self.body, self.typed = body, typed
 
     @cached_property
     def numbers(self) -> Array:
-        """The cells as numbers, by decimal mark, row and column."""
-        numbers = np.full((2, *self.body.shape), np.nan)
+        return self.read(self.body)
+
+    def read(self, rows: pd.DataFrame) -> Array:
+        """Return cells as numbers, by decimal mark, row and column."""
+        numbers = np.full((2, *rows.shape), np.nan)
         for j in np.flatnonzero(self.typed):
-            if self.body[j].dtype != object:
-                numbers[:, :, j] = self.body[j]
+            if rows[j].dtype != object:
+                numbers[:, :, j] = rows[j]
                 continue
-            cells = Cells("", self.body[j], Hints())
+            cells = Cells("", rows[j], Hints())
             both = np.array(cells.read("number")[:2])
             numbers[:, :, j] = np.where(np.isnan(both), both[::-1], both)[:, cells.codes]
         return np.where(np.isinf(numbers), np.nan, numbers)
 
-    def chance(self, i: int, others: Array, statistics: Collection) -> float:
-        """Return roughly how often a row of data would match statistics of other rows this well.
+    def terms(self, i: int, others: Array, statistic: Any) -> int:
+        """Count the non-zero numbers that row ``i`` is the statistic of, but for rounding.
 
-        It is infinite unless most of the row's numbers match, but for rounding.
+        It is 0 unless most of the row's numbers agree.
         """
-        chance = np.inf
-        for numbers in self.numbers if statistics else []:
+        for numbers in self.numbers:
             distances = abs(numbers[others] - numbers[i])
-            telling = ((distances >= 0).sum(axis=0) > 1) & (distances > 0).any(axis=0)
-            if not telling.any():
-                continue
-            own, rest = numbers[i, telling], numbers[others][:, telling]
-            step = np.array([0.1 ** len(f"{n:.12g}".partition(".")[2]) for n in own])
-            agree = np.any([abs(f(rest, axis=0) - own) <= 0.51 * step for f in statistics], axis=0)
-            # A match says little if the column has few possible values, or often has this one.
-            away = abs(rest - own)
-            luck = np.maximum(step / np.nanmax(away, axis=0) / 2, (away < step).mean(axis=0))
-            if agree.mean() > 0.5:
-                chance = min(chance, np.where(agree, luck, 4).prod())
-        return chance
+            telling = (np.isfinite(distances).sum(axis=0) > 1) & (distances > 0).any(axis=0)
+            if telling.any():
+                own, rest = numbers[i, telling], numbers[others][:, telling]
+                step = np.array([0.1 ** len(f"{n:.12g}".partition(".")[2]) for n in own])
+                agree = abs(statistic(rest, axis=0) - own) <= 0.51 * step
+                if agree.mean() > 0.5:
+                    return int((abs(rest[:, agree]) > 0).sum())
+        return 0
 
-    def foot(self, rows: Array) -> list[int]:
-        """Return the summaries that end the table. Each has a new label, or a gap, or both."""
-        tail, foot = self.body.iloc[rows[-40:]].to_numpy(object, na_value=""), list[int]()
-        sizes = np.abs([[np.fmax(*read_number(c)[:2]) for c in row] for row in tail[:, self.typed]])
-        for k, i in list(enumerate(rows[-40:]))[1:][-10:]:
-            data, words = tail[: k - len(foot)], [c for c in tail[k] if shape(c) == "word"]
-            label = " ".join(str(word) for word in words if word not in data).lower()
-            gap = ((tail[k] == "") & (data != "").all(axis=0)).any()
-            if not (label or gap) or i < max(self.found, default=0):
-                foot = []
-                continue
-            above = rows[(rows < i) & ~np.isin(rows, [*self.found, *foot])]
-            named = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
-            if len(words) > 1:  # Max from Oslo is a person.
-                named = [f for f in named if f is np.nansum]
-            large = (sizes[k] > np.fmax.reduce(sizes[:k]) * (1 + len(above) // 1000)).any()
-            if foot:
-                summary = (label and gap) or self.chance(i, above, STATISTICS.values()) < np.inf
-            elif large and gap and re.fullmatch(rf"(grand )?\w*({TOTAL})\W*", label):
-                summary = True  # even if it is out of date
-            else:  # A sum or a mean under any other label must match more closely.
-                unnamed = [np.nansum if large else np.nanmean]
-                summary = self.chance(i, above, named) < 0.2
-                if not summary and (large or len(above) < 2000):
-                    summary = self.chance(i, above, unnamed) < 0.005
-            foot = [*foot, i] if summary else []
-        return foot
+
+def find_summaries(
+    body: pd.DataFrame, rows: Array, typed: Array, labelled_only: bool
+) -> tuple[set[int], set[int]]:
+    """Among ``rows``, return those that are surely summaries, and those that only may be."""
+    table, labelled, found = Table(body, typed), _labelled_totals(body, rows, typed), set[int]()
+    # A total sums the rows before it or after it: as far as the next total, or all of them.
+    edges = [-1, *sorted(labelled), len(body)]
+    for last, i, following in zip(edges, edges[1:], edges[2:], strict=False):
+        others = rows[~np.isin(rows, [*found, *(row for row in edges if row > i)])]
+        spans = [(last, i), (-1, i), (i, following), (i, len(body))]
+        if any(table.terms(i, others[(a < others) & (others < b)], np.nansum) for a, b in spans):
+            found.add(i)
+    foot, doubtful = _foot(table, rows, found, labelled_only)
+    found.update(foot)
+    return found, (labelled | doubtful) - found
+
+
+def _labelled_totals(body: pd.DataFrame, rows: Array, typed: Array) -> set[int]:
+    labelled, label = set[int](), re.compile(rf"({TOTAL})\b")
+    for j in body.columns[:3]:
+        if body[j].dtype == object and (j == 0 or not typed[j]):
+            texts = [text for text in body[j].unique() if isinstance(text, str)]
+            joined = "\n".join(texts).lower()
+            if any(stem in joined for stem in STEMS):
+                named = [text for text in texts if label.search(text.lower())]
+                labelled.update(rows[body[j].isin(named).to_numpy()[rows]][-500:].tolist())
+    return labelled
+
+
+def _foot(
+    table: Table, rows: Array, totals: set[int], labelled_only: bool
+) -> tuple[list[int], set[int]]:
+    """Return the summaries that end the table, and its last row if that may be one."""
+    tail = table.body.iloc[rows[-40:]]
+    cells, sizes = tail.to_numpy(object, na_value=""), abs(table.read(tail)).max(axis=0)
+    foot, doubtful = list[int](), set[int]()
+    for k, i in list(enumerate(rows[-40:].tolist()))[1:][-10:]:
+        data, words = cells[: k - len(foot)], [cell for cell in cells[k] if shape(cell) == "word"]
+        label = " ".join(str(word) for word in words if word not in data).lower()
+        gap = ((cells[k] == "") & (data != "").all(axis=0)).any()
+        above = rows[(rows < i) & ~np.isin(rows, [*totals, *foot])]
+        named = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
+        outsize = np.fmax.reduce(sizes[k] / np.fmax.reduce(sizes[:k]).clip(1e-300), initial=0)
+        if i in totals or i < max(totals, default=0) or not (label or gap):
+            sure = i in totals and i == max(totals) and len(above) > len(rows) - 10
+        elif gap and outsize > 2 and re.fullmatch(rf"(grand )?\w*({TOTAL})\W*", label):
+            sure = True  # even if it is out of date
+        elif foot:
+            sure = (label and gap) or any(table.terms(i, above, f) for f in STATISTICS.values())
+        else:
+            # `Max` may be a person and `Average` a grade, but not with a gap or after many rows.
+            terms = max((table.terms(i, above, f) for f in named), default=0)
+            exact = np.nansum in named or np.nanmean in named
+            sure = terms > 0 and ((gap and len(words) == 1) or (exact and terms >= MANY_TERMS))
+            large = outsize > 1 + len(above) // 1000
+            summed = table.terms(i, above, np.nansum) if large else 0
+            sure |= not labelled_only and summed >= (MANY_TERMS / 2 if gap else MANY_TERMS)
+            if i == rows[-1] and (terms or summed):
+                doubtful.add(i)
+        foot = [*foot, i] if sure else []
+    return foot, doubtful

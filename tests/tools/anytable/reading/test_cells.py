@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from anytable.reading.columns import Cells, Hints, learn_column
+from anytable.reading.cells import Cells, Hints
+from anytable.reading.columns import learn_column
 from anytable.reading.schema import Schema
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -231,7 +232,7 @@ def test_an_unfamiliar_unit_is_read_when_the_numbers_vary():
         ["0", "1", "2", "3+", "3+"],
         ["18-25", "26-35"],
         ["1.2.10", "1.3.11"],
-        ["2018-19", "2019-20", "2011-12"],
+        ["2010-15", "2016-20"],
         ["May", "June"],
         ["EU", "NA", "AS"],
         ["+", "-"],

@@ -208,7 +208,7 @@ def test_one_date_column_settles_another(read):
 
 def test_totals_that_add_up_nothing_are_kept_and_pointed_out(read, caplog):
     assert len(read("region,n\nN,2\nN,3\nN Total,9\nS,4\n")) == 4
-    assert "Kept 1 row labelled as totals, first row 4" in caplog.text
+    assert "Kept 1 row that may hold totals or means, first row 4" in caplog.text
 
 
 def test_numbers_that_may_be_serial_dates_are_pointed_out(read, caplog):
@@ -218,13 +218,14 @@ def test_numbers_that_may_be_serial_dates_are_pointed_out(read, caplog):
 @pytest.mark.parametrize(
     ("foot", "rows"),
     [
-        ("Średnia,20.5,7", 8),
+        ("Średnia,20.5,7", 9),
+        ("Average,20.5,7", 8),
         ("Whole chain,164,56\nRows,8,8", 8),
         ("S8,20,7.5", 9),
         ("S8,31,8.5", 9),
     ],
 )
-def test_a_summary_in_any_language_is_known_by_its_numbers(read, foot, rows):
+def test_a_long_sum_needs_no_label_but_a_mean_does(read, foot, rows):
     shops = "".join(f"S{i},{10 + 3 * i},{5 + i % 4}.5\n" for i in range(8))
     assert len(read(f"shop,a,b\n{shops}{foot}\n")) == rows
 

@@ -1,0 +1,128 @@
+"""Read periods such as 2024Q1, 2019/20 and 202401, and tell them from codes that look alike."""
+
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from anytable.reading.parsing import as_text, full_year
+from helpers.method.inputs import Array
+
+PER_YEAR = {"half": 2, "quarter": 4, "month": 12, "week": 52}
+# What marks each period in a cell, as the Q does in 2024Q1, or names it in a header.
+WORDS = {
+    "year": "fy ay sy fiscal year season saison seizoen temporada stagione jahr année año anno",
+    "half": "h s hj half semester semestre halbjahr",
+    "quarter": "q t k kv qtr quarter quartal trimestre kwartaal kvartal 季度",
+    "month": "m p month ym yyyymm yearmonth yearmo monat mois mes mês mese maand månad 月 年月",
+    "week": "w s v wk kw cw week yyyyww yearweek woche semaine semana settimana uke uge vecka",
+    "day": "date day datum fecha data dato tag jour yyyymmdd",
+}
+ANY_PERIOD = {"period", "periode", "période", "periodo", "date", "datum", "fecha"}
+FILLERS = {"fy", "of", "de", "st", "nd", "rd", "th", "er", "e", "年", "第"}
+YEAR = re.compile(r"(19|20)\d\d")
+
+
+def start_of(text: str, period: str) -> datetime | None:
+    """Return when a period starts. A year such as 2019/20 counts from January of its first."""
+    numbers, words = re.findall(r"\d+", text), _words(text) - FILLERS
+    if not numbers or not text[0].isalnum() or not words <= set(WORDS[period].split()):
+        return None
+    with suppress(ValueError):
+        if period == "day" and re.fullmatch(rf"{YEAR.pattern}(\d\d){{2,5}}", text):
+            return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
+        if period == "year" and (len(numbers) > 1 or "fy" in text.lower()):
+            return datetime(_first_year(numbers), 1, 1)
+        if period == "week" and words and len(numbers) == 3:  # 2024-W05-3
+            return datetime.fromisocalendar(*map(int, numbers))
+        if period in PER_YEAR:
+            year, number = _year_and_number(text, numbers, period, marked=bool(words))
+            if period == "week":  # Some calendars have a week 0 or 53 where ISO's has none.
+                monday = datetime.fromisocalendar(year, 1, 1) + timedelta(weeks=number - 1)
+                return monday if number <= 53 else None
+            return datetime(year, 1 + (number - 1) * 12 // PER_YEAR[period], 1)
+    return None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.lower()))
+
+
+def _first_year(numbers: list[str]) -> int:
+    """Return the first of one year or two in a row, or raise ValueError."""
+    first, *rest = numbers
+    if len(first) != 2 and not YEAR.fullmatch(first):
+        raise ValueError
+    following = str(full_year(first) + 1)
+    if rest not in ([], [following], [following[2:]]):
+        raise ValueError
+    return full_year(first)
+
+
+def _year_and_number(text: str, numbers: list[str], period: str, marked: bool) -> tuple[int, int]:
+    """Return 2024 and 1 for 2024Q1, Q1-24 or 20241, or raise ValueError."""
+    digits = len(str(PER_YEAR[period]))
+    if re.fullmatch(r"\d{4}\.\d\d?", text):  # As a number, 2024.10 has lost its last digit.
+        numbers = [text[:4], text[5:].ljust(digits, "0")]
+    elif text.isdecimal() and len(text) == 4 + digits:
+        numbers = [text[:4], text[4:]]
+    number, year = sorted(numbers, key=len)
+    short = len(year) == 2 and re.search("q|fy|[kc]w", text.lower())
+    if not (YEAR.fullmatch(year) or short) or len(number) > (2 if marked else digits):
+        raise ValueError
+    return full_year(year), int(number)
+
+
+def find_period(name: str, texts: Array) -> str:
+    """Return the period that a column's distinct cells count in, or "" if they may be codes."""
+    header = {word for word in _words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)) if len(word) > 1}
+    named = [period for period in WORDS if header & set(WORDS[period].split())]
+    for period in dict.fromkeys([*reversed(named), *WORDS]):
+        if not any(start_of(text, period) for text in texts[:10]):
+            continue
+        starts = {text: start for text in texts if (start := start_of(text, period))}
+        if len(starts) < 0.95 * sum(bool(re.search(r"\d", text)) for text in texts):
+            continue
+        # A letter alone is no proof: M3 2019 and V8 2020 are cars.
+        marked = all(map(_words, starts))
+        if marked and all(re.search(r"(?i)[qw月]|[^\W\d]{2}", text) for text in starts):
+            return period
+        if period in named or (header & ANY_PERIOD and period in ("month", "day")):
+            return period
+        if period == "year" and all(map(YEAR.match, starts)):  # not 36/37, a shoe's size
+            return period
+        if len(starts) >= (4 if marked else 6) and _follows_calendar(set(starts.values()), period):
+            return period
+    return ""
+
+
+def find_period_of_numbers(name: str, numbers: Array) -> str:
+    """Do the same for a column that is stored as numbers."""
+    numbers = numbers[np.isfinite(numbers)]
+    if sum(bool(YEAR.match(str(number))) for number in numbers[:20]) <= len(numbers[:20]) / 2:
+        return ""
+    return find_period(str(name), np.array([as_text(n) for n in np.unique(numbers)], dtype=object))
+
+
+def _follows_calendar(starts: set[datetime], period: str) -> bool:
+    """Say whether periods reach the end of a year, month or day, and then start again.
+
+    Codes count on past that point, as 202113 does, or stop short of it, as 200105 and 200201 do.
+    """
+    months = {start.month for start in starts}
+    match period:
+        case "day":
+            days, hours = {start.day for start in starts}, {start.hour for start in starts}
+            return _goes_round(hours, 24) or _goes_round(days, 28) or _goes_round(months, 12)
+        case "week":
+            return {1, 2, 51, 52} <= {start.isocalendar().week for start in starts}
+        case "month":
+            return _goes_round(months, 12)
+    return len(months) == PER_YEAR.get(period)
+
+
+def _goes_round(numbers: set[int], length: int) -> bool:
+    """Say whether numbers fill a cycle, or are spread over it and not merely counted off."""
+    counted_off = len(numbers) == max(numbers) - min(numbers) + 1
+    return len(numbers) >= length or (max(numbers) >= length - 2 and not counted_off)
