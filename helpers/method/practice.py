@@ -163,7 +163,7 @@ def removals(n: int = 4000) -> pd.DataFrame:
     volume, distance = rng.uniform(5, 60, n).round(), (150 * rng.rand(n) ** 2 + 1).round(1)
     floor, packing = rng.randint(6, size=n), rng.choice(3, n, p=[0.5, 0.3, 0.2])
     cost = 350 + 12 * volume + 45 * np.sqrt(distance) + 4 * volume * floor + 120 * packing
-    cost += rng.normal(0, 90, towns.size)[town] - 110 * np.cos(2 * np.pi * date.dayofyear / 365)
+    cost += rng.normal(0, 90, towns.size)[town] - 110 * np.cos(2 * np.pi * date.day_of_year / 365)
     cost = np.round(cost + rng.normal(0, 80, n))
     jobs = pd.DataFrame({"Job": [f"{job:05}" for job in range(n)], "Date": date})
     return jobs.assign(
