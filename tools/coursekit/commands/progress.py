@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from coursekit.checking import passes
-from coursekit.checking.judging import CORRECT, ERROR, NOT_STARTED
+from coursekit.checking.judging import CORRECT, EARLIER_STEP, ERROR, NOT_STARTED
 from coursekit.checking.records import exercises
 from coursekit.commands import copies, saved
 from helpers.method.installation import workbook_command
@@ -75,7 +75,8 @@ def _states(path: Path, stubs: set[str]) -> list[tuple[str, str]]:
             status = feedback.get(name, NOT_STARTED)
             # After a restart, an answer that has passed can fail for want of an earlier cell.
             passed = (
-                status in (NOT_STARTED, ERROR) and passes.entry(name, cell["source"]) in recorded
+                status in (NOT_STARTED, ERROR, EARLIER_STEP)
+                and passes.entry(name, cell["source"]) in recorded
             )
             if status == CORRECT or passed:
                 found.append((name, SOLVED))
