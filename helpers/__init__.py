@@ -10,7 +10,7 @@ Every import here is lazy, so a lesson loads only what it asks for.
 
 lazy from anytable.model.errors import conformal_margin
 lazy from anytable.model.model import Model
-lazy from anytable.model.saving import load_model
+lazy from anytable.model.pickles import load_old_pickle
 lazy from anytable.model.splitting import split_table
 lazy from anytable.reading.reading import read_table
 lazy from anytable.search.comparing import compare
@@ -49,6 +49,7 @@ lazy from helpers.method.toolbox import (
 lazy from helpers.recipes.cars import add_era, car_ideas, fit_cars
 lazy from helpers.recipes.fitting import cross_predict, fit_model, separate_target
 lazy from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
+lazy from helpers.recipes.loading import load_model
 
 __all__ = [
     "Bumps",
@@ -87,6 +88,7 @@ __all__ = [
     "load_cars",
     "load_housing",
     "load_model",
+    "load_old_pickle",
     "log_target",
     "mae",
     "make_folds",
