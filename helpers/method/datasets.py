@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 import platformdirs
+lazy import requests
+lazy from tqdm import tqdm
 
-from helpers.method import practice
 from helpers.method.files import write_whole
 from helpers.method.installation import workbook_command
-from helpers.method.notes import note
+from helpers.method.notes import Remark, note
+lazy from helpers.method import practice
 
 # Each file's pinned address and SHA-256 checksum.
 SOURCES = {
@@ -73,9 +75,11 @@ def _download(path: Path) -> bytes:
             f"Unset it and {try_again}"
         )
     try:
-        content = _get(url, path.name, PAUSES_SECONDS)
+        content = _get(url, path.name, checksum)
     except OSError as error:
         advice = f"({type(error).__name__}). Check your connection"
+        if isinstance(error, requests.exceptions.SSLError):
+            advice = "(its certificate is not trusted). Name your network's in SSL_CERT_FILE"
         if (response := getattr(error, "response", None)) is not None:
             advice = f"(the server answered {response.status_code}). Wait a while"
         raise DataUnavailable(
@@ -89,22 +93,26 @@ def _download(path: Path) -> bytes:
     return content
 
 
-def _get(url: str, label: str, pauses: tuple[float, ...]) -> bytes:
-    """Download with a progress bar, and try again after each pause if the fault may pass."""
-    import requests
-    from tqdm import tqdm
+def _get(url: str, label: str, checksum: str) -> bytes:
+    """Download, and try again after each pause if the fault may pass."""
+    for pause in PAUSES_SECONDS:
+        try:
+            # A reply that does not state its length can be cut short with no error.
+            if hashlib.sha256(content := _get_once(url, label)).hexdigest() == checksum:
+                return content
+        except requests.RequestException as error:
+            if error.response is not None and error.response.status_code in (403, 404):
+                raise
+        time.sleep(pause)
+    return _get_once(url, label)
 
-    try:
-        with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
-            response.raise_for_status()
-            blocks = response.iter_content(1000)
-            return b"".join(tqdm(blocks, desc=label, unit=" kB", leave=False))
-    except requests.RequestException as error:
-        refused = error.response is not None and error.response.status_code in (403, 404)
-        if refused or isinstance(error, requests.Timeout) or not pauses:
-            raise
-    time.sleep(pauses[0])
-    return _get(url, label, pauses[1:])
+
+def _get_once(url: str, label: str) -> bytes:
+    # requests passes over SSL_CERT_FILE, which run.py sets from pip's `cert`.
+    trusted = os.environ.get("SSL_CERT_FILE") or os.environ.get("PIP_CERT") or True
+    with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS, verify=trusted) as response:
+        response.raise_for_status()
+        return b"".join(tqdm(response.iter_content(1000), desc=label, unit=" kB", leave=False))
 
 
 def _save(content: bytes, path: Path) -> None:
@@ -128,11 +136,12 @@ def _load(name: str) -> pd.DataFrame:
         path = fetch(name)
     except DataUnavailable as reason:
         _SIMULATED.add(name)
-        note(
+        text = (
             f"{'!' * 78}\nPRACTICE DATA: these rows are SIMULATED. They are not real.\n"
             "Every cell will run, but your numbers and figures will differ from the text.\n"
             f"{reason}\n{'!' * 78}"
         )
+        note(Remark("practice data", text))
         return practice.cars() if name == "cars.csv" else practice.housing()
     _SIMULATED.discard(name)
     return pd.read_csv(path)

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 lazy from scipy import sparse
 
-from helpers.method.notes import count, note
+from helpers.method.notes import Remark, count, note
 
 Array = NDArray[Any]
 Matrix = Any  # A two-dimensional array, dense or sparse.
@@ -92,11 +92,12 @@ def _point_out_reordering(first: Any, second: Any, names: str) -> None:
         return
     a, b = first.index, second.index
     if len(a) == len(b) and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
-        note(
+        text = (
             f"{names} have the same row labels in a different order, and rows are paired by "
             "position, not by label. If only one of them was sorted or shuffled, the result is "
             "wrong: put the other in the same order with .loc[]."
         )
+        note(Remark("row order", text))
 
 
 def as_pair(y: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:

@@ -3,10 +3,12 @@
 import errno
 import hashlib
 import os
+import shutil
+import ssl
+import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -32,9 +34,10 @@ class Handler(BaseHTTPRequestHandler):
             return
         body = b"<html>Log in</html>" if answer == "login" else GOOD
         self.send_response({"absent": 404, "busy": 503}.get(answer, 200))
-        self.send_header("Content-Length", str(len(body) + 99 * (answer == "cut")))
+        if answer != "half":
+            self.send_header("Content-Length", str(len(body) + 99 * (answer == "cut")))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(body[:9] if answer == "half" else body)
 
     def log_message(self, *arguments):
         pass
@@ -78,7 +81,7 @@ def test_a_download_is_kept_and_reused(serve, tmp_path, caplog):
         ("absent", 1, "answered 404"),
         ("busy", 3, "answered 503"),
         ("cut", 3, "Check your connection"),
-        ("slow", 1, "Check your connection"),
+        ("slow", 3, "Check your connection"),
     ],
 )
 def test_a_failed_download_gives_marked_practice_data(
@@ -91,10 +94,33 @@ def test_a_failed_download_gives_marked_practice_data(
     assert list(tmp_path.iterdir()) == [] and Handler.requests == attempts
 
 
-@pytest.mark.parametrize("route", ["busy/good", "cut/busy/good"])
-def test_a_passing_fault_still_gives_the_real_file(route, serve):
+@pytest.mark.parametrize("route", ["busy/good", "cut/busy/good", "slow/good", "half/good"])
+def test_a_passing_fault_still_gives_the_real_file(route, serve, monkeypatch):
+    monkeypatch.setattr(datasets, "TIMEOUT_SECONDS", 0.3 if "slow" in route else 5)
     serve(route)
     assert load_cars()["make"].tolist() == ["land_rover"]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "PIP_CERT"])
+def test_a_network_s_own_certificate_is_honoured(variable, serve, tmp_path, monkeypatch):
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    make += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
+    subprocess.run(make.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
+    for name in "SSL_CERT_FILE", "PIP_CERT":
+        monkeypatch.delenv(name, raising=False)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        source = f"https://127.0.0.1:{server.server_port}/good", hashlib.sha256(GOOD).hexdigest()
+        monkeypatch.setitem(datasets.SOURCES, "cars.csv", source)
+        with pytest.raises(datasets.DataUnavailable, match="SSL_CERT_FILE"):
+            datasets.fetch("cars.csv")
+        monkeypatch.setenv(variable, str(tmp_path / "cert.pem"))
+        assert datasets.fetch("cars.csv").read_bytes() == GOOD
+        server.shutdown()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such file modes")
@@ -108,11 +134,10 @@ def test_a_download_is_as_readable_as_any_new_file(umask, mode, serve):
 
 
 def test_a_full_disk_is_named_and_leaves_nothing(serve, tmp_path, monkeypatch):
-    def fill_up(path, content):
-        path.write_text("half")
+    def fill_up(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    monkeypatch.setattr(os, "fsync", fill_up)
     with pytest.raises(OSError, match="could not be saved .*No space left on device"):
         load_cars()
     assert list(tmp_path.iterdir()) == []

@@ -2,13 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell import WriteOnlyCell
+lazy from openpyxl.utils import get_column_letter
 
 from helpers.method.files import drafted
 
@@ -19,7 +23,7 @@ CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """Yield a draft of a file that the user named, or say why it cannot be written there."""
     path = path.resolve()
     if not path.parent.is_dir():
@@ -27,7 +31,7 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Add a name for the file.")
     try:
-        with drafted(path) as draft:
+        with drafted(path, private=private) as draft:
             yield draft
     except PermissionError:
         raise PermissionError(
@@ -44,14 +48,21 @@ def is_excel(path: Path) -> bool:
 
 
 def write_table(
-    table: pd.DataFrame, path: str | os.PathLike[str], sep: str = ",", decimal: str = "."
+    table: pd.DataFrame,
+    path: str | os.PathLike[str],
+    sep: str = ",",
+    decimal: str = ".",
+    formats: Mapping[str, str] | None = None,
 ) -> None:
-    """Write CSV, TSV or Excel, as the name's ending asks. Only CSV uses ``sep``."""
+    """Write CSV, TSV or Excel, as the name's ending asks.
+
+    Only CSV uses ``sep``, and only Excel ``formats``, which gives columns a format such as 0.0%.
+    """
     path = Path(path)
     excel = is_excel(path)
     with replacing(path) as draft:
         if excel:
-            _write_excel(table, draft)
+            _write_excel(table, draft, formats or {})
         else:
             _write_text(table, draft, "\t" if path.suffix.lower() == ".tsv" else sep, decimal)
 
@@ -74,11 +85,7 @@ def _write_text(table: pd.DataFrame, path: Path, sep: str, decimal: str) -> None
     )
 
 
-def _write_excel(table: pd.DataFrame, path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
-
+def _write_excel(table: pd.DataFrame, path: Path, formats: Mapping[str, str]) -> None:
     if len(table) > EXCEL_ROWS:
         raise ValueError(f"An Excel sheet holds {EXCEL_ROWS:,} rows, not {len(table):,}. Use .csv.")
     book = Workbook(write_only=True)
@@ -87,19 +94,27 @@ def _write_excel(table: pd.DataFrame, path: Path) -> None:
     for number, name in enumerate(table.columns, start=1):
         sheet.column_dimensions[get_column_letter(number)].width = np.clip(len(str(name)), 18, 40)
 
-    def stored(value: Any) -> Any:
+    def stored(value: Any, number_format: str | None = None) -> Any:
         if isinstance(value, float) and np.isinf(value):
             value = str(value)
-        if not isinstance(value, str):
-            return None if pd.isna(value) else value
-        value = CONTROL.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
-        if not value.startswith(("=", "#")):
-            return value or None
-        cell = WriteOnlyCell(sheet, value)
-        cell.data_type = "s"  # Neither a formula, nor an error such as #N/A.
-        return cell
+        if isinstance(value, str):
+            value = CONTROL.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+            if not value.startswith(("=", "#")):
+                return value or None
+            cell = WriteOnlyCell(sheet, value)
+            cell.data_type = "s"  # Neither a formula, nor an error such as #N/A.
+            return cell
+        if pd.isna(value):
+            return None
+        if isinstance(value, datetime):  # A sheet has no time zones, and no dates before 1900.
+            return value.replace(tzinfo=None) if value.year >= 1900 else str(value)
+        if number_format:
+            value = WriteOnlyCell(sheet, value)
+            value.number_format = number_format
+        return value
 
     sheet.append([stored(name) for name in table.columns])
+    number_formats = [formats.get(name) for name in table.columns]
     for row in table.itertuples(index=False, name=None):
-        sheet.append([stored(value) for value in row])
+        sheet.append(list(map(stored, row, number_formats, strict=True)))
     book.save(path)
