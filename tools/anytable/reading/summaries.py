@@ -122,7 +122,7 @@ def _foot(
         else:
             # `Max` may be a person and `Average` a grade, but not with a gap or after many rows.
             terms = max((table.terms(i, above, f) for f in named), default=0)
-            exact = np.nansum in named or np.nanmean in named
+            exact = np.nansum in named or (np.nanmean in named and not labelled_only)
             sure = terms > 0 and ((gap and len(words) == 1) or (exact and terms >= MANY_TERMS))
             large = outsize > 1 + len(above) // 1000
             summed = table.terms(i, above, np.nansum) if large else 0

@@ -1,6 +1,7 @@
 """From a second file to a third."""
 
 import os
+from datetime import datetime, timedelta
 
 import numpy as np
 import openpyxl
@@ -45,7 +46,9 @@ def test_each_row_keeps_its_cells_and_only_odd_rows_get_a_remark(model, new):
     assert table["staff"].tolist() == [3, 3, 3, 12, 12]
     expected = model.predict_range(given.to_dict("records"), coverage=0.8)
     assert np.array_equal(table[ADDED[:3]], expected)
-    assert np.array_equal(written[ADDED[:3]].astype(float), expected)
+    width = (expected["high"] - expected["low"]).min()
+    assert np.allclose(written[ADDED[:3]].astype(float), expected, rtol=0, atol=width / 200)
+    assert written["prediction"].str.len().max() <= 7
     assert [bool(remark) for remark in table["remark"]] == [False, True, True, False, False]
     assert "region" in table["remark"][1] and "size" in table["remark"][2]
 
@@ -66,7 +69,8 @@ def test_a_second_file_is_read_as_the_first_was(tmp_path):
     (tmp_path / "old.csv").write_text("\n".join(["km;price", *lines]))
     (tmp_path / "new.csv").write_text("name;km\na;150.000\n")
     model = fit_table(read_table(tmp_path / "old.csv"), "price", keep=["km"], log=False)
-    table = model.predict_file(tmp_path / "new.csv")
+    table = model.predict_file(tmp_path / "new.csv", tmp_path / "out.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["B2"].value == 150_000
     assert table["prediction"][0] == pytest.approx(15_000, rel=0.01)
     assert table["km"].tolist() == ["150.000"]
 
@@ -118,13 +122,83 @@ def test_a_csv_is_written_in_the_convention_of_the_file(model, new, given, size,
     assert table["size"].tolist() == [60.5, 160.5]
     assert out.read_text("utf-8-sig").splitlines()[1].startswith(sep.join(rows[1]))
     written = pd.read_csv(out, sep=sep, decimal=decimal)
-    assert written["prediction"].tolist() == pytest.approx(table["prediction"].tolist())
+    assert written["prediction"].tolist() == pytest.approx(table["prediction"].tolist(), rel=0.01)
 
 
 def test_a_sheet_s_whole_numbers_gain_no_decimal_point(model, new):
     rows = as_written(new).tail(2).assign(id=[4600, 1234567890123], code=[7, None], size=[60, 60.5])
     rows.to_excel(new.with_name("new.xlsx"), index=False)
-    table = model.predict_file(new.with_name("new.xlsx"), new)
-    written = as_written(new)[["id", "code", "size"]].to_numpy().tolist()
+    table = model.predict_file(new.with_name("new.xlsx"), out := new.with_name("out.csv"))
+    written = as_written(out)[["id", "code", "size"]].to_numpy().tolist()
     assert written == [["4600", "7", "60"], ["1234567890123", "", "60.5"]]
     assert table["id"].dtype.kind == "i"
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.xlsx"])
+def test_only_an_earlier_file_of_predictions_is_replaced(model, new, name):
+    model.predict_file(new, out := new.with_name(name))
+    out.chmod(0o600)
+    model.predict_file(new, out)
+    assert os.name == "nt" or out.stat().st_mode & 0o777 == 0o600
+    if name == "out.xlsx":
+        book = openpyxl.load_workbook(out)
+        book.create_sheet("My notes")
+        book.save(out)
+    else:
+        out.write_text(NEW)
+    before = out.read_bytes()
+    with pytest.raises(ValueError, match=f"{name} exists.*another name"):
+        model.predict_file(new, out)
+    assert out.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("sizes", "last", "rows"),
+    [
+        ([50, 70], "large,East,120,4,no", 3),
+        ([50, 70], "Average,East,60,2,no", 3),
+        ([50, 70] * 6, "Average,East,60,2,no", 13),
+        ([50, 70] * 6, "merged,,720,24,", 13),
+        ([50, 70] * 6, "Total,,720,24,", 12),
+    ],
+)
+def test_no_row_is_dropped_on_arithmetic_alone(model, new, sizes, last, rows):
+    lines = [f"shop {i},East,{size},2,no" for i, size in enumerate(sizes)]
+    new.write_text("\n".join(["name,region,size,staff,late", *lines, last]))
+    assert len(model.predict_file(new)) == rows
+
+
+@pytest.mark.parametrize(
+    ("write", "text", "number_format"),
+    [
+        ("{:.1f}%".format, r"\d\d\.\d\d?%", "%"),
+        (lambda y: str(timedelta(minutes=round(5 * y))), r"\d:\d\d:\d\d", "[h]:mm:ss"),
+    ],
+)
+def test_predictions_are_written_as_the_target_was(tmp_path, write, text, number_format):
+    x = np.arange(20, 80)
+    y = x + np.random.default_rng(0).normal(0, 1, 60)
+    model = fit_table(pd.DataFrame({"x": x, "y": list(map(write, y))}), "y")
+    (path := tmp_path / "new.csv").write_text("name,x\na,40\nb,61\n")
+    predictions = model.predict_file(path, tmp_path / "out.csv")["prediction"]
+    model.predict_file(path, tmp_path / "out.xlsx")
+    assert as_written(tmp_path / "out.csv")["prediction"].str.fullmatch(text).all()
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["D2"]
+    assert cell.number_format.endswith(number_format)
+    for name in "out.csv", "out.xlsx":
+        back = read_table(tmp_path / name)["prediction"]
+        back = back if number_format == "%" else back / pd.Timedelta(hours=1)
+        assert back.tolist() == pytest.approx(predictions.tolist(), rel=0.001)
+
+
+def test_a_sheet_gets_numbers_and_dates_for_what_a_semicolon_file_wrote(tmp_path):
+    times = pd.date_range("2024-01-01 09:00", periods=60, tz="Europe/Oslo")
+    x = np.random.default_rng(0).uniform(10, 20, 60)
+    model = fit_table(
+        pd.DataFrame({"at": times, "x": x.round(2).astype(str), "y": x + np.arange(60)}), "y"
+    )
+    rows = "at;x;other\n2024-02-01 09:00+01:00;14.066;2.500\n2024-02-02 09:00+01:00;tbc;1.125"
+    (tmp_path / "new.csv").write_text(rows)
+    model.predict_file(tmp_path / "new.csv", tmp_path / "out.xlsx")
+    _, first, second = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert first[:3] == (datetime(2024, 2, 1, 9), 14.066, 2.5) and second[1] == "tbc"
