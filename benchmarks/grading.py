@@ -16,11 +16,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
-from tests.students import work
 
 from benchmarks.report import header, row
 from coursekit.checking.feedback import solution_code
-from coursekit.classroom.homework import load_homework, parse_tables
+from coursekit.classroom.homework import built_in, load_homework, parse_tables
+from tests.support.students import work
 
 MISTAKEN = 0.3  # The share of answers that are a known mistake, which costs more to grade.
 FEW = (2, 10)  # Two sizes, so that nbgrader's start-up is not multiplied with its students.
@@ -92,7 +92,7 @@ def theirs(command, students, folder):
 def run():
     header("Homework", "Students", "assign, seconds", "grade, seconds")
     grading = {}
-    for number, students in [*((number, 120) for number in range(1, 8)), (1, 1200)]:
+    for number, students in [(number, 120) for number in built_in()] + [(1, 1200)]:
         with tempfile.TemporaryDirectory() as folder:
             assigning, grading[number, students] = ours(number, students, Path(folder))
         row(number, f"{students:,}", f"{assigning:.1f}", f"{grading[number, students]:.1f}")

@@ -19,7 +19,6 @@ from coursekit.classroom.receipts import read_receipts, write_receipt
 from coursekit.commands.copies import lessons, originals
 from helpers import check, fit_table
 from helpers.workbook import classroom
-from tests.support.other_answers import OTHER_ANSWERS
 from tests.support.students import shown
 
 NOTEBOOKS = {int(path.name[1]): path for path in originals() if path.name[0] == "h"}
@@ -97,7 +96,7 @@ def test_the_shown_solutions_pass_with_only_the_notebooks_names(number):
 @every_homework
 def test_other_right_answers_earn_every_point_and_each_mistake_its_diagnosis(number):
     for name, question in load_homework(number).questions.items():
-        assert marked(name, OTHER_ANSWERS[name]).points == question.points, name
+        assert marked(name, question.others[0]).points == question.points, name
         for mistake, diagnosis in question.mistakes:
             outcome = marked(name, mistake)
             assert diagnosis in outcome.diagnoses, (name, diagnosis)

@@ -6,7 +6,7 @@ import json
 import re
 from unittest import mock
 
-from coursekit.classroom.notebooks import PLACEHOLDER
+from coursekit.classroom.written import PLACEHOLDER
 
 
 def work(folder, answers, words="Because the rows are not alike."):

@@ -2,15 +2,17 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from anytable.reading.writing import replacing
 from coursekit.classroom import notebooks
 from coursekit.classroom.homework import Homework, load_homework, parse_tables
 from coursekit.classroom.key import FILE, Key, Student, load_key, reference
+from coursekit.classroom.people import folder_name, recognise, updated
 from coursekit.classroom.receipts import write_receipt
-from coursekit.classroom.roster import folder_name, read_roster, recognise, updated
+from coursekit.classroom.roster import read_roster
 from helpers.method.datasets import practice_data_loaded
 from helpers.method.installation import workbook_command
 from helpers.method.notes import count
@@ -18,7 +20,13 @@ from helpers.method.notes import count
 LETTERS = "bcdfghjkmnpqrstvwxz"  # A code spells no word, and no spreadsheet takes it for a number.
 
 
-def assign(source: int | Path, roster: Path, folder: Path, practice: bool = False) -> list[str]:
+def assign(
+    source: int | Path,
+    roster: Path,
+    folder: Path,
+    practice: bool = False,
+    columns: Sequence[str] = (),
+) -> list[str]:
     """Write the handouts that the folder lacks, and the key. Return a report.
 
     Args:
@@ -26,8 +34,10 @@ def assign(source: int | Path, roster: Path, folder: Path, practice: bool = Fals
         roster: The class list.
         folder: Where ``handouts/`` and the key go.
         practice: Whether simulated rows may stand in for a course file that cannot be had.
+        columns: The roster's columns that the teacher picked, each as ``role=header``.
     """
-    homework, people = load_homework(source), read_roster(roster)
+    homework = load_homework(source)
+    people, headers, report = read_roster(roster, columns)
     key = _existing_key(homework, folder)
     known = recognise(people, [student.person for student in key.students] if key else [])
     joiners = [person for i, person in enumerate(people) if i not in known]
@@ -41,21 +51,23 @@ def assign(source: int | Path, roster: Path, folder: Path, practice: bool = Fals
             key.students.append(Student(person, code, name, tables, simulated))
             taken.add(name)
     assert key
-    renamed = []
+    key.headers = headers
+    absent = set(range(len(key.students) - len(joiners))) - set(known.values())
+    gone = [key.students[j] for j in sorted(absent)]
+    for student in gone:
+        student.person = replace(student.person, row={})
     for i, j in known.items():
         student, was = key.students[j], key.students[j].person.label
         student.person = updated(student.person, people[i])
         if student.person.label != was:
-            renamed.append(f"Renamed: {student.folder} was {was}, and is now {people[i].label}.")
+            report.append(f"Renamed: {student.folder} was {was}, and is now {people[i].label}.")
 
     # The key goes first: a handout can be written again from it, but not the other way round.
     folder.mkdir(parents=True, exist_ok=True)
     key.save(folder)
     for student in key.students:
         _write_handout(key, student, folder / "handouts" / student.folder)
-    absent = set(range(len(key.students) - len(joiners))) - set(known.values())
-    gone = [key.students[j] for j in sorted(absent)]
-    return _report(homework, key, folder, len(joiners), gone) + renamed
+    return _report(homework, key, folder, len(joiners), gone) + report
 
 
 def _existing_key(homework: Homework, folder: Path) -> Key | None:

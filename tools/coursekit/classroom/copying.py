@@ -14,6 +14,7 @@ from coursekit.classroom.submissions import Notice
 
 COPIED = "same answer"
 TOLERANCE = 1e-9
+TYPED_TOLERANCE = 1e-7  # For numbers typed in from a handout, which shows eight digits.
 RARE_DIGITS = 6
 
 
@@ -39,11 +40,14 @@ class Owners:
 
     def of(self, value: Any) -> str:
         """Return whose result this is, if it is exactly one student's."""
-        near = np.flatnonzero(np.isclose(self.sizes, _numbers(value).sum(), rtol=TOLERANCE))
+        numbers = _numbers(value)
+        typed = all(float(f"{number:.8g}") == number for number in numbers[:20])
+        tolerance = TYPED_TOLERANCE if typed else TOLERANCE
+        near = np.flatnonzero(np.isclose(self.sizes, numbers.sum(), rtol=tolerance))
         if len(near) != 1:
             return ""
         owner, result = self.results[near[0]]
-        return owner if same(value, result, TOLERANCE) else ""
+        return owner if same(value, result, tolerance) else ""
 
 
 def same_answers(
@@ -62,7 +66,7 @@ def same_answers(
     found: dict[tuple[str, str], list[str]] = {}
     for name, results in right.items():
         marks = {folder: grade.marks[name] for folder, grade in grades.items()}
-        receipts = {folder: grade.submission.receipts.get(name) for folder, grade in grades.items()}
+        receipts = {folder: grade.files[0].receipts.get(name) for folder, grade in grades.items()}
         values = {folder: receipt.value for folder, receipt in receipts.items() if receipt}
         if results:
             fits = {f for f in values if marks[f].status == RIGHT or marks[f].diagnoses}

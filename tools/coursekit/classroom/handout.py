@@ -1,6 +1,8 @@
 """What runs in a student's own copy: it loads their data and records results, never verdicts."""
 
 import hashlib
+import textwrap
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +18,11 @@ from coursekit.checking.feedback import box, code_block, fold
 from coursekit.checking.judging import failure
 from coursekit.checking.running import Run, run
 from coursekit.classroom.homework import parse_tables
-from coursekit.classroom.receipts import VERSION, write_receipt
+from coursekit.classroom.receipts import VERSION, notebooks_with, receipts_in, write_receipt
+from coursekit.classroom.written import ELSEWHERE, Answer, Given, find_answers
+from coursekit.commands import saved
 from coursekit.source import display_bundle
+from helpers.method.installation import workbook_command
 from helpers.method.notes import count
 
 RECORDED = "Your result is recorded, and has the form that was asked for. It has not been marked."
@@ -35,6 +40,13 @@ def form(value: Any) -> str:
         columns = ", ".join(sorted(map(str, value.columns)))
         words = f"a DataFrame of {count(len(value), 'row')}, with the columns {columns}"
     return words if np.isfinite(numbers_in(value)).all() else f"{words}, holding NaN or infinity"
+
+
+def _forms(value: Any) -> list[str]:
+    """Return the forms that a result passes for. A Series and a dictionary do for each other."""
+    if isinstance(value, Mapping):
+        return [form(value), form(list(value.values()))]
+    return [form(value), form(value.to_dict())] if isinstance(value, pd.Series) else [form(value)]
 
 
 @dataclass
@@ -64,8 +76,8 @@ class Handout:
         path = Path(f"{name}.csv")
         if not path.is_file():
             raise FileNotFoundError(
-                f"{path} is not in {Path.cwd()}. Keep the notebook in one folder with the files "
-                "that came with it. On Colab, upload them in the Files panel."
+                f"{path} is not in {Path.cwd()}. Open the folder that this notebook came in with "
+                f"{workbook_command('open PATH')}, which keeps it together with its data."
             )
         text = path.read_text(encoding="utf-8", errors="replace")
         if fingerprint(text) != self.files[name]:
@@ -108,11 +120,52 @@ class Handout:
         if problem:
             receipt = write_receipt(name, problem=" ".join([problem, *evidence.splitlines()[-1:]]))
             _show(f"✗ Not recorded · {name}", problem, evidence, receipt)
-        elif expected and form(attempt.value) != expected:
+        elif expected and expected not in _forms(attempt.value):
             problem = f"The result should be {expected}, but yours is {form(attempt.value)}."
             _show(f"✗ Wrong shape · {name}", problem, preview(attempt.value), receipt)
         else:
             _show(f"● Recorded · {name}", RECORDED, preview(attempt.value), receipt)
+
+    def review(self) -> None:
+        """Show what the teacher will find in this notebook, as it was last saved."""
+        try:
+            path = notebooks_with(self.code, Path.cwd().iterdir())[-1]
+            notebook = saved.parse(path.read_bytes())
+            given = [Given(*cell) for cell in notebook["metadata"]["handout"]]
+        except IndexError, KeyError, ValueError, OSError:
+            problem = "Save it in this folder from JupyterLab, and run this cell again."
+            display_bundle(
+                box("○ This notebook cannot be reviewed here", problem, colour="#888888")
+            )
+            return
+        receipts, written = receipts_in(notebook["cells"]), find_answers(notebook["cells"], given)
+        found = {
+            name: "recorded" if name in receipts and not receipts[name].problem else ""
+            for name in self.questions
+        }
+        for name in (cell.question for cell in given if cell.question not in ("", ELSEWHERE)):
+            found[name] = _summary(written.get(name, Answer()))
+        lines = [
+            f"{'✓' if text else '✗'} {n}: {text or 'nothing found'}" for n, text in found.items()
+        ]
+        if stray := _summary(written.get(ELSEWHERE, Answer())):
+            lines.append(f"Under no written question, but shown to your teacher too: {stray}")
+        heading = f"{sum(map(bool, found.values()))} of {len(found)} answers found"
+        when = time.strftime("%H:%M:%S", time.localtime(path.stat().st_mtime))
+        message = (
+            f"This is `{path.name}` as it was saved at {when}. If you have worked on it since, "
+            f"save it and run this cell again. The file to hand in is in `{Path.cwd()}`."
+        )
+        colour = "#0072B2" if all(found.values()) else "#D55E00"
+        display_bundle(box(heading, message, "\n".join(lines), colour))
+
+
+def _summary(answer: Answer) -> str:
+    if not answer:
+        return ""
+    pictures = f" and {count(len(answer.pictures), 'picture')}" if answer.pictures else ""
+    opening = textwrap.shorten(answer.text, 50, placeholder=" …")
+    return f"{count(len(answer.text.split()), 'word')}{pictures}: {opening}"
 
 
 def _show(heading: str, message: str, evidence: str, receipt: str) -> None:

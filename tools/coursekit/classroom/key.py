@@ -2,17 +2,16 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from anytable.reading.writing import replacing
-from coursekit.classroom.roster import Person
+from coursekit.classroom.people import Person
 
-VERSION = 1
+VERSION = 2
 FILE = "key.json"
-T = TypeVar("T")
 
 
 @dataclass
@@ -42,6 +41,7 @@ class Key:
         cells: The notebook's shared text, so that a late joiner is asked what the others were.
         forms: Each question's tables, and the form of its result.
         headings: Each written question's name, by its heading.
+        headers: All of the last roster's headers, among which may be the platform's for the marks.
     """
 
     homework: int | str
@@ -49,6 +49,7 @@ class Key:
     forms: dict[str, Any]
     headings: dict[str, str]
     students: list[Student] = field(default_factory=list)
+    headers: list[str] = field(default_factory=list)
 
     def source(self, folder: Path) -> int | Path:
         """Return the homework's number, or the full path of its file."""
@@ -58,8 +59,14 @@ class Key:
 
     def save(self, folder: Path) -> None:
         """Write the key whole or not at all."""
-        with replacing(folder / FILE) as draft:
-            draft.write_text(json.dumps({"version": VERSION, **asdict(self)}), encoding="utf-8")
+        write_private(folder / FILE, json.dumps({"version": VERSION, **asdict(self)}))
+
+
+def write_private(path: Path, content: str | bytes) -> None:
+    """Write a file whole. A new one can be read by the teacher alone."""
+    with replacing(path) as draft:
+        draft.chmod(0o600)
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 def reference(source: int | Path, folder: Path) -> int | str:
@@ -76,19 +83,27 @@ def load_key(folder: Path) -> Key:
     path = folder / FILE
     if not path.is_file():
         raise ValueError(f"There is no {FILE} in {folder}. Give the folder that assign wrote.")
-
-    def build(students: list[dict[str, Any]], **rest: Any) -> Key:
-        return Key(**rest, students=[Student(Person(**s.pop("person")), **s) for s in students])
-
-    return read_versioned(path, VERSION, build)
+    return read_versioned(path, {1: _from_version_1, VERSION: _built})
 
 
-def read_versioned[T](path: Path, version: int, build: Callable[..., T]) -> T:
-    """Build something from the fields of a JSON file, unless it is damaged or of a later format."""
+def _built(students: list[dict[str, Any]], **rest: Any) -> Key:
+    return Key(**rest, students=[Student(Person(**s.pop("person")), **s) for s in students])
+
+
+def _from_version_1(**fields: Any) -> Key:
+    """Version 1 kept a name, an id and an email, and not the roster's own columns."""
+    key = _built(**fields)
+    for person in (student.person for student in key.students):
+        person.row.update({"Name": person.name, "ID": person.id, "Email": person.email})
+    return key
+
+
+def read_versioned[T](path: Path, builders: Mapping[int, Callable[..., T]]) -> T:
+    """Build something from the fields of a JSON file, in the way that its version calls for."""
     try:
         data = json.loads(path.read_bytes())
-        if data.pop("version") <= version:
-            return build(**data)
+        if (version := data.pop("version")) <= max(builders):
+            return builders[version](**data)
     except ValueError, KeyError, TypeError, AttributeError:
         raise ValueError(f"{path} is damaged. Restore it from a copy.") from None
     raise ValueError(f"{path} was written by a newer release. Upgrade regression-workbook.")

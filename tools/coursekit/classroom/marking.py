@@ -1,16 +1,17 @@
-"""Mark recorded results with the lessons' own checks, against each student's own data."""
+"""Mark recorded results against each student's own data."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import wraps
 from typing import Any
 
-from coursekit.checking import advice, judging
-from coursekit.checking.answers import same
-from coursekit.checking.describing import preview
+import numpy as np
+
+from coursekit.checking import advice
+from coursekit.checking.answers import numbers_in, same
+from coursekit.checking.describing import preview, wrong_shape
 from coursekit.checking.records import Exercise
-from coursekit.checking.running import Run
+from coursekit.checking.running import run
 from coursekit.classroom.homework import Homework, Tables, blaming, takes
 from coursekit.classroom.receipts import Receipt
 
@@ -58,18 +59,43 @@ def mark(
         points = round(share * question.points, 2)
         return Mark(_status(share), points, score.diagnoses, score.summary)
 
-    got = preview(receipt.value)[:2000]
-    if same(receipt.value, right, question.tolerance):
+    value, case = receipt.value, tuple(tables[table] for table in takes(question))
+    got = preview(value)[:2000]
+    if question.is_question:
+        value = _as_meant(value, right)
+
+    def is_result_of(function: Callable) -> bool:
+        result = run(function, case)
+        return result.error is None and _agree(value, result.value, question.tolerance)
+
+    if _agree(value, right, question.tolerance) or any(map(is_result_of, question.also)):
         return Mark(RIGHT, question.points, got=got)
-    verdict = _verdict(question, receipt.value, tables, right)
-    if verdict.status == judging.CORRECT:
-        return Mark(RIGHT, question.points, got=got)
-    wrong = Mark(WRONG, message=verdict.message, got=got, expected=preview(right))
-    if verdict.message in [diagnosis for _, diagnosis in question.mistakes]:
-        return replace(wrong, diagnoses=[verdict.message], message="")
-    if verdict.message in (advice.DIFFERENT, advice.NOT_IT):
-        return replace(wrong, message=NOT_RIGHT)  # The lessons' advice is to try again.
-    return wrong
+    wrong, numbers = Mark(WRONG, got=got, expected=preview(right)), numbers_in(value)
+    if not len(numbers) or np.isfinite(numbers).any():  # Any slip can end in all NaN.
+        for mistake, diagnosis in question.mistakes:
+            if is_result_of(mistake):
+                return replace(wrong, diagnoses=[diagnosis])
+    remark = wrong_shape(value, right) or advice.on_values(value, right, case)
+    return replace(wrong, message=remark or NOT_RIGHT)
+
+
+def _agree(value: Any, expected: Any, tolerance: float) -> bool:
+    return same(_folded(value), _folded(expected), tolerance)
+
+
+def _folded(value: Any) -> Any:
+    """Return a word or a list of words without case, and without the marks in "(b)" or "b."."""
+    if isinstance(value, list | tuple) and any(isinstance(item, str) for item in value):
+        return list(map(_folded, value))
+    return value.strip(" ().").casefold() if isinstance(value, str) else value
+
+
+def _as_meant(value: Any, right: Any) -> Any:
+    """Take a typed answer out of needless brackets, and a number out of its quotes."""
+    if isinstance(value, list) and len(value) == 1 and np.isscalar(right):
+        value = value[0]
+    is_number = isinstance(value, str) and re.fullmatch(r" *-?\d+(\.\d+)? *", value)
+    return float(value) if is_number and not isinstance(right, str) else value
 
 
 def _status(share: float) -> str:
@@ -80,15 +106,6 @@ def overruled(outcome: Mark, points: float, most: float) -> Mark:
     """Return an outcome with the teacher's points in place of the automatic ones."""
     message = f"Your teacher gave this mark, in place of an automatic {outcome.points:g}."
     return replace(outcome, status=_status(points / most), points=points, message=message)
-
-
-def _verdict(question: Exercise, value: Any, tables: Tables, right: Any) -> judging.Verdict:
-    if question.is_question:
-        return judging.judge(question, value)
-    case = tuple(tables[name] for name in takes(question))
-    solved = wraps(question.solution)(lambda *_: right)  # Saves solving it a second time.
-    own = replace(question, solution=solved, cases=[case], starter=None)
-    return judging.diagnose(own, [Run(value)])
 
 
 def lesson_for(question: Exercise, diagnosis: str) -> str:

@@ -8,12 +8,20 @@ from typing import Any
 from coursekit.classroom.handout import fingerprint, form
 from coursekit.classroom.homework import Homework, Tables, takes
 from coursekit.classroom.key import Key, Student
+from coursekit.classroom.markup import with_money
 from coursekit.classroom.receipts import VERSION
-from coursekit.commands.copies import lessons
+from coursekit.classroom.written import ELSEWHERE, PLACEHOLDER, Given
+from coursekit.commands import saved
+from coursekit.commands.saved import Cell
+from coursekit.places import NOTEBOOKS
 
-Cell = dict[str, Any]
-
-PLACEHOLDER = "*Write your answer here.*"
+OPENING = """\
+**To work on this homework,** run `python run.py workbook open PATH` in the course's folder \
+(`workbook open PATH` if you installed with conda or pip). PATH is the folder, zip or notebook \
+that your teacher gave you. It is copied with its data to a folder of its own in \
+`my-work/assignments/`, and opens in JupyterLab. The notebooks in `my-work/homework/` are for \
+self-study, and cannot be handed in."""
+# Submissions are compared with the next two, so a change would pass for a student's own words.
 INSTRUCTIONS = """\
 The data in this copy was drawn for you, so nobody else's results are right for it. Keep this \
 notebook in one folder with its CSV files, and run the next cell as it is. Each `handout.record` \
@@ -24,11 +32,8 @@ HAND_IN = """\
 ## Hand in
 
 1. Restart the kernel and run all the cells.
-2. See that each question with code says **Recorded**.
-3. Save, and hand in this `.ipynb` file with its outputs. You may rename it."""
-
-# Code, an escaped sign or a formula (by Pandoc's rule), and failing those a dollar sign.
-DOLLAR = re.compile(r"(?s)(`+).*?\1|\\\$|\$\$.+?\$\$|\$[^\s$](?:[^$]*[^\s$])?\$(?!\d)|(\$)")
+2. Save, and then run the cell below. It lists each answer as your teacher will find it.
+3. Hand in this `.ipynb` file, with its outputs. You may rename it."""
 
 
 def _cell(kind: str, source: str, *tags: str) -> Cell:
@@ -38,14 +43,15 @@ def _cell(kind: str, source: str, *tags: str) -> Cell:
 def class_cells(homework: Homework) -> list[Cell]:
     """Return the cells that all students share. The one tagged ``sample`` is to be replaced."""
     cells = _built_in(homework.source) if isinstance(homework.source, int) else _own(homework)
-    return [*cells, _cell("markdown", HAND_IN)]
+    closing = [_cell("markdown", HAND_IN), _cell("code", "handout.review()")]
+    return [_cell("markdown", OPENING), *cells, *closing]
 
 
 def _built_in(number: int) -> list[Cell]:
-    path = next((lessons()[0].parent / "homework").glob(f"h{number}_*.ipynb"))
+    path = next((NOTEBOOKS / "homework").glob(f"h{number}_*.ipynb"))
     cells = []
-    for cell in json.loads(path.read_bytes())["cells"]:
-        tags, source = cell["metadata"].get("tags", []), "".join(cell["source"])
+    for cell in saved.parse(path.read_bytes())["cells"]:
+        tags, source = cell["metadata"].get("tags", []), cell["source"]
         if cell["cell_type"] == "markdown":  # A handout does not sit beside the lessons.
             source = re.sub(r"\[([^\]]*)\]\([^)]*\.ipynb\)", r"\1", source)
         if "alone" not in tags:
@@ -55,8 +61,7 @@ def _built_in(number: int) -> list[Cell]:
 
 
 def _prose(text: str) -> Cell:
-    """Return a teacher's text as a cell in which two amounts of money do not make a formula."""
-    return _cell("markdown", DOLLAR.sub(lambda found: r"\$" if found[2] else found[0], text))
+    return _cell("markdown", with_money(text))
 
 
 def _own(homework: Homework) -> list[Cell]:
@@ -100,6 +105,20 @@ def question_forms(homework: Homework, draws: list[Tables]) -> dict[str, Any]:
     return found
 
 
+def given_cells(key: Key, simulated: bool = True, loading: str = "") -> list[Given]:
+    """Return a handout's cells with their ids. ``loading`` is the code of its Handout cell."""
+    instructions = f"{SIMULATED}\n\n{INSTRUCTIONS}" if simulated else INSTRUCTIONS
+    own = [_cell("markdown", instructions), _cell("code", loading)]
+    place = next(i for i, cell in enumerate(key.cells) if "sample" in cell["tags"])
+    given, question = [], ""
+    for i, cell in enumerate([*key.cells[:place], *own, *key.cells[place + 1 :]]):
+        heading = cell["source"].partition("\n")[0]
+        if heading.startswith("## "):
+            question = ELSEWHERE if heading == "## Hand in" else key.headings.get(heading, "")
+        given.append(Given(f"cell-{i}", cell["cell_type"], cell["source"], question))
+    return given
+
+
 def personal_notebook(key: Key, student: Student, files: dict[str, str]) -> str:
     """Return the text of one student's notebook, given the CSV texts that go with it."""
     lines = [
@@ -116,15 +135,14 @@ def personal_notebook(key: Key, student: Student, files: dict[str, str]) -> str:
         ")",
         *(f"{table} = handout.table({table!r})" for table in files),
     ]
-    instructions = f"{SIMULATED}\n\n{INSTRUCTIONS}" if student.simulated else INSTRUCTIONS
-    own = [_cell("markdown", instructions), _cell("code", "\n".join(lines))]
-    place = next(i for i, cell in enumerate(key.cells) if "sample" in cell["tags"])
-    saved = []
-    for i, cell in enumerate([*key.cells[:place], *own, *key.cells[place + 1 :]]):
-        saved.append({"id": f"cell-{i}", "metadata": {}, **cell})
-        del saved[-1]["tags"]
-        if cell["cell_type"] == "code":
-            saved[-1] |= {"execution_count": None, "outputs": []}
+    cells = [
+        {"id": cell.id, "metadata": {}, "cell_type": cell.cell_type, "source": cell.source}
+        | ({"execution_count": None, "outputs": []} if cell.cell_type == "code" else {})
+        for cell in given_cells(key, student.simulated, "\n".join(lines))
+    ]
     kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-    notebook = {"cells": saved, "metadata": {"kernelspec": kernel}}
+    notebook = {
+        "cells": cells,
+        "metadata": {"kernelspec": kernel, "handout": given_cells(key, student.simulated)},
+    }
     return json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}, indent=1, ensure_ascii=False)

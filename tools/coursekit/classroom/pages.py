@@ -13,9 +13,11 @@ from markupsafe import Markup, escape
 
 from coursekit.classroom.gradebook import Grade
 from coursekit.classroom.homework import Homework
-from coursekit.classroom.key import Key
+from coursekit.classroom.key import Key, write_private
 from coursekit.classroom.marking import lesson_for
+from coursekit.classroom.markup import to_html
 from coursekit.classroom.submissions import GRADED, Notice
+from coursekit.classroom.written import ELSEWHERE
 from coursekit.commands.copies import lessons
 from helpers.method.notes import count
 
@@ -73,29 +75,29 @@ def write_pages(
     names = {p.name[:2]: f"lesson {p.name[:2]} ({p.stem[3:].replace('_', ' ')})" for p in lessons()}
     templates.filters |= {
         "ticks": _ticks,
+        "markdown": lambda text: Markup(to_html(text)),
         "g": "{:g}".format,
         "counted": count,
         "lesson": lambda number: names.get(number, number),
     }
     asked = {
-        key.headings[heading]: text.strip().replace(r"\$", "$")
+        key.headings[heading]: Markup(to_html(text))
         for heading, _, text in (cell["source"].partition("\n") for cell in key.cells)
         if heading in key.headings
     }
     most = sum(homework.points.values())
     templates.globals |= {"homework": homework, "most": most, "asked": asked}
-    templates.globals["lesson_for"] = lesson_for
+    templates.globals |= {"lesson_for": lesson_for, "ELSEWHERE": ELSEWHERE}
 
     def write(template: str, path: Path, **values: Any) -> None:
-        page = templates.get_template(template).render(**values)
-        path.write_text(page, encoding="utf-8", errors="replace")
+        write_private(path, templates.get_template(template).render(**values))
 
     (folder / "feedback").mkdir(exist_ok=True)
     for name, grade in grades.items():
         write("student.html", folder / "feedback" / f"{name}.html", grade=grade)
     write("written.html", folder / "written.html", grades=grades)
 
-    graded = [grade for grade in grades.values() if grade.submission.status == GRADED]
+    graded = [grade for grade in grades.values() if grade.status == GRADED]
     # Until all the written answers are marked, totals would not be comparable.
     complete = not any(grade.unmarked for grade in graded)
     totals = [grade.total if complete else grade.automatic for grade in graded]

@@ -4,17 +4,21 @@ import json
 import numbers
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from coursekit.checking.answers import opened
+from coursekit.commands.saved import Cell
 
 VERSION = 1
 MAX_CHARACTERS = 200_000
 LINE = re.compile(r"(?m)^workbook-answer (\d{1,6}) (.*)$")
+CODE = re.compile(rb"code ?= ?\\?['\"]([a-z]{12})\b")  # Whose notebook it is, in its Handout cell.
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,27 @@ def read_receipts(text: str) -> Iterator[Receipt]:
             yield Receipt("", None, "", 0)
 
 
+def receipts_in(cells: Iterable[Cell]) -> dict[str, Receipt]:
+    """Return the receipt that was recorded last for each question of a notebook."""
+    outputs = [output.get("data", output) for cell in cells for output in cell.get("outputs", [])]
+    shown = "\n".join("".join(o.get("text/plain", o.get("text", ""))) for o in outputs)
+    return {r.question: r for r in sorted(read_receipts(shown), key=lambda r: r.seconds)}
+
+
+def notebooks_with(code: str, files: Iterable[Path]) -> list[Path]:
+    """Return the notebooks among these files that carry a student's code, the newest last."""
+    notebooks = [file for file in files if file.suffix == ".ipynb"]
+    own = [file for file in notebooks if code.encode() in CODE.findall(file.read_bytes())]
+    return sorted(own, key=lambda file: file.stat().st_mtime)
+
+
 def encode(value: Any) -> Any:
     """Turn a result into JSON data that keeps whatever a comparison looks at."""
     if isinstance(value, pd.DataFrame):
-        return {"columns": encode(value.columns), "rows": encode(value.to_numpy(object))}
+        table = {"columns": encode(value.columns), "rows": encode(value.to_numpy(object))}
+        with suppress(ValueError):  # Dates, say, cannot be recorded. Such rows go by position.
+            table["index"] = encode(value.index)
+        return table
     if isinstance(value, pd.Series):
         return {"index": encode(value.index), "values": encode(value.tolist())}
     if isinstance(value, Mapping):
@@ -82,7 +103,8 @@ def decode(data: Any, depth: int = 0) -> Any:
         return data
     parts = {name: decode(list(part), depth + 1) for name, part in data.items()}
     if "rows" in parts:
-        return pd.DataFrame(parts["rows"], columns=_labels(parts["columns"]))
+        index = _labels(parts["index"]) if "index" in parts else None
+        return pd.DataFrame(parts["rows"], index, columns=_labels(parts["columns"]))
     if "index" in parts:
         return pd.Series(parts["values"], index=_labels(parts["index"]))
     return dict(zip(_labels(parts["keys"]), parts["values"], strict=True))

@@ -1,52 +1,76 @@
-"""Read a class list, and recognise the same people when it is read again."""
+"""Read a class list, as a learning platform exports it."""
 
-import logging
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import Any, NamedTuple
 
 from anytable.reading.reading import read_cells
+from coursekit.classroom.people import Person, traits, words_of
+from helpers.method.inputs import did_you_mean
+from helpers.method.notes import collect_remarks
 
 MAX_STUDENTS = 5000
 # The headers that are understood, without case, spaces or punctuation. Earlier ones are preferred.
 HEADERS = {
-    "first": r"(student)?(first|given|fore)names?|first|vorname|prenom|nombre",
-    "last": r"(student)?(last|family|sur)name|last|nachname|apellidos?",
-    "name": r"(student|learner)?(full)?names?|nom|students?|learner",
-    "id": r"(student|matric\w*|roll|registration)(id|number|no|nr)|idnumber|sisuserid|orgdefinedid"
-    r"|matrikel\w*|id|userid|username|login",
-    "email": r"(student)?e?mail(address|adresse)?",
+    "first": [r"(student)?(first|given|fore)names?", "first|vorname|prenom|nombre"],
+    "last": [r"(student)?(last|family|sur)name", "last|nachname|nomdefamille|apellidos?"],
+    "name": [r"(student|learner)?(full)?names?|vollstandigername|nom(bre)?(completo?)?"]
+    + ["students?|learner"],
+    "id": [r"(student|matric\w*|roll|registration)(id|number|no|nr)|sid|sisuserid|orgdefinedid"]
+    + [r"idnumber|idnummer|numerodidentification|numerodeid|matrikel\w*", "id|userid"]
+    + ["username|(sis)?login(id)?|anmeldename|nomdutilisateur", "integrationid|identifi(er|ant)"],
+    "email": [r"(student)?e?mail(address|adresse)?|(adressede)?courriel|direcciondecorreo"],
+    "section": ["section|rootaccount"],  # Canvas wants these back.
 }
-UNIQUE = ("id", "email")
-RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no folder with these names.
+# What platforms list among the students. Such a row has no email, and no id from the registry.
+NOT_STUDENTS = ["points possible", "student test", "test student"]
+NOT_STUDENTS += ["date", "points", "class average", "average"]
+OPTION = 'Say which column is which, as in --columns "name=Full name" id=Login email=Mail.'
 
 
-@dataclass(frozen=True)
-class Person:
-    """A row of the roster. Any of the three may be empty, but not all."""
+class Roster(NamedTuple):
+    """The students, all of the file's headers, and what to tell the teacher about its reading."""
 
-    name: str
-    id: str
-    email: str
-
-    @property
-    def label(self) -> str:
-        return self.name or self.id or self.email
+    people: list[Person]
+    headers: list[str]
+    report: list[str]
 
 
-def _simple(text: str) -> str:
-    """Return the text in lower case, without accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
+def read_roster(path: Path, named: Sequence[str] = ()) -> Roster:
+    """Read a roster. ``named`` holds any columns that the teacher picked, as ``role=header``."""
+    picked = [(role.strip().lower(), h.strip()) for role, _, h in (n.partition("=") for n in named)]
+    with collect_remarks():  # They suggest arguments that a command lacks.
+        cells = read_cells(path, expected=[header for _, header in picked])
+    if len(cells) > MAX_STUDENTS:
+        raise ValueError(f"{path.name} has {len(cells):,} rows, and the limit is {MAX_STUDENTS:,}.")
+    columns = {str(header): list(map(_text, cells[header])) for header in cells}
+    roles = _roles(columns, picked)
+    used = [header for header in columns if any(header in found for found in roles.values())]
+    unused = [header for header in columns if header not in used and any(columns[header])]
+    filled = {role for role, found in roles.items() if any(any(columns[h]) for h in found)}
+    worded = any(re.fullmatch(r"\D+", cell) for header in unused for cell in columns[header])
+    nameless = "name" not in filled and not {"first", "last"} <= filled
+    if nameless and (filled & {"first", "last"} or (worded and not picked)):
+        raise ValueError(
+            f"Found no whole names in {path.name}, whose header is {list(columns)[:8]}. {OPTION}"
+        )
 
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", _simple(text))
+    rows = [{header: columns[header][i] for header in used} for i in range(len(cells))]
+    listed = [person for row in rows if (person := _person(row, roles)).label]
+    has_ids = any(person.id or person.email for person in listed)
+    real = [person for person in listed if not has_ids or _is_student(person, roles, path)]
+    if not real:
+        raise ValueError(f"Found no students under the header of {path.name}. {OPTION}")
+    report = [f"Students are known by these columns of {path.name}: {', '.join(used)}."]
+    if unused:
+        report.append(
+            f"Not used: {', '.join(unused[:8])}. If one is an id, name it with --columns."
+        )
+    if others := [person.label for person in listed if person not in real]:
+        report.append(f"Not students, and left out: {'; '.join(others)}.")
+    return Roster(_once_each(real, path), list(columns), report)
 
 
 def _text(cell: Any) -> str:
@@ -55,145 +79,58 @@ def _text(cell: Any) -> str:
     return unicodedata.normalize("NFC", " ".join(str(cell).split()))
 
 
-def _marks(person: Person) -> dict[str, str]:
-    """What tells people apart, strongest first. Spreadsheets drop an id's leading zeros."""
-    words = re.findall(r"[^\s,]+", _simple(person.name))
-    return {
-        "id": re.sub(r"^0+(?=.)", "", person.id.casefold()),
-        "email": person.email.casefold() if "@" in person.email else "",
-        "spelling": person.name,
-        "name": " ".join(sorted(words)),
-    }
-
-
-def _cells(path: Path) -> pd.DataFrame:
-    """Read a file's cells, without the remarks that suggest an argument: a command has none."""
-
-    def is_useful(remark: logging.LogRecord) -> bool:
-        return not re.search(r"pass \w+=", remark.getMessage())
-
-    logging.getLogger("helpers").addFilter(is_useful)
-    try:
-        return read_cells(path)
-    finally:
-        logging.getLogger("helpers").removeFilter(is_useful)
-
-
-def read_roster(path: Path) -> list[Person]:
-    """Return the people on a roster. A row that repeats another's id or email counts once."""
-    cells = _cells(path)
-    if len(cells) > MAX_STUDENTS:
-        raise ValueError(f"{path.name} has {len(cells):,} rows, and the limit is {MAX_STUDENTS:,}.")
-    filled = [header for header in cells if any(map(_text, cells[header]))]
-    spelled = {re.sub(r"[\W_]", "", _simple(str(header))): header for header in filled}
-    columns = {}
-    for role, pattern in HEADERS.items():
-        choices = re.split(r"\|(?![^(]*\))", pattern)
-        found = [spelled[h] for choice in choices for h in spelled if re.fullmatch(choice, h)]
-        columns[role] = list(map(_text, cells[found[0]])) if found else [""] * len(cells)
-
-    people: list[Person] = []
-    seen: dict[str, Person] = {}
-    for first, last, name, number, email in zip(*columns.values(), strict=True):
-        if first and last or not name:
-            name = f"{first} {last}".strip()
-        elif first and first not in name:  # Here "Name" is the family name.
-            name = f"{first} {name}"
-        person = Person(name, number, email)
-        if not person.label or name == "Points Possible":  # Canvas puts this row under the header.
-            continue
-        unique = _marks(person)["id"] or _marks(person)["email"]
-        if unique not in seen:
-            people.append(person)
-        elif _marks(seen[unique])["name"] != _marks(person)["name"]:
+def _roles(columns: dict[str, list[str]], picked: list[tuple[str, str]]) -> dict[str, list[str]]:
+    """Return the headers that serve in each role, the preferred one first."""
+    for role, header in picked:
+        if role not in HEADERS:
+            raise ValueError(f"In --columns, put one of {', '.join(HEADERS)} before each =.")
+        if header not in columns:
             raise ValueError(
-                f"In {path.name}, {seen[unique].label} and {person.label} share {number or email}."
+                f"The roster has no column {header!r}.{did_you_mean(header, list(columns))}"
             )
-        if unique:
-            seen[unique] = person
-    if not people:
+    free = {h: "".join(words_of(h)) for h in columns if h not in {h for _, h in picked}}
+    roles = {}
+    for role, patterns in HEADERS.items():
+        found = [h for pattern in patterns for h in free if re.fullmatch(pattern, free[h])]
+        roles[role] = [header for given, header in picked if given == role] or found
+        free = {header: text for header, text in free.items() if header not in found}
+    return roles
+
+
+def _person(row: dict[str, str], roles: dict[str, list[str]]) -> Person:
+    first, last, name, number, email, _ = (
+        next((row[header] for header in headers if row[header]), "") for headers in roles.values()
+    )
+    if not name or (first and last):
+        name = f"{first} {last}".strip()
+    elif first not in name or last not in name:  # Here "Name" is the other half.
+        name = f"{first} {name} {last}".strip()
+    return Person(name, number, email, {header: row[header] for header in roles["id"]}, row)
+
+
+def _is_student(person: Person, roles: dict[str, list[str]], path: Path) -> bool:
+    """Tell a student from a platform's own row, on a roster that has ids or emails."""
+    if person.email or person.row.get("SIS User ID", person.id):
+        return True
+    if " ".join(words_of(person.name)) in NOT_STUDENTS:
+        return False
+    halves = [person.row[header] for header in roles["first"][:1] + roles["last"][:1]]
+    if not person.id and len(halves) == 2 and not all(halves):
         raise ValueError(
-            f"Found no students in {path.name}, whose columns are {list(cells.columns)[:8]}. It "
-            "needs a header row with Name (or First name and Last name), ID or Email."
+            f"In {path.name}, the row {person.name!r} has half a name, and no id or email. Fill it "
+            "in if it is a student's, and delete it if not."
         )
-    return people
+    return True
 
 
-def recognise(people: Sequence[Person], known: Sequence[Person]) -> dict[int, int]:
-    """Map positions in a roster to those among the people known: by id, then email, then name.
-
-    Raises:
-        ValueError: If the roster could give one student's work to another.
-    """
-    matches: dict[int, int] = {}
-    new, old = list(map(_marks, people)), list(map(_marks, known))
-    for mark in ("id", "email", "spelling", "name"):
-        free: dict[str, list[int]] = {}
-        for j in sorted(set(range(len(old))) - set(matches.values())):
-            free.setdefault(old[j][mark], []).append(j)
-        for i in (i for i in range(len(new)) if i not in matches and new[i][mark]):
-            alike = free.get(new[i][mark], [])
-            if mark in ("spelling", "name"):  # A namesake with another id or email is someone else.
-                alike = [j for j in alike if not any(new[i][m] and old[j][m] for m in UNIQUE)]
-            if len(alike) > 1 and any(new[i][m] or old[alike[0]][m] for m in UNIQUE):
-                raise ValueError(
-                    f"Cannot tell which {people[i].label} is which. Give the roster the columns "
-                    "that it had before, or use a new --out folder."
-                )
-            if alike:
-                matches[i] = alike[0]
-                free[new[i][mark]].remove(alike[0])
-    names = {person["name"] for person in new}
-    for i, j in matches.items():
-        was, now = old[j]["name"], new[i]["name"]
-        others = (k for k in range(len(old)) if old[k]["name"] == was)
-        if was and now and was != now and was in names and len(list(others)) == 1:
-            raise ValueError(
-                f"{known[j].name} had {known[j].id or known[j].email}, which this roster gives to "
-                f"{people[i].name}. An id must stay with its student, so it cannot be a row number."
-            )
-    return matches
-
-
-def updated(old: Person, new: Person) -> Person:
-    """Take a person's details from a newer roster, without losing any that it lacks."""
-    same_id = not new.id or _marks(new)["id"] == _marks(old)["id"]
-    return Person(new.name or old.name, old.id if same_id else new.id, new.email or old.email)
-
-
-def spellings(people: Mapping[str, Person]) -> dict[str, list[str]]:
-    """Return each way in which a platform may name people in a path, and whom it then means.
-
-    Moodle writes ``Ann Lee_``, Canvas ``leeann_``, and Blackboard a username and ``_attempt``.
-    A name of one word is left out, since it could be any word.
-    """
-    found: dict[str, list[str]] = {}
-    for folder, person in people.items():
-        words = _words(person.name)
-        forms = {"".join(words[i:] + words[:i]) for i in range(len(words)) if len(words) > 1}
-        users = filter(None, map(_words, [person.id, person.email.partition("@")[0]]))
-        for form in forms | {"".join([*user, "attempt"]) for user in users}:
-            found.setdefault(form, []).append(folder)
-    return found
-
-
-def named_in(path: str, known: Mapping[str, list[str]]) -> list[str]:
-    """Return whom a path names first, as platforms put the sender's name before the file's own."""
-    words = _words(path)
-    for start in range(len(words)):
-        for stop in range(min(start + 8, len(words)), start, -1):
-            if folders := known.get("".join(words[start:stop])):
-                return folders
-    return []
-
-
-def folder_name(person: Person, taken: Collection[str]) -> str:
-    """Return a new name that is safe as a file's name on any system."""
-    stem = "-".join(_words(person.label))[:50].strip("-")
-    if not stem[:1].isalpha() or RESERVED.fullmatch(stem):
-        stem = f"student-{stem}".strip("-")
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}-{number}"
-    return name
+def _once_each(people: list[Person], path: Path) -> list[Person]:
+    """Drop a row that repeats another's id or email, as for a student in two sections."""
+    kept: dict[object, Person] = {}
+    for place, person in enumerate(people):
+        column = next((header for header, number in person.ids.items() if number), "")
+        unique = traits(person)["id"] or traits(person)["email"]
+        first = kept.setdefault((column, unique) if unique else place, person)
+        if traits(first)["name"] != traits(person)["name"]:
+            shared = person.id or person.email
+            raise ValueError(f"In {path.name}, {first.label} and {person.label} share {shared}.")
+    return list(kept.values())

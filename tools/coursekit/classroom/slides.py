@@ -6,6 +6,7 @@ slide, "fragment" and "-" add to it, and "notes" is for the speaker. Other cells
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,10 @@ from jinja2 import Environment, PackageLoader
 from pygments.formatters import HtmlFormatter
 
 from anytable.reading.writing import replacing
-from coursekit.classroom.markup import lesson_html
+from coursekit.classroom.markup import to_html
 from coursekit.commands import saved
+
+_html = partial(to_html, trusted=True)
 
 
 @dataclass
@@ -41,12 +44,12 @@ def deck(lesson: saved.Notebook) -> list[Slide]:
                 heading, _, prose = prose.partition("\n")
                 slides[-1].heading = heading
         if kind == "notes":
-            slides[-1].notes.append(lesson_html(prose or _fenced(cell["source"])))
+            slides[-1].notes.append(_html(prose or _fenced(cell["source"])))
         elif kind in ("slide", "subslide", "fragment", "-"):
             if cell["cell_type"] == "code":
                 _add_code(slides[-1], cell)
             elif prose.strip():
-                slides[-1].text.append(lesson_html(prose))
+                slides[-1].text.append(_html(prose))
         if cell["cell_type"] == "markdown":
             section = [section, *re.findall(r"(?m)^## .*", cell["source"])][-1]
     return slides
@@ -62,7 +65,7 @@ def _add_code(slide: Slide, cell: saved.Cell) -> None:
     if "exercise" in tags:  # Only the stub is shown, since the feedback holds the solution.
         code, outputs = code.partition("\ncheck(")[0].strip().removeprefix("answer = ..."), []
     if code and "hide-input" not in tags:
-        slide.text.append(lesson_html(_fenced(code)))
+        slide.text.append(_html(_fenced(code)))
     for output in [] if "hide-output" in tags else outputs:
         _add_output(slide, output, cell["metadata"].get("alt", ""))
 
@@ -76,7 +79,7 @@ def _add_output(slide: Slide, output: dict[str, Any], alt: str) -> None:
     elif "text/html" in forms:
         slide.text.append(f'<div class="output">{forms["text/html"]}</div>')
     elif "text/markdown" in forms:
-        slide.text.append(lesson_html(forms["text/markdown"]))
+        slide.text.append(_html(forms["text/markdown"]))
     elif output["output_type"] != "display_data":  # Displayed plain text stands in for a widget.
         text = forms.get("text/plain") or "".join(output.get("text", ""))
         slide.text.append(f'<pre class="output">{escape(text.rstrip())}</pre>')
@@ -92,7 +95,7 @@ def write_slides(lesson: Path, out: Path) -> int:
     page = templates.get_template("slides.html").render(
         title=slides[0].heading.lstrip("# "),
         slides=slides,
-        html=lesson_html,
+        html=_html,
         code_colours=HtmlFormatter().get_style_defs(".highlight"),
     )
     with replacing(out) as draft:

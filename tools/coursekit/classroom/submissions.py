@@ -1,24 +1,25 @@
 """Find whose each submission is and what it says, by reading its text. None of it is run."""
 
-import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from coursekit.classroom.key import Key, Student
-from coursekit.classroom.notebooks import PLACEHOLDER
-from coursekit.classroom.receipts import Receipt, read_receipts
-from coursekit.classroom.roster import named_in, spellings
+from coursekit.classroom.key import Key
+from coursekit.classroom.notebooks import given_cells
+from coursekit.classroom.receipts import CODE, Receipt, encode, receipts_in
+from coursekit.classroom.senders import Sender, Senders
 from coursekit.classroom.uploads import Upload
+from coursekit.classroom.written import Answer, Given, find_answers
+from coursekit.commands import saved
 
-GRADED, MISSING, DAMAGED, UNRUN = "graded", "missing", "damaged", "unrun"
+GRADED, MISSING, DAMAGED, UNRUN, DISPUTED = "graded", "missing", "damaged", "unrun", "disputed"
 REPEATED, UNKNOWN, BORROWED = "repeated", "unknown", "not their own"
-CODE = re.compile(rb"code ?= ?\\?['\"]([a-z]{12})\b")
-BLACKBOARD_NOTE = re.compile(r".*_attempt_[\d-]+\.txt")  # One comes with every submission.
-MAX_WRITTEN = 20_000  # characters of one written answer
+CHOICE = "counted file"  # The gradebook's column in which the teacher settles a dispute.
+# Blackboard and Gradescope add these to their exports.
+PLATFORM_NOTE = re.compile(r".*_attempt_[\d-]+\.txt|submission_metadata\.yml")
 
 
 class Notice(NamedTuple):
@@ -31,63 +32,125 @@ class Notice(NamedTuple):
 
 @dataclass
 class Submission:
-    """What one student handed in."""
+    """One file that carries a student's code, or the lack of any."""
 
     status: str = MISSING
     file: str = ""
     receipts: dict[str, Receipt] = field(default_factory=dict)
-    written: dict[str, str] = field(default_factory=dict)
+    written: dict[str, Answer] = field(default_factory=dict)
     problem: str = ""
+    sender: Sender = Sender()
 
     @property
     def rank(self) -> tuple[bool, float, int]:
-        """Of a student's several files, the one run last counts, and then the fullest."""
+        """Of one sender's files, the one run last counts, and then the fullest."""
         latest = max((receipt.seconds for receipt in self.receipts.values()), default=0)
-        return self.status != DAMAGED, latest, sum(map(len, self.written.values()))
+        return self.status != DAMAGED, latest, sum(len(a.text) for a in self.written.values())
+
+    def says_the_same(self, other: Submission) -> bool:
+        mine, theirs = ({n: encode(r.value) for n, r in s.receipts.items()} for s in (self, other))
+        return repr(mine) == repr(theirs) and self.written == other.written
 
 
-def collect(uploads: Iterable[Upload], key: Key) -> tuple[dict[str, Submission], list[Notice]]:
-    """Return a submission for every student by folder, and notices of all that is amiss."""
-    by_code = {student.code.encode(): student for student in key.students}
+def collect(
+    uploads: Iterable[Upload], key: Key, choices: Mapping[str, str]
+) -> tuple[dict[str, list[Submission]], list[Notice]]:
+    """Return each student's submission by folder, and notices of all that is amiss.
+
+    A student has several only while the teacher has yet to say which is theirs. ``choices`` holds
+    what the teacher has said: the end of a file's path, by folder.
+    """
+    by_code = {student.code.encode(): student.folder for student in key.students}
     tables = {f"{name}.csv" for names, _ in key.forms.values() for name in names}
-    known = spellings({student.folder: student.person for student in key.students})
+    senders, given = Senders(key.students), given_cells(key)
     found, notices = defaultdict(list), []
     for upload in uploads:
-        name, senders = PurePosixPath(upload.name).name, named_in(upload.name, known)
-        sender = senders[0] if len(senders) == 1 else ""
+        name, sender = PurePosixPath(upload.name).name, senders.of(upload.name)
         owners = [by_code[code] for code in CODE.findall(upload.content) if code in by_code]
-        if owners and senders and owners[0].folder not in senders:
-            text = (
-                f"{upload.name} is the handout of {owners[0].folder} under another student's name, "
-                "and counts for nobody. To count it for its owner, save it under their name."
-            )
-            notices.append(Notice(BORROWED, sender, text))
-        elif owners:
-            found[owners[0].folder].append(_read(upload, key))
-            notices += _mixed(upload, owners)
+        if owners:
+            owner = next((folder for folder in owners if folder in sender.folders), owners[0])
+            found[owner].append(_read(upload, sender, key, given))
+            if others := ", ".join(sorted(set(owners) - {owner})):
+                text = f"{upload.name} also holds the first cell of {others}."
+                notices.append(Notice(REPEATED, owner, text))
         elif upload.problem:
-            notices.append(Notice(DAMAGED, sender, f"{upload.name} {upload.problem}."))
-        elif name not in tables and not BLACKBOARD_NOTE.fullmatch(name):
+            notices.append(Notice(DAMAGED, _only(sender), f"{upload.name} {upload.problem}."))
+        elif name not in tables and not PLATFORM_NOTE.fullmatch(name):
             kind, fault = _stranger(upload)
-            notices.append(Notice(kind, sender, f"{upload.name} {fault}."))
+            notices.append(Notice(kind, _only(sender), f"{upload.name} {fault}."))
 
-    chosen = {}
-    for student in key.students:
-        files = sorted(found[student.folder], key=lambda submission: submission.rank)
-        chosen[student.folder] = files[-1] if files else Submission()
-        notices += _about(student, files)
-    return chosen, notices
+    counted = {}
+    for folder in by_code.values():
+        files = sorted(found[folder], key=lambda file: file.rank)
+        counted[folder] = _choose(folder, files, choices.get(folder, "")) or [Submission()]
+        notices += _about(folder, files, counted[folder], folder in choices)
+    return counted, notices
 
 
-def _mixed(upload: Upload, owners: list[Student]) -> list[Notice]:
-    others = sorted({owner.folder for owner in owners} - {owners[0].folder})
-    text = f"{upload.name} also holds the first cell of {', '.join(others)}."
-    return [Notice(REPEATED, owners[0].folder, text)] if others else []
+def _only(sender: Sender) -> str:
+    return sender.folders[0] if len(sender.folders) == 1 else ""
+
+
+def _is_borrowed(file: Submission, owner: str) -> bool:
+    return bool(file.sender.folders) and owner not in file.sender.folders
+
+
+def _choose(owner: str, files: list[Submission], choice: str) -> list[Submission]:
+    """Return the file that counts, or all that could. They come in order of rank."""
+    if choice:
+        chosen = [file for file in files if f"/{file.file}".endswith(f"/{choice}")]
+        if not chosen or not all(map(chosen[0].says_the_same, chosen)):
+            raise ValueError(
+                f"In the gradebook, the {CHOICE} of {owner} is {choice!r}. Give the path of one of "
+                f"{[file.file for file in files]}, or leave it empty. Nothing was changed."
+            )
+        return chosen[-1:]
+    possible = [file for file in files if not _is_borrowed(file, owner)]
+    possible = [file for file in possible if owner in file.sender.folders] or possible
+    accounts = {file.sender.account for file in possible}
+    one_sender = len(accounts) == 1 and "" not in accounts
+    if one_sender or all(file.says_the_same(possible[0]) for file in possible):
+        return possible[-1:]
+    return possible
+
+
+def _about(
+    owner: str, files: list[Submission], counted: list[Submission], settled: bool
+) -> list[Notice]:
+    choose = f'type its name under "{CHOICE}" for {owner}, and grade again.'
+    first, notices = counted[0], []
+    for file in files:
+        if any(file is other for other in counted):
+            continue
+        if _is_borrowed(file, owner):
+            text = f"{file.file} is the handout of {owner}, and counts for nobody. To count it, "
+            notices.append(Notice(BORROWED, _only(file.sender), text + choose))
+        elif len(counted) == 1:
+            text = f"Took {first.file}, and not {file.file}"
+            if settled:
+                text += ", as you chose."
+            elif file.says_the_same(first):
+                text += ", which says the same."
+            elif file.sender.account == first.sender.account:
+                text += ". Of one sender's files, the one run last counts."
+            else:
+                text += f", which cannot be traced to them. To count that one, {choose}"
+            notices.append(Notice(REPEATED, owner, text))
+    if len(counted) > 1:
+        names = " and ".join(file.file for file in counted)
+        text = f"{names} differ, and cannot be traced to one sender. Find which is theirs, "
+        notices.append(Notice(DISPUTED, owner, text + choose))
+    elif first.status == MISSING:
+        notices.append(Notice(MISSING, owner, "No notebook of theirs was found."))
+    elif first.problem:
+        kind = UNRUN if first.status == UNRUN else DAMAGED
+        notices.append(Notice(kind, owner, f"{first.file}: {first.problem}."))
+    return notices
 
 
 def _stranger(upload: Upload) -> tuple[str, str]:
     try:
-        _cells(upload.content)
+        saved.parse(upload.content)
     except ValueError:
         if upload.name.lower().endswith(".ipynb"):
             return DAMAGED, "is not a whole notebook"
@@ -97,83 +160,18 @@ def _stranger(upload: Upload) -> tuple[str, str]:
     return UNKNOWN, "lacks the Handout cell, which names its owner"
 
 
-def _labelled(other: Submission) -> str:
-    return other.file if other.status == GRADED else f"{other.file} ({other.status})"
-
-
-def _about(student: Student, files: list[Submission]) -> list[Notice]:
-    if not files:
-        return [Notice(MISSING, student.folder, "No notebook of theirs was found.")]
-    notices, counted = [], files[-1]
-    if len(files) > 1:
-        others = ", ".join(_labelled(other) for other in files[:-1])
-        text = f"Took {counted.file}, and not {others}. The one run last counts."
-        notices.append(Notice(REPEATED, student.folder, text))
-    if counted.problem:
-        kind = UNRUN if counted.status == UNRUN else DAMAGED
-        notices.append(Notice(kind, student.folder, f"{counted.file}: {counted.problem}."))
-    return notices
-
-
-def _text(value: Any) -> str:
-    """Return a notebook's text, which is stored whole or as lines, in a form that can be saved."""
-    text = value if isinstance(value, str) else "".join(value)
-    return text.encode(errors="replace").decode()
-
-
-def _cells(content: bytes) -> list[tuple[str, str, str]]:
-    """Return each cell's type, its source, and the text of its outputs."""
+def _read(upload: Upload, sender: Sender, key: Key, given: list[Given]) -> Submission:
     try:
-        cells = []
-        for cell in json.loads(content)["cells"]:
-            outputs = [output.get("data", output) for output in cell.get("outputs", [])]
-            shown = [_text(output.get("text/plain", output.get("text", ""))) for output in outputs]
-            cells.append((cell["cell_type"], _text(cell["source"]), "\n".join(shown)))
-    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
-        raise ValueError("it is cut short, or is not an .ipynb file") from None
-    return cells
-
-
-def _read(upload: Upload, key: Key) -> Submission:
-    try:
-        cells = _cells(upload.content)
-        receipts = [receipt for _, _, shown in cells for receipt in read_receipts(shown)]
-    except ValueError as error:
-        return Submission(DAMAGED, upload.name, problem=str(error))
-    receipts.sort(key=lambda receipt: receipt.seconds)
-    latest = {receipt.question: receipt for receipt in receipts if receipt.question in key.forms}
-    submission = Submission(GRADED, upload.name, latest, _written(cells, key))
+        cells = saved.parse(upload.content)["cells"]
+        receipts, written = receipts_in(cells), find_answers(cells, given)
+    except (ValueError, TypeError, AttributeError) as error:
+        problem = str(error) if isinstance(error, ValueError) else "it is damaged"
+        return Submission(DAMAGED, upload.name, problem=problem, sender=sender)
+    latest = {name: receipts[name] for name in key.forms if name in receipts}
+    submission = Submission(GRADED, upload.name, latest, written, sender=sender)
     if not latest:
         submission.status = UNRUN
         submission.problem = "no answer is recorded, as when it is saved without being run"
-    elif any(not receipt.question for receipt in receipts):
+    elif "" in receipts:
         submission.problem = "a recorded answer is garbled, and only the others were graded"
     return submission
-
-
-def _written(cells: list[tuple[str, str, str]], key: Key) -> dict[str, str]:
-    """Return the student's own lines under each written question's heading.
-
-    Cell ids and tags are not used, since editors drop them and students add cells of their own.
-    """
-    given = {
-        shared[0]: set(shared)
-        for cell in key.cells
-        if (shared := [line.strip() for line in cell["source"].splitlines()])
-    }
-    lines: dict[str, list[str]] = defaultdict(list)
-    name, asked = "", set[str]()
-    for _, source, _ in cells:
-        for line in source.replace(PLACEHOLDER, "").splitlines():
-            if line.strip() in given and line.startswith("##"):
-                name, asked = key.headings.get(line.strip(), ""), given[line.strip()]
-            elif not line.strip() or line.strip() not in asked:
-                lines[name].append(line)
-        lines[name].append("")
-    answers = {}
-    for name in key.headings.values():
-        text = re.sub(r"\n\s*\n", "\n\n", "\n".join(lines[name])).strip()
-        if len(text) > MAX_WRITTEN:
-            text = f"{text[:MAX_WRITTEN]}\n\n[Cut here. The rest is in the notebook.]"
-        answers[name] = text
-    return answers

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -78,7 +79,7 @@ def _listing(folder: Path) -> dict[str, Path]:
     for path in folder.rglob("*"):
         name = path.relative_to(folder).as_posix()
         if path.is_file() and not _is_clutter(name):
-            found[name] = path
+            found[f"{folder.resolve().name}/{name}"] = path
         if len(found) > MAX_FILES:
             break
     return dict(sorted(found.items()))
@@ -102,6 +103,14 @@ def _file(
         yield Upload(name, content)
 
 
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """Return an entry's name. macOS writes UTF-8 without the flag, and Python then reads cp437."""
+    if not entry.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
+
+
 def _archive(
     name: str, file: Path | IO[bytes], allowance: _Allowance, depth: int
 ) -> Iterator[Upload]:
@@ -122,7 +131,7 @@ def _archive(
             yield Upload(name, problem=TOO_MUCH)
             return
         for entry in sorted(entries, key=lambda entry: entry.filename):
-            inner, opener = f"{name}/{entry.filename}", partial(archive.open, entry)
+            inner, opener = f"{name}/{_name_of(entry)}", partial(archive.open, entry)
             # Python cannot bound what the rarer methods unpack to.
             if entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 yield from _file(inner, entry.file_size, opener, allowance, depth)

@@ -8,9 +8,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import quote
 
 from coursekit.commands import copies, progress, teaching, update
 from helpers.method.datasets import SOURCES, data_folder, fetch
+lazy from coursekit.classroom.opening import place_handout
+lazy from coursekit.commands import authoring
 
 
 def parser() -> argparse.ArgumentParser:
@@ -24,6 +27,10 @@ def parser() -> argparse.ArgumentParser:
     main.set_defaults(run=start, options=[])
     commands = main.add_subparsers(dest="command")
 
+    command = commands.add_parser("open", help="open a homework that your teacher gave you")
+    command.add_argument("path", type=Path, help="its folder, zip or notebook")
+    command.add_argument("--no-launch", action="store_true", help="only copy it to my-work/")
+    command.set_defaults(run=open_handout)
     command = commands.add_parser("fetch", help="download the real data, or fail")
     command.set_defaults(run=fetch_data)
     command = commands.add_parser("progress", help="list solved, tried and untouched exercises")
@@ -46,19 +53,31 @@ def read_arguments(arguments: list[str]) -> argparse.Namespace:
     ours = {"-h", "--help", "--no-launch"}
     if arguments and arguments[0].startswith("-") and ours.isdisjoint(arguments):
         return parser().parse_args([], argparse.Namespace(options=arguments))
+    if arguments[:1] == ["open"]:
+        args, args.options = parser().parse_known_args(arguments)
+        return args
     return parser().parse_args(arguments)
 
 
 def start(args: argparse.Namespace) -> int:
     folder = copies.my_work()
     print(*copies.lay_out(folder), sep="\n", flush=True)
-    return 0 if args.no_launch else launch(folder, args.options)
+    return 0 if args.no_launch else launch(folder, copies.lessons()[0].name, args.options)
 
 
-def launch(folder: Path, options: list[str]) -> int:
-    """Run JupyterLab in the folder, open at the first lesson, until the learner stops it."""
+def open_handout(args: argparse.Namespace) -> int:
+    folder = copies.my_work()
+    notebook, report = place_handout(args.path.expanduser(), folder)
+    print(report, flush=True)
+    page = notebook.relative_to(folder).as_posix()
+    return 0 if args.no_launch else launch(folder, page, args.options)
+
+
+def launch(folder: Path, notebook: str, options: list[str]) -> int:
+    """Run JupyterLab in the folder, open at one of its notebooks, until the learner stops it."""
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
-    command += [f"--LabApp.default_url=/lab/tree/{copies.lessons()[0].name}", *options]
+    command += ["--ContentsManager.pre_save_hook=coursekit.commands.widgets.forget_on_save"]
+    command += [f"--LabApp.default_url=/lab/tree/{quote(notebook)}", *options]
     # Kernels start in another folder, where a relative path would point elsewhere.
     environment = os.environ | {"WORKBOOK_DATA": str(data_folder().resolve())}
     signal.signal(signal.SIGINT, lambda *_: None)  # JupyterLab handles Ctrl+C, and asks first.
@@ -85,10 +104,10 @@ def copy_afresh(args: argparse.Namespace) -> None:
 
 def refresh_lessons(args: argparse.Namespace) -> None:
     try:
-        from coursekit.commands import authoring
+        scripts = authoring.scripts(args.lessons)
     except ImportError:
         raise ValueError("This needs the authors' tools: run it in a clone, with run.py.") from None
-    for script in authoring.scripts(args.lessons):
+    for script in scripts:
         began = time.perf_counter()
         outcome = "updated" if authoring.refresh(script) else "unchanged"
         print(f"{script.stem:<26}{time.perf_counter() - began:5.1f} s  {outcome}", flush=True)
