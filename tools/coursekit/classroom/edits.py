@@ -15,6 +15,7 @@ from typing import Any
 from anytable.reading.grid import open_file
 from coursekit.classroom.key import read_versioned, write_private
 from coursekit.classroom.roster import MAX_STUDENTS
+from helpers.method.notes import collect_remarks
 
 VERSION = 2
 FILE, BACKUP, MEMORY = "grades.csv", "grades.previous.csv", "grades.json"
@@ -114,7 +115,8 @@ def _read(
 ) -> tuple[Sheet, list[Entries], str]:
     """Return a file's students, other rows and separator, with none of `read_table`'s tidying."""
     try:
-        grid = open_file(path, None, None, None, 10 * MAX_STUDENTS)
+        with collect_remarks():  # They suggest arguments that a command lacks.
+            grid = open_file(path, None, None, None, 10 * MAX_STUDENTS)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"Cannot read {path}: {error}") from None
     lines = [list(map(_typed, cells)) for cells in grid.rows]

@@ -98,7 +98,7 @@ def _best(
     homework: Homework,
     memory: Memory,
 ) -> Grade:
-    """Return a student's grade. While files are disputed the best stands, so that none lowers it."""
+    """Return a student's grade. Of disputed files the best stands, so that none lowers it."""
     best = max(range(len(files)), key=lambda i: sum(mark.points for mark in marks[i].values()))
     typed = {name: cell for name, cell in memory.typed.get(student.code, {}).items() if cell}
     memory.typed[student.code] = typed

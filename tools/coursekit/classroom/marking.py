@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from coursekit.checking import advice
 from coursekit.checking.answers import numbers_in, same
@@ -16,6 +17,7 @@ from coursekit.classroom.homework import Homework, Tables, blaming, takes
 from coursekit.classroom.receipts import Receipt
 
 RIGHT, PARTLY, WRONG, BLANK = "right", "partly right", "wrong", "not answered"
+LABELLED = (pd.Series, pd.DataFrame)
 NOT_RIGHT = "This is not the right result for your data, and it matches no mistake that we know."
 
 
@@ -80,14 +82,33 @@ def mark(
 
 
 def _agree(value: Any, expected: Any, tolerance: float) -> bool:
-    return same(_folded(value), _folded(expected), tolerance)
+    """Compare labelled rows by label. Row numbers may have been reset, so they go either way."""
+    if isinstance(value, LABELLED) and isinstance(expected, LABELLED):
+        numbers = pd.RangeIndex(len(value))
+        numbered = expected.index.identical(numbers) or value.index.equals(numbers)
+        if numbered and same(value, expected, tolerance):
+            return True
+    return same(_arranged(value, expected), expected, tolerance)
 
 
-def _folded(value: Any) -> Any:
-    """Return a word or a list of words without case, and without the marks in "(b)" or "b."."""
-    if isinstance(value, list | tuple) and any(isinstance(item, str) for item in value):
-        return list(map(_folded, value))
-    return value.strip(" ().").casefold() if isinstance(value, str) else value
+def _arranged(value: Any, expected: Any) -> Any:
+    """Return a result with its labelled rows in the expected order, and its words so spelled."""
+    if isinstance(value, str) and isinstance(expected, str):
+        alike = value.strip(" ().").casefold() == expected.strip(" ().").casefold()
+        return expected if alike else value
+    if isinstance(value, dict) and isinstance(expected, dict):
+        return {key: _arranged(item, expected.get(key)) for key, item in value.items()}
+    if isinstance(value, list) and isinstance(expected, list | tuple):
+        return [*map(_arranged, value, expected, strict=False), *value[len(expected) :]]
+    if not (isinstance(value, LABELLED) and isinstance(expected, LABELLED)):
+        return value
+    ours, theirs = expected.index, value.index
+    if len(ours) != len(theirs) or not (ours.is_unique and theirs.is_unique):
+        return value
+    places = {label: i for i, label in enumerate(theirs)}
+    shared = set(ours)
+    others = (i for label, i in places.items() if label not in shared)  # These go by position.
+    return value.iloc[[places[label] if label in places else next(others) for label in ours]]
 
 
 def _as_meant(value: Any, right: Any) -> Any:

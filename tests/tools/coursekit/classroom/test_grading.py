@@ -21,6 +21,7 @@ from coursekit.classroom import uploads
 from coursekit.classroom.copying import is_rare
 from coursekit.classroom.grading import grade
 from coursekit.classroom.key import load_key
+from coursekit.classroom.marking import _agree
 from coursekit.classroom.receipts import read_receipts, write_receipt
 from coursekit.classroom.written import PLACEHOLDER
 from tests.support import FIXTURES
@@ -476,3 +477,18 @@ def test_a_newer_format_is_named_and_not_misread(week):
     (week.out / "key.json").write_text('{"version": 3}')
     with pytest.raises(ValueError, match="newer release"):
         week.grade()
+
+
+@pytest.mark.parametrize(
+    ("expected", "values", "labels", "agrees"),
+    [
+        (pd.Series([5, 9], [2020, 2021]), [9, 5], [2021, 2020], True),
+        (pd.Series([5, 9], [2020, 2021]), [5, 9], [2021, 2020], False),
+        (pd.Series([9, 5], [1, 0]), [5, 9], [0, 1], True),
+        (pd.Series([5, 9], [0, 1]), [5, 9], [1, 0], False),
+        (pd.Series([5, 9]), [5, 9], [1, 0], True),
+        (pd.Series([5, 9], ["intercept", "slope"]), [5, 9], ["const", "x"], True),
+    ],
+)
+def test_whole_numbers_are_labels_unless_they_number_the_rows(expected, values, labels, agrees):
+    assert _agree(pd.Series(values, labels), expected, 1e-7) is agrees
