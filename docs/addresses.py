@@ -22,18 +22,11 @@ def _branch() -> str:
     return quote(os.environ.get("GITHUB_REF_NAME") or "main", safe="")
 
 
-def archive() -> str:
-    """Return what pip should install on Colab."""
-    return f"{repository()}/archive/{_branch()}.zip" if _public_name() else COURSE_ZIP
-
-
 def hosted(notebook: str) -> dict[str, str]:
     """Return the address at which each service opens a notebook, given its path in notebooks/."""
     if not (name := _public_name()):
         return {}
-    colab = "https://colab.research.google.com/github"
     return {
-        "Colab": f"{colab}/{name}/blob/{_branch()}/notebooks/{notebook}",
         "Binder": f"https://mybinder.org/v2/gh/{name}/{_branch()}?labpath=my-work/{notebook}",
         "Codespaces": f"https://codespaces.new/{name}?ref={_branch()}",
     }

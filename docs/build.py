@@ -24,7 +24,8 @@ NOTEBOOKS = ROOT / "notebooks"
 PARTS = {
     "Part I: from a table to a price": ["0[0-9]_*", "1[01]_*"],
     "Part II: from a price to a good one": ["1[2-6]_*"],
-    "Part III: the rest of the toolbox": ["1[7-9]_*", "2[0-9]_*"],
+    "Part III: the rest of the toolbox": ["1[7-9]_*", "2[0-2]_*"],
+    "Part IV: on your own": ["2[3-9]_*"],
     "Homework": ["homework/h[0-9]_*"],
 }
 # The manual's order. Any other page in docs/ follows these.
@@ -68,7 +69,7 @@ def gather(source: Path, downloads: Path) -> None:
     manual = sorted(path.stem for path in DOCS.glob("*.md"))
     manual.sort(key=lambda name: MANUAL.index(name) if name in MANUAL else len(MANUAL))
     for name in manual:
-        page = pages.with_addresses((DOCS / f"{name}.md").read_text(encoding="utf-8"))
+        page = (DOCS / f"{name}.md").read_text(encoding="utf-8")
         write(source / "docs" / f"{name}.md", pages.link_lessons(page, lessons))
 
     home = pages.home_page((ROOT / "README.md").read_text(encoding="utf-8"), notebooks[0].name)

@@ -8,22 +8,11 @@ import addresses
 import nbformat
 from nbformat.v4 import new_markdown_cell
 
-RUNNING = Path(__file__).with_name("running.md")
 AUTHORS_COMMENT = re.compile(r"^# This output is not compared in tests.*\n(#.*\n)*", re.MULTILINE)
 SLIDERS = "Run this cell in the notebook to move the figure with sliders"
 EXERCISE = "In the notebook, this cell checks your own answer and tells you what went wrong."
 LESSON_NUMBER = re.compile(r"(?<![\w.:])\d\d(?![\w:%]|[.,]\d)")
 MENTION = re.compile(r"\b[Ll]essons? \d\d\b(?:(?:,| and| or| to) \d\d\b)*")
-
-
-def setup_cell(source: str) -> str:
-    """Return the manual's set-up cell for Colab, installing the course from this source."""
-    cell = RUNNING.read_text(encoding="utf-8").split("```ipython3\n")[1].split("\n```")[0]
-    return cell.replace(addresses.COURSE_ZIP, source)
-
-
-def with_addresses(page: str) -> str:
-    return page.replace(setup_cell(addresses.COURSE_ZIP), setup_cell(addresses.archive()))
 
 
 def _download(text: str, path: str) -> str:
@@ -36,17 +25,12 @@ def how_to_run(root: str, notebook: str, this: str) -> str:
     one = _download(f"download {this}", f"{root}downloads/{notebook}")
     parts = [
         f"{course}, unpack it, and run `python run.py workbook` in its folder. "
-        "That needs [Python](https://www.python.org/downloads/) 3.11 or newer. "
+        "That needs [Python](https://www.python.org/downloads/), and fetches 3.15 if yours is older. "
         f"Or {one}, and see the [other ways to run it]({root}docs/running.md)."
     ]
     if hosted := addresses.hosted(notebook):
         links = ", ".join(f"[{service}]({address})" for service, address in hosted.items())
-        parts += [
-            f"With nothing to install: {links}.",
-            "<details><summary>On Colab, run this cell first</summary>",
-            f"```ipython3\n{setup_cell(addresses.archive())}\n```",
-            "</details>",
-        ]
+        parts.append(f"With nothing to install: {links}.")
     if address := addresses.repository():
         parts[0] += f" The source is in [the repository]({address})."
     return "````{admonition} Run it yourself\n:class: tip\n\n" + "\n\n".join(parts) + "\n````"
@@ -72,12 +56,16 @@ def notebook_page(path: Path, name: str) -> nbformat.NotebookNode:
         if cell.cell_type != "code":
             continue
         cell.source = AUTHORS_COMMENT.sub("", cell.source)
+        # These two are for the slides. The website would take them to mean "fold this away".
+        cell.metadata["tags"] = sorted(
+            {*cell.metadata.get("tags", [])} - {"hide-input", "hide-output"}
+        )
         if alt := cell.metadata.get("alt"):
             cell.metadata["mystnb"] = {"image": {"alt": alt}}
         for output in cell.outputs:
             if (text := output.get("data", {}).get("text/plain", "")).startswith(SLIDERS):
                 output.data = {"text/html": _remark(f"This is a still picture. {text}.")}
-        if "exercise" in cell.metadata.get("tags", []):
+        if "exercise" in cell.metadata["tags"]:
             cells.append(new_markdown_cell(_remark(EXERCISE)))
         if name.startswith("homework/") and "workbook-feedback" in str(cell.outputs):
             cell.outputs = []  # They hold the solution, and a teacher may have set this homework.

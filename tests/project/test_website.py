@@ -93,8 +93,8 @@ def test_every_notebook_has_a_page_that_offers_it_and_says_how_to_run_it(site):
         assert course.is_file() and copy.name == notebook.name
         assert "jupytext" not in json.loads(copy.read_bytes())["metadata"]
         box = page.select_one(".tip")
-        assert "python run.py workbook" in box.text and "school/course/archive/main.zip" in box.text
-        assert f"github/school/course/blob/main/notebooks/{notebook.as_posix()}" in str(box)
+        assert "python run.py workbook" in box.text and "Colab" not in box.text
+        assert f"school/course/main?labpath=my-work/{notebook.as_posix()}" in str(box)
         assert "Author name" not in page.text and "compared in tests" not in page.text
         for link in page.select("article a[href]:not([href^=http]):not([href^='#'])"):
             assert ((site / name).parent / unquote(link["href"].split("#")[0])).exists()
@@ -118,7 +118,7 @@ def test_the_course_download_has_what_run_py_needs_and_no_data(site):
     assert {"run.py", "pyproject.toml", "requirements.lock", "helpers/__init__.py"} <= names
     assert {f"notebooks/{notebook.as_posix()}" for notebook in NOTEBOOKS} <= names
     strays = [name for name in names if name.endswith((".csv", ".pyc"))]
-    assert [name for name in strays if not name.startswith("tests/saved_models/")] == []
+    assert [name for name in strays if not name.startswith("tests/fixtures/")] == []
 
 
 @pytest.mark.parametrize("server", ["", "https://git.example.edu"])

@@ -1,5 +1,6 @@
 """Start the real `workbook` command, and drive its JupyterLab in Chromium."""
 
+import json
 import os
 import secrets
 import shutil
@@ -44,6 +45,10 @@ def jupyterlab(folder):
         "workbook", path=os.pathsep.join([sys.prefix + "/bin", *os.get_exec_path()])
     )
     settings = {"JUPYTER_TOKEN": token, "JUPYTER_CONFIG_DIR": str(folder / ".jupyter")}
+    # Lay out every cell, and not only those on the screen.
+    tracker = folder / ".jupyter/lab/user-settings/@jupyterlab/notebook-extension"
+    tracker.mkdir(parents=True, exist_ok=True)
+    (tracker / "tracker.jupyterlab-settings").write_text(json.dumps({"windowingMode": "none"}))
     server = subprocess.Popen([workbook, *options], cwd=folder, env=os.environ | settings)
     ask = build_opener(ProxyHandler({})).open
     try:
@@ -62,8 +67,29 @@ def jupyterlab(folder):
         server.wait(60)
 
 
+@contextmanager
+def reading(page, name):
+    """Open a notebook with no kernel, and yield its cells on the page once the text is set."""
+    options = {"path": name, "kernelPreference": {"shouldStart": False, "canStart": False}}
+    page.evaluate(
+        """async (options) => {
+          const panel = await window.jupyterapp.commands.execute("docmanager:open", options);
+          await panel.revealed;
+        }""",
+        options,
+    )
+    page.wait_for_function(
+        f"{PANEL}.context.path === '{name}' && {PANEL}.content.widgets.every((cell) =>"
+        " cell.model.type !== 'markdown' || cell.node.querySelector('.jp-RenderedMarkdown > *'))"
+    )
+    try:
+        yield page.locator(".jp-NotebookPanel:visible .jp-Cell")
+    finally:
+        page.evaluate(f"{PANEL}.dispose()")
+
+
 class Lesson:
-    """An open notebook. It is read through its model, since the page omits off-screen cells."""
+    """An open notebook, with a running kernel."""
 
     def __init__(self, page, name):
         self.page = page

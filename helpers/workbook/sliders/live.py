@@ -10,9 +10,8 @@ from IPython.display import display
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from coursekit.commands.widgets import WIDGET
 from helpers.workbook.plots import STYLE, stamp
-
-WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def slider(text: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:

@@ -7,14 +7,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
+lazy from scipy import stats
+lazy from sklearn.tree import DecisionTreeRegressor
 
 from helpers.method.inputs import Array, as_pair
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.textbook import add_ones
-from helpers.method.toolbox import coordinate_descent, gradient_descent
 from helpers.workbook.plots import BLUE, GREY, ORANGE, RED, label
 from helpers.workbook.sliders.live import interact, log_slider, slider
+lazy from helpers.method.toolbox import coordinate_descent, gradient_descent
 
 
 def learning_rate(x: ArrayLike, y: ArrayLike, rate: float) -> None:
@@ -101,7 +103,6 @@ def lasso_penalty(Z: pd.DataFrame, y: ArrayLike) -> None:
 
 def intervals() -> None:
     """Slide the size of a sample and the copies of each row, and count the intervals that hold."""
-    from scipy.stats import t
 
     def draw(ax: Axes, rows: float, copies: float) -> None:
         rng, n = np.random.RandomState(1), int(rows * copies)
@@ -111,7 +112,7 @@ def intervals() -> None:
         x, y = x - x.mean(), y - y.mean(axis=1, keepdims=True)
         weights = y @ x / (x @ x)
         loss = copies * np.sum((y - np.outer(weights, x)) ** 2, axis=1)
-        margins = t.ppf(0.975, n - 2) * np.sqrt(loss / (n - 2) / (copies * x @ x))
+        margins = stats.t.ppf(0.975, n - 2) * np.sqrt(loss / (n - 2) / (copies * x @ x))
         holds = np.abs(weights - 0.5) <= margins
         for name, wanted, colour, marker in [
             ("holds", True, BLUE, "."),
@@ -142,8 +143,8 @@ def drag_point(x: ArrayLike, y: ArrayLike) -> None:
         ax.plot(ends, model.predict(ends), color="black", label="line with it")
         ax.plot(x, y, "o")
         ax.plot(across, up, "D", color=RED, markersize=9, label="your car")
-        ax.set(xlim=ends, ylim=(7.5, 16.5))
-        ax.legend(loc="upper left")
+        ax.set(xlim=ends, ylim=(7.5, 18))
+        ax.legend(loc="upper center", ncols=3)  # Above the highest that the car can go.
         change = f"from {without.weights[0]:.2f} to {model.weights[0]:.2f}"
         title = f"With leverage {leverage:.2f}, one car takes the slope {change}"
         label(ax, title, "Horsepower (hundreds)", "Log price")
@@ -155,8 +156,6 @@ def drag_point(x: ArrayLike, y: ArrayLike) -> None:
 
 def tree_depth(x: ArrayLike, y: ArrayLike, x_val: ArrayLike, y_val: ArrayLike) -> None:
     """Slide the depth of a tree that predicts house values from income."""
-    from sklearn.tree import DecisionTreeRegressor
-
     (x, y), (x_val, y_val) = as_pair(x, y), as_pair(x_val, y_val)
     grid = np.linspace(0, 1.05 * x.max(), 1500)
 

@@ -109,6 +109,14 @@ def test_the_dragged_car_has_its_leverage_and_tilts_the_line(drawn):
     assert "from 0.48 to 0.48" in drawn("drag", 2.4, 16)[0].get_title()
 
 
+@pytest.mark.parametrize("across", [0.5, 6, 12])
+def test_the_dragged_car_never_hides_under_the_legend(drawn, across):
+    (ax,) = drawn("drag", across, 16)
+    ax.figure.set_size_inches(7.2, 3.4)
+    ax.figure.draw_without_rendering()
+    assert ax.get_legend().get_window_extent().y0 > ax.transData.transform((across, 16))[1] + 6
+
+
 def test_a_tree_of_depth_one_steps_at_the_best_cut(drawn):
     (ax,) = drawn("tree", 1)
     cut = cut_losses(X, Y).idxmin()
