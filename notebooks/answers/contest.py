@@ -1,19 +1,15 @@
 """Score a learner's own housing model against a rival, once it is shown not to leak."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.method.datasets import load_housing
 from helpers.method.inputs import Array
 from helpers.method.metrics import mae, rmse
-from helpers.method.splits import split
-from helpers.workbook.labs import working_rows
 
-from .blocks import VALUE
+from .blocks import VALUE, parts, three_parts
 
 Predict = Callable[[pd.DataFrame, pd.DataFrame], Any]
 
@@ -48,16 +44,6 @@ NOT_DOLLARS = (
 )
 
 
-@cache
-def _three_parts() -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    return split(working_rows(load_housing()), seed=1)
-
-
-def parts() -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the training and validation rows that the labs load."""
-    return _three_parts()[:2]
-
-
 def beat(rival: Predict, by: float, metric: Callable = rmse) -> Callable:
     """Return an assessment: score at least the share `by` lower than the rival, with no leak."""
     name = "average miss" if metric is mae else "RMSE"
@@ -89,15 +75,16 @@ def _unusable(guesses: Array, n: int) -> str:
         )
     if lost := np.sum(~np.isfinite(guesses)):
         return (
-            f"Predictions that are missing or infinite: {lost:,} of {n:,}. Look for a gap that was "
-            "not filled, or a level that `train` does not have."
+            f"Predictions that are missing or infinite: {lost:,} of {n:,}. They can come from a "
+            "gap that was not filled, a level that `train` does not have, or a step with no "
+            "answer, such as the log of a negative number."
         )
     return NOT_DOLLARS if guesses.max() < 100 else ""
 
 
 def _leak(predict: Predict, guesses: Array) -> str:
     """Change what should not matter, and see whether the predictions follow."""
-    train, val, others = _three_parts()
+    train, val, others = three_parts()
 
     def agree(rows: pd.DataFrame, expected: Array) -> bool:
         return np.allclose(_as_numbers(predict(train, rows)), expected, rtol=0, atol=0.5)

@@ -50,6 +50,22 @@ def with_gaps(rng: Generator, values: Array) -> Array:
     return np.where(gaps, np.nan, values)
 
 
+def ranked_labels(rng: Generator, n: int, names: list[str] = NAMES) -> np.ndarray:
+    """Return about n labels, no two of which are equally common."""
+    levels = whole(rng, 2, min(len(names), 2 + n // 5))
+    counts = 1 + rng.choice(max(levels + 1, 2 * n // levels), levels, replace=False)
+    return rng.permutation(np.repeat(rng.permutation(names)[:levels], counts))
+
+
+def shuffled[T](rng: Generator, named: dict[str, T]) -> dict[str, T]:
+    return {name: named[name] for name in rng.permutation(list(named)).tolist()}
+
+
+def penalties(rng: Generator, most: int = 4) -> list[float]:
+    """Return a few different penalties, in no order."""
+    return rng.permutation([0.01, 0.3, 1, 4, 20, 300])[: whole(rng, 2, most)].tolist()
+
+
 def series(rng: Generator, values: np.ndarray) -> pd.Series:
     """Return a Series whose labels are not its positions, as after a shuffle."""
     return pd.Series(values, index=rng.permutation(2 * len(values))[: len(values)])
@@ -75,6 +91,18 @@ def design(rng: Generator, n: int) -> tuple[Array, Array]:
     return np.column_stack([np.ones(n), X]), y
 
 
+def design_and_weights(rng: Generator, n: int) -> tuple[Array, Array, Array]:
+    A, y = design(rng, n)
+    return A, y, numbers(rng, A.shape[1], -3, 3)
+
+
+def two_samples(rng: Generator, n: int) -> tuple[Array, Array, Array, Array]:
+    """Return X and y for n training rows, and then for some validation rows."""
+    X, y = regression(rng, n)
+    new = rows_like(rng, X)
+    return X, y, new, numbers(rng, len(new))
+
+
 def rows_like(rng: Generator, X: Array) -> Array:
     """Return a few new rows with the columns of X, some of them outside its range."""
-    return numbers(rng, (whole(rng, 1, len(X) + 2), X.shape[1]), -12, 12)
+    return numbers(rng, (whole(rng, 2, len(X) + 2), X.shape[1]), -12, 12)

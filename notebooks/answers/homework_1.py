@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from coursekit.checking.records import exercise
-from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
 from helpers.method.datasets import load_housing, normalise
+
+from . import samples
 
 VALUE = "median_house_value"
 
@@ -32,7 +33,7 @@ def draw(rng: np.random.RandomState, housing: pd.DataFrame) -> Tables:
     "h1-people",
     points=3,
     lesson="00",
-    cases=on_samples("h1-people"),
+    **samples.inputs("h1-people"),
     hints=["How many people are there in all, and how many households?", "Divide two sums."],
     why="Adding up first gives every household the same say, whatever the size of its block group.",
     mistakes=[
@@ -70,7 +71,7 @@ CANCELLED = (
     "h1-miss",
     points=3,
     lesson="00",
-    cases=on_samples("h1-miss"),
+    **samples.inputs("h1-miss"),
     hints=["Work out a guess for every row, and subtract.", "`np.abs` comes before the mean."],
     why="A miss in either direction is a miss, so the signs go before the mean is taken.",
     mistakes=[
@@ -108,7 +109,7 @@ PARTLY_TIDY = (
     "h1-tidy",
     points=3,
     lesson="01",
-    cases=on_samples("h1-tidy"),
+    **samples.inputs("h1-tidy"),
     hints=[
         "`.str.lower()` and `.str.replace` each return a new column, and change nothing.",
         "Compare the tidy column with `==` to get a mask, and use that to pick the values.",
@@ -141,7 +142,7 @@ def _gaps(blocks: pd.DataFrame) -> pd.Series:
     "h1-gaps",
     points=3,
     lesson="02",
-    cases=on_samples("h1-gaps"),
+    **samples.inputs("h1-gaps"),
     hints=["`.isna()` gives True for a gap.", "The mean of True and False values is a share."],
     why="pandas skips the gaps when it takes a mean. That is fair only if they fall at random.",
     mistakes=[
@@ -184,7 +185,7 @@ def _other_trusted_rows(blocks: pd.DataFrame) -> Any:
     "h1-suspect",
     points=4,
     lesson="02",
-    cases=on_samples("h1-suspect"),
+    **samples.inputs("h1-suspect"),
     also=[lambda blocks: _summary(blocks.drop_duplicates(), cap=500_000)],
     hints=[
         "`drop_duplicates` returns a table with one of each row.",

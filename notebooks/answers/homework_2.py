@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from coursekit.checking.records import exercise
-from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
 from helpers.method.datasets import load_housing
 from helpers.method.inputs import Array
+
+from . import samples
 
 COLUMNS = ["latitude", "housing_median_age", "median_income", "households", "total_bedrooms"]
 
@@ -33,7 +34,7 @@ def _logs(blocks: pd.DataFrame) -> pd.Series:
     "h2-typical",
     points=3,
     lesson="03",
-    cases=on_samples("h2-typical"),
+    **samples.inputs("h2-typical"),
     hints=["There are three steps: log, mean, and back.", "`np.expm1` undoes `np.log1p`."],
     why="On the log scale the few huge block groups lose their pull, so this is below the mean.",
     mistakes=[
@@ -71,7 +72,7 @@ def _other_too_high(blocks: pd.DataFrame) -> Any:
     "h2-percent",
     points=3,
     lesson="03",
-    cases=on_samples("h2-percent"),
+    **samples.inputs("h2-percent"),
     hints=[
         "A difference of logs is the log of a ratio, so `np.exp` turns it into a factor.",
         "A factor of 1.25 means 25 per cent too high.",
@@ -121,7 +122,7 @@ def _other_part_means(blocks: pd.DataFrame) -> Any:
     "h2-split",
     points=4,
     lesson="04",
-    cases=on_samples("h2-split"),
+    **samples.inputs("h2-split"),
     hints=[
         "Shuffle once, and take three slices of the shuffled positions.",
         "Each slice starts where the last one stopped. `.iloc` picks rows by position.",
@@ -165,7 +166,7 @@ def _filled(blocks: pd.DataFrame, learn_from: slice) -> float:
     "h2-fill",
     points=3,
     lesson="04",
-    cases=on_samples("h2-fill"),
+    **samples.inputs("h2-fill"),
     hints=["The fill is learned, like a weight. Which rows may it be learned from?"],
     why="Whatever is learned, even a single mean, is learned from the training rows alone.",
     mistakes=[
@@ -206,7 +207,7 @@ def _other_first_five(b: pd.DataFrame) -> Any:
     "h2-predict",
     points=3,
     lesson="05",
-    cases=on_samples("h2-predict"),
+    **samples.inputs("h2-predict"),
     hints=[
         "`np.column_stack` builds the matrix. Put the ones first, as the intercept is first.",
         "`A @ w` gives log populations, which still have to be converted.",

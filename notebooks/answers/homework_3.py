@@ -7,13 +7,14 @@ import pandas as pd
 lazy from sklearn.linear_model import LinearRegression
 
 from coursekit.checking.records import exercise
-from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
 from helpers.method.datasets import load_housing, normalise
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import mae, rmse
 from helpers.method.textbook import add_ones, normal_equation
+
+from . import samples
 
 FEATURES = ["age", "rooms", "people"]
 
@@ -54,7 +55,7 @@ _HOMES = ["age", "rooms", "people"]
     "h3-fit",
     points=4,
     lesson="06",
-    cases=on_samples("h3-fit"),
+    **samples.inputs("h3-fit"),
     tolerance=1e-6,
     hints=["Put a column of ones in front of the features.", "Solve `A.T @ A` against `A.T @ y`."],
     why="These are the weights whose residuals are at right angles to every column of A.",
@@ -96,7 +97,7 @@ NO_ROOT = "This is a mean squared error, in squared units. An RMSE ends with a s
     "h3-baseline",
     points=3,
     lesson="07",
-    cases=on_samples("h3-baseline"),
+    **samples.inputs("h3-baseline"),
     hints=["Even one guess is learned from `train`.", "Both scores start from the same residuals."],
     why="This is the score of knowing nothing. RMSE is the larger, as it stresses large misses.",
     mistakes=[
@@ -148,7 +149,7 @@ def _income_misses(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
     "h3-score",
     points=3,
     lesson="07",
-    cases=on_samples("h3-score"),
+    **samples.inputs("h3-score"),
     tolerance=1e-6,
     hints=["There is one fit, and there are two calls of `predict`."],
     why="Four weights can hardly overfit 300 rows, so any gap between the two is mostly luck.",
@@ -184,7 +185,7 @@ def _by_place(residuals: Array, rows: pd.DataFrame) -> tuple[float, float]:
     "h3-residual",
     points=3,
     lesson="07",
-    cases=on_samples("h3-residual"),
+    **samples.inputs("h3-residual"),
     tolerance=1e-6,
     hints=["A residual is actual minus predicted.", "`~` turns a mask into its opposite."],
     why="A group whose residuals lean one way holds something that the model has not been told.",
@@ -234,7 +235,7 @@ def _other_score_with_place(train: pd.DataFrame, val: pd.DataFrame) -> Any:
     "h3-onehot",
     points=3,
     lesson="08",
-    cases=on_samples("h3-onehot"),
+    **samples.inputs("h3-onehot"),
     tolerance=1e-6,
     hints=[
         "Learn the list of places from `train`, and use that one list for both tables.",

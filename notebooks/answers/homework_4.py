@@ -10,13 +10,14 @@ lazy from sklearn.pipeline import make_pipeline
 lazy from sklearn.preprocessing import StandardScaler
 
 from coursekit.checking.records import exercise
-from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
 from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.textbook import add_ones
+
+from . import samples
 
 FEATURES = ["hp", "cylinders", "year", "doors", "popularity", "manual", "front", "suv", "large"]
 ALPHAS = [0.01, 1, 3, 10, 100]
@@ -80,7 +81,7 @@ def _other_scaled(rows: pd.DataFrame, by: pd.DataFrame) -> Any:
     "h4-scale",
     points=3,
     lesson="09",
-    cases=on_samples("h4-scale"),
+    **samples.inputs("h4-scale"),
     also=[partial(_first_row, ddof=1)],
     hints=["Each column has its own mean and standard deviation, and both come from `train`."],
     why="Each value now says how many standard deviations it lies from the training mean.",
@@ -123,7 +124,7 @@ def _other_ridge(train: pd.DataFrame, alpha: float) -> Any:
     "h4-ridge",
     points=5,
     lesson="09",
-    cases=on_samples("h4-ridge"),
+    **samples.inputs("h4-ridge"),
     tolerance=1e-6,
     also=[partial(_ridge, penalty=PENALTY, ddof=1)],
     hints=[
@@ -170,7 +171,7 @@ def _curve(train: pd.DataFrame, val: pd.DataFrame, slip: str = "", ddof: int = 0
     "h4-tune",
     points=4,
     lesson="09",
-    cases=on_samples("h4-tune"),
+    **samples.inputs("h4-tune"),
     tolerance=1e-6,
     also=[partial(_curve, ddof=1)],
     hints=["Standardise both tables once, by the training rows, and then loop over `ALPHAS`."],
@@ -229,7 +230,7 @@ def _other_final_score(train: pd.DataFrame, val: pd.DataFrame, test: pd.DataFram
     "h4-test",
     points=4,
     lesson="10",
-    cases=on_samples("h4-test"),
+    **samples.inputs("h4-test"),
     tolerance=1e-6,
     also=[partial(_final, ddof=1)],
     hints=[

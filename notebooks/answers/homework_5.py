@@ -10,13 +10,14 @@ lazy from sklearn.linear_model import LinearRegression
 lazy from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from coursekit.checking.records import exercise
-from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
 from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 lazy from helpers import conformal_margin
+
+from . import samples
 
 FEATURES = ["cylinders", "mpg", "year"]
 FIRST, LAST = np.arange(150), np.arange(150, 300)
@@ -87,7 +88,7 @@ def _by_fold(cars: pd.DataFrame, folds: Any) -> Any:
     "h5-folds",
     points=3,
     lesson="12",
-    cases=on_samples("h5-folds"),
+    **samples.inputs("h5-folds"),
     tolerance=1e-6,
     hints=["`np.arange(len(cars)) % 5` gives each row's fold.", "Fit inside the loop."],
     why="Every row is scored once, by a model that has not seen it. It has seen its near twins.",
@@ -117,7 +118,7 @@ def row_folds(cars: pd.DataFrame) -> list[float]:
     "h5-groups",
     points=3,
     lesson="12",
-    cases=on_samples("h5-groups"),
+    **samples.inputs("h5-groups"),
     tolerance=1e-6,
     hints=[
         "Only the line that makes the folds changes.",
@@ -161,7 +162,7 @@ def _other_three_slopes(cars: pd.DataFrame) -> Any:
     "h5-hinge",
     points=3,
     lesson="13",
-    cases=on_samples("h5-hinge"),
+    **samples.inputs("h5-hinge"),
     tolerance=1e-6,
     hints=[
         "A hinge is `np.maximum(0, mpg - knot)`.",
@@ -204,7 +205,7 @@ def _total(cars: pd.DataFrame) -> pd.Series:
     "h5-others",
     points=3,
     lesson="14",
-    cases=on_samples("h5-others"),
+    **samples.inputs("h5-others"),
     hints=[
         '`cars.groupby("name")["power"].transform("sum")` gives each row its name\'s total.',
         "Take the row's own value from that total. How many rows are left?",
@@ -253,7 +254,7 @@ def _other_range_margin(cars: pd.DataFrame) -> Any:
     "h5-margin",
     points=4,
     lesson="13",
-    cases=on_samples("h5-margin"),
+    **samples.inputs("h5-margin"),
     tolerance=1e-6,
     hints=[
         "Sort the sizes of the 150 held-out residuals.",

@@ -14,12 +14,13 @@ lazy from sklearn.pipeline import make_pipeline
 lazy from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from coursekit.checking.records import exercise
-from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
 from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import r2, rmse
+
+from . import samples
 
 NUMBERS, CATEGORIES = ["hp", "cylinders", "year"], ["make", "style"]
 
@@ -71,7 +72,7 @@ def _other_prepared_means(train: pd.DataFrame, val: pd.DataFrame) -> Any:
     "h6-transform",
     points=3,
     lesson="15",
-    cases=on_samples("h6-transform"),
+    **samples.inputs("h6-transform"),
     # The standard deviation of pandas divides by n - 1.
     also=[lambda train, val: _prepared(train, val).mean(axis=0) * np.sqrt(1 - 1 / len(train))],
     hints=[
@@ -139,7 +140,7 @@ def _other_pipeline_rmse(train: pd.DataFrame, val: pd.DataFrame) -> Any:
     "h6-pipeline",
     points=5,
     lesson="15",
-    cases=on_samples("h6-pipeline"),
+    **samples.inputs("h6-pipeline"),
     tolerance=1e-6,
     also=[_sparse],
     hints=[
@@ -205,7 +206,7 @@ _RMSE = "neg_root_mean_squared_error"
     "h6-folds",
     points=4,
     lesson="15",
-    cases=on_samples("h6-folds"),
+    **samples.inputs("h6-folds"),
     tolerance=1e-6,
     hints=[
         "Give `cross_val_score` the whole pipeline, and the table with its gaps.",
@@ -261,7 +262,7 @@ def _other_audit(ranges: pd.DataFrame) -> Any:
     "h6-audit",
     points=4,
     lesson="16",
-    cases=on_samples("h6-audit"),
+    **samples.inputs("h6-audit"),
     hints=["Make one mask for being inside the range, and take its mean over two sets of rows."],
     why="Coverage means little without the width, and an average can hide a neglected group.",
     mistakes=[

@@ -12,6 +12,7 @@ from helpers.method.inputs import Array
         (np.array([12_000, 18_500, 31_000]), np.array([13_000, 18_000, 28_000])),
         (np.array([5, 5, 5, 5]), np.array([9, 4, 5, 7])),
     ],
+    generate=lambda rng, n: (rng.integers(1, 100, n), rng.integers(1, 100, n)),
     hints=[
         "There are three steps: find the misses, drop their signs, and average them.",
         "`np.abs(actual - guessed)` gives the size of each miss. An array has a `.mean()` method.",

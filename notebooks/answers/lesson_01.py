@@ -1,8 +1,12 @@
 """Exercises for lesson 01."""
 
+import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
+
+from . import draw
 
 
 @exercise(
@@ -35,12 +39,21 @@ def kind() -> str:
     return "c"
 
 
+def _table_and_target(rng: Generator, n: int) -> tuple:
+    names = rng.permutation(["rent", "rent_2020", "rooms", "floor"])[
+        : draw.whole(rng, 1, 4)
+    ].tolist()
+    columns = {name: draw.numbers(rng, n) for name in names} | {"make": draw.labels(rng, n)}
+    return draw.table(rng, **draw.shuffled(rng, columns)), names[0]
+
+
 @exercise(
     "01-separate",
     cases=[
         (pd.DataFrame({"year": [2011, 2015], "price": [9, 20]}), "price"),
         (pd.DataFrame({"rent": [7, 9, 8], "rooms": [1, 3, 2], "floor": [4, 0, 1]}), "rent"),
     ],
+    generate=_table_and_target,
     hints=[
         "`df[target]` is one of the two things. Note that `target` has no quotes: it is a "
         "variable.",
@@ -86,9 +99,16 @@ def _replaces_whole_values(column: pd.Series) -> pd.Series:
     return column.str.lower().replace(" ", "_")
 
 
+def _phrases(rng: Generator, n: int) -> tuple:
+    words = ["Land", "ROVER", "4dr", "cab", "Rolls-Royce", "GT"]
+    phrases = [" ".join(rng.choice(words, draw.whole(rng, 1, 4))) for _ in range(n)]
+    return (draw.series(rng, np.array(phrases)),)
+
+
 @exercise(
     "01-tidy",
     cases=[(pd.Series(["BMW", "Land Rover"]),), (pd.Series(["Crew Cab Pickup", "4dr SUV"]),)],
+    generate=_phrases,
     starter=_replaces_whole_values,
     hints=[
         "Compare Expected with Got. Which of the two steps did nothing?",

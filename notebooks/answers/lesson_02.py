@@ -4,11 +4,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
 
-from . import table_rules
+from . import blocks, draw, table_rules
 from .blocks import MORE_TRAIN, ROWS, TRAIN, VALUE
+
+
+def _with_gaps(rng: Generator, n: int) -> tuple:
+    df = draw.table(rng, year=draw.tied(rng, n), make=draw.labels(rng, n), hp=rng.integers(0, 3, n))
+    return (df.mask(rng.random(df.shape) < rng.random(3)),)
 
 
 @exercise(
@@ -18,6 +24,7 @@ from .blocks import MORE_TRAIN, ROWS, TRAIN, VALUE
         (pd.DataFrame({"a": [1, 2], "b": [np.nan, 3], "c": [0, 0]}),),
         (pd.DataFrame({"a": [1, np.nan, 3], "b": [np.nan, np.nan, 0]}),),
     ],
+    generate=_with_gaps,
     hints=[
         "`df.isna()` is a table of True and False, and True counts as 1.",
         "The sum of a mask is a count. What is its mean?",
@@ -82,6 +89,11 @@ def _counts_originals(df: pd.DataFrame) -> int:
         (pd.DataFrame({"make": list("aabbbbac"), "price": [1, 1, 2, 2, 2, 5, 3, 3]}),),
         (pd.DataFrame({"make": list("abcde"), "price": [4, 4, 4, 6, 7]}),),
     ],
+    generate=lambda rng, n: (
+        draw.table(
+            rng, make=draw.labels(rng, n), price=rng.integers(1, 3, n), doors=rng.choice([2, 4], n)
+        ),
+    ),
     starter=_counts_originals,
     hints=[
         "Three identical rows are one original and two repeats. How many does the function count?",
@@ -118,9 +130,16 @@ def _other_column_report(df: pd.DataFrame) -> Any:
     return pd.DataFrame.from_dict(rows, orient="index", columns=names)
 
 
+def _with_ties(rng: Generator, n: int) -> tuple:
+    return (blocks.table(rng, n).assign(change=draw.with_gaps(rng, draw.tied(rng, n))),)
+
+
 @exercise(
     "02-lab-report",
     cases=[(_CAPPED,), (MORE_TRAIN,)],
+    generate=_with_ties,
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (blocks.working(),),
     assess=table_rules.labelled(["age", "rooms"], _CAPPED),
     hints=[
         '`df.select_dtypes("number")` keeps the numeric columns. On that table, `.mean()`, '
@@ -168,6 +187,15 @@ def column_report(df: pd.DataFrame) -> pd.DataFrame:
     return report
 
 
+def _with_levels(rng: Generator, n: int) -> tuple | None:
+    df = draw.table(
+        rng, rent=draw.numbers(rng, n), make=draw.labels(rng, n), price=draw.numbers(rng, n, 1, 99)
+    )
+    return (
+        (df, "make", "price") if df.groupby("make")["price"].median().round(6).is_unique else None
+    )
+
+
 @exercise(
     "02-lab-levels",
     cases=[
@@ -175,6 +203,8 @@ def column_report(df: pd.DataFrame) -> pd.DataFrame:
         (MORE_TRAIN, "ocean_proximity", "median_income"),
         (ROWS.rename(columns={"ocean_proximity": "coast"}), "coast", VALUE),
     ],
+    generate=_with_levels,
+    real=lambda: (blocks.working(), "ocean_proximity", VALUE),
     assess=table_rules.labelled(
         ["NEAR BAY", "NEAR OCEAN", "INLAND"], TRAIN, "ocean_proximity", VALUE
     ),
@@ -236,9 +266,20 @@ def _correlations(df: pd.DataFrame, target: str) -> pd.Series:
     return df.corr(numeric_only=True)[target]
 
 
+def _to_correlate(rng: Generator, n: int) -> tuple:
+    df = blocks.table(rng, n + 2, "median_income", "households", gaps=False)
+    return (
+        df,
+        str(rng.choice([VALUE, "households"])),
+        draw.whole(rng, 1, len(blocks.features_of(df))),
+    )
+
+
 @exercise(
     "02-lab-strongest",
     cases=[(_RELATED, "value", 2), (MORE_TRAIN, VALUE, 3), (MORE_TRAIN, "households", 1)],
+    generate=_to_correlate,
+    real=lambda: (blocks.working(), VALUE, 3),
     hints=[
         "`df.corr(numeric_only=True)[target]` is a Series of correlations, labelled by column.",
         "Drop the target's own entry, and remove the signs with `.abs()`. After sorting, the "
@@ -299,9 +340,19 @@ def _other_crowded(df: pd.DataFrame, factor: float) -> Any:
     return df.loc[keep, ["population", "households", "per_household"]]
 
 
+def _untied(df: pd.DataFrame) -> pd.DataFrame:
+    """Keep one of any equally crowded rows, since the task leaves their order open."""
+    return df[~(df["population"] / df["households"]).duplicated()]
+
+
 @exercise(
     "02-lab-crowded",
     cases=[(_PEOPLE, 2), (MORE_TRAIN, 1.2)],
+    generate=lambda rng, n: (
+        _untied(blocks.table(rng, n, "population", "households", gaps=False)),
+        draw.number(rng, 0.3, 1.2),
+    ),
+    real=lambda: (_untied(blocks.working()), 2),
     hints=[
         'Pick the two columns with `df[["population", "households"]]`, and add their ratio with '
         "`assign`, which leaves `df` as it was.",

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 lazy from scipy import stats
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.metrics import rmse
 
+from . import blocks, draw
 from .blocks import MORE_TRAIN, TRAIN, VALUE
 
 
@@ -17,6 +19,7 @@ from .blocks import MORE_TRAIN, TRAIN, VALUE
         (np.log1p([100, 2000]), np.log1p([90, 2500])),
         (np.log1p([0, 5, 9.25]), np.log1p([1, 5, 3.5])),
     ],
+    generate=lambda rng, n: (draw.numbers(rng, n, 0, 11), draw.numbers(rng, n, 0, 11)),
     hints=[
         "Both arrays hold `log1p` of a price. Convert each one back before you do anything else.",
         "The prices are `np.expm1(y)`. The misses are those minus `np.expm1(y_pred)`.",
@@ -101,6 +104,7 @@ def _averages_first(prices: Array) -> float:
 @exercise(
     "03-typical",
     cases=[(np.array([9, 9, 9999]),), (np.array([0, 3, 20, 500]),)],
+    generate=lambda rng, n: (rng.lognormal(4, 2, n).round(),),
     starter=_averages_first,
     hints=[
         "Read from the innermost brackets outwards. What happens first?",
@@ -158,6 +162,8 @@ def _centred(values: pd.Series) -> pd.Series:
         (pd.Series([9.0, np.nan, 8.0, 1.0, 7.0]),),
         (MORE_TRAIN["total_rooms"],),
     ],
+    generate=lambda rng, n: (draw.series(rng, draw.with_gaps(rng, draw.distinct(rng, n + 2))),),
+    real=lambda: (blocks.working()["total_bedrooms"],),
     hints=[
         "`values - values.mean()` gives all the distances at once, and `** 3` cubes them.",
         "The spread is `np.sqrt((distances**2).mean())`. A Series leaves its gaps out of "
@@ -217,9 +223,25 @@ def _helped(df: pd.DataFrame, size: np.ufunc, floor: float) -> list[str]:
     return [n for n in numbers if size(skewness(np.log1p(df[n]))) < size(skewness(df[n]))]
 
 
+def _tails(rng: Generator, n: int) -> tuple:
+    columns = {"coast": draw.labels(rng, n + 2)}
+    for name in ["rooms", "age", "people", "change"]:
+        values = (
+            np.exp(draw.distinct(rng, n + 2, 0, 8))
+            if rng.random() < 0.7
+            else draw.distinct(rng, n + 2, 1, 9)
+        )
+        values[0] = rng.choice([values[0], 0, -0.5, np.nan])
+        columns[name] = values.round(2)
+    return (draw.table(rng, **draw.shuffled(rng, columns)),)
+
+
 @exercise(
     "03-lab-which",
     cases=[(_SHAPES,), (MORE_TRAIN,)],
+    generate=_tails,
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (blocks.working(),),
     hints=[
         'Start with an empty list, and loop over `df.select_dtypes("number").columns`.',
         "`continue` skips to the next column. Use it when the column's `.min()` is below zero.",
@@ -265,12 +287,18 @@ def worth_logging(df: pd.DataFrame) -> list[str]:
     return names
 
 
+def _by_place(df: pd.DataFrame) -> tuple:
+    return df[VALUE], df["ocean_proximity"]
+
+
 @exercise(
     "03-lab-guesses",
     cases=[
         (pd.Series([9.0, 999.0, 49.0]), pd.Series(["bay", "bay", "inland"])),
         (TRAIN[VALUE], TRAIN["ocean_proximity"]),
     ],
+    generate=lambda rng, n: _by_place(blocks.table(rng, n)),
+    real=lambda: _by_place(blocks.working()),
     hints=[
         "`values.groupby(levels).mean()` has one entry for each level, and `levels.map(...)` of "
         "that has one for each row.",
@@ -310,12 +338,18 @@ def two_guesses(values: pd.Series, levels: pd.Series) -> tuple[pd.Series, pd.Ser
     return ordinary, typical
 
 
+def _with_guesses(df: pd.DataFrame) -> tuple:
+    return df[VALUE], two_guesses(*_by_place(df))[1].round()
+
+
 @exercise(
     "03-lab-misses",
     cases=[
         (pd.Series([99.0, 199.0]), pd.Series([199.0, 99.0])),
         (pd.Series([1000.0, 50.0, 400.0]), pd.Series([300.0, 60.0, 400.0])),
     ],
+    generate=lambda rng, n: _with_guesses(blocks.table(rng, n)),
+    real=lambda: _with_guesses(blocks.working()),
     hints=[
         "For any misses, `np.sqrt((misses**2).mean())` squares, averages and takes the root.",
         "The misses in logs are `np.log1p(actual) - np.log1p(guessed)`. `np.exp` turns their "

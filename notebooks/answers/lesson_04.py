@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.metrics import mae
 
-from . import contest
+from . import blocks, contest, draw
 from .blocks import MORE_ROWS, MORE_TRAIN, PAIRS, ROWS, TRAIN, VALUE
 
 
@@ -62,6 +63,7 @@ def _other_two_way_split(values: Array, share: float, seed: int) -> Any:
         (np.arange(1, 5), 0.2, 1),
         (np.arange(20, 26), 0.2, 3),
     ],
+    generate=lambda rng, n: (draw.tied(rng, n), draw.number(rng, 0.1, 0.6), draw.whole(rng, 0, 99)),
     hints=[
         "`order = np.random.RandomState(seed).permutation(len(values))` gives positions, and "
         "`values[order]` the shuffled values.",
@@ -136,6 +138,10 @@ def _learns_from_both(train: pd.Series, val: pd.Series) -> tuple:
         (pd.Series([1, 3, np.nan]), pd.Series([100, np.nan])),
         (pd.Series([2, np.nan, 4, 13]), pd.Series([np.nan, 7, 9])),
     ],
+    generate=lambda rng, n: tuple(
+        draw.series(rng, draw.with_gaps(rng, draw.numbers(rng, size)))
+        for size in (n, draw.whole(rng, 3, n + 2))
+    ),
     starter=_learns_from_both,
     hints=[
         "Which rows are used to work out `fill`?",
@@ -212,9 +218,20 @@ def _other_three_parts(df: pd.DataFrame, val_share: float, test_share: float, se
     return [df.drop(test.index).drop(val.index), val, test]
 
 
+def _to_cut(rng: Generator, n: int) -> tuple:
+    shares = draw.number(rng, 0.1, 0.45), draw.number(rng, 0.1, 0.45)
+    return (
+        draw.table(rng, name=draw.labels(rng, n), rent=draw.tied(rng, n)),
+        *shares,
+        draw.whole(rng, 0, 99),
+    )
+
+
 @exercise(
     "04-lab-parts",
     cases=[(_LETTERS, 0.4, 0.2, 2), (TRAIN, 0.2, 0.45, 5), (_LETTERS, 0.25, 0.25, 0)],
+    generate=_to_cut,
+    real=lambda: (blocks.working(), 0.2, 0.2, 1),
     hints=[
         "`df.iloc[order]` puts the rows in a shuffled order of positions.",
         "Work out the two smaller sizes with `int`, and give training the rest.",
@@ -265,6 +282,9 @@ def _numeric(df: pd.DataFrame) -> Any:
 @exercise(
     "04-lab-prepare",
     cases=PAIRS,
+    generate=blocks.pair,
+    sizes=blocks.FEW_SIZES,
+    real=blocks.parts,
     hints=[
         '`train.select_dtypes("number").columns.drop("median_house_value")` names the features.',
         "`train[features].median()` is a Series with a fill for each column, and `fillna` accepts "
@@ -323,6 +343,8 @@ def _other_guess_by_level(train: pd.DataFrame, rows: pd.DataFrame, column: str) 
         (TRAIN, ROWS, "median_income"),
         (MORE_TRAIN, MORE_ROWS, "ocean_proximity"),
     ],
+    generate=lambda rng, n: (*blocks.pair(rng, n), "ocean_proximity"),
+    real=lambda: (*blocks.parts(), "ocean_proximity"),
     hints=[
         '`train.groupby(column)["median_house_value"].median()` is all that this model learns.',
         "`rows[column].map(...)` of that looks up each row's level. A level that is not there "

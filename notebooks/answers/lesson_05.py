@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 lazy from sklearn.metrics import mean_absolute_error
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 
-from . import table_rules
+from . import blocks, draw, table_rules
 from .blocks import MORE_ROWS, VALUE
 
 
@@ -48,6 +49,7 @@ def factor() -> float:
 @exercise(
     "05-dot",
     cases=[([1, 2, 3], [4, 5, 6]), ([2.5, -1], [2, 7]), ([3, 0, 1, 2], [1, 9, -2, 5])],
+    generate=lambda rng, n: (draw.numbers(rng, n).tolist(), draw.tied(rng, n).tolist()),
     hints=[
         "Keep a running total, starting at 0. Add one product to it for each position.",
         "`for a, b in zip(u, v):` visits the matching pairs. Return the total after the loop has "
@@ -95,6 +97,11 @@ def _ones_last(X: Array, w: Array) -> Array:
     return A @ w
 
 
+def _with_weights(rng: Generator, n: int) -> tuple:
+    columns = draw.whole(rng, 1, 4)
+    return draw.numbers(rng, (n, columns)), draw.numbers(rng, columns + 1)
+
+
 @exercise(
     "05-ones",
     cases=[
@@ -102,6 +109,7 @@ def _ones_last(X: Array, w: Array) -> Array:
         (np.array([[2.0], [5.0]]), np.array([1, -3])),
         (np.array([[2.0], [5.0], [-1.5], [0.5]]), np.array([0.5, 2])),
     ],
+    generate=_with_weights,
     starter=_ones_last,
     hints=[
         "A row of zeros should be predicted as the intercept. What does it get?",
@@ -161,6 +169,8 @@ _TWO = pd.DataFrame(
 @exercise(
     "05-lab-features",
     cases=[(_TWO,), (MORE_ROWS,)],
+    generate=lambda rng, n: (blocks.table(rng, n, *_TWO.columns[:4], gaps=False),),
+    real=lambda: blocks.parts()[:1],
     assess=table_rules.all_numbers(_TWO),
     hints=[
         'Start from `X = pd.DataFrame()`, and add one column at a time: `X["age"] = ...`.',
@@ -222,9 +232,22 @@ def _other_predict_values(X: pd.DataFrame, intercept: float, weights: dict) -> A
     return X @ pd.Series(weights) + intercept
 
 
+def _model(rng: Generator, n: int) -> tuple[pd.DataFrame, float, dict]:
+    names = rng.permutation(["income", "age", "rooms", "inland"])[: draw.whole(rng, 2, 4)].tolist()
+    X = draw.table(rng, **{name: draw.numbers(rng, n, 0, 9) for name in names})
+    weights = {name: draw.number(rng, -9, 9, 1) for name in names}
+    return X, draw.number(rng, -50, 50, 1), draw.shuffled(rng, weights)
+
+
+def _real_model() -> tuple[pd.DataFrame, float, dict]:
+    return home_features(blocks.parts()[0]), 50_000, _MORE_WEIGHTS
+
+
 @exercise(
     "05-lab-predict",
     cases=[(_X, 100.0, _WEIGHTS), (_MORE_X, 30_000.0, _MORE_WEIGHTS)],
+    generate=_model,
+    real=_real_model,
     hints=[
         "`names = list(weights)` gives the features in the dictionary's order, and `X[names]` "
         "puts the columns in that order too.",
@@ -251,9 +274,15 @@ def predict_values(X: pd.DataFrame, intercept: float, weights: dict) -> Array:
     return A @ w
 
 
+def _two_rows(X: pd.DataFrame, intercept: float, weights: dict) -> tuple:
+    return X.iloc[0], X.iloc[1], weights
+
+
 @exercise(
     "05-lab-explain",
     cases=[(_X.iloc[1], _X.iloc[0], _WEIGHTS), (_MORE_X.iloc[0], _MORE_X.iloc[5], _MORE_WEIGHTS)],
+    generate=lambda rng, n: _two_rows(*_model(rng, 2)),
+    real=lambda: _two_rows(*_real_model()),
     hints=[
         "Loop over `weights.items()`, which gives each name with its weight.",
         "A feature's part of the gap is its weight times `one[name] - other[name]`.",
@@ -305,6 +334,18 @@ def _other_best_weight(
     return min(candidates, key=miss)
 
 
+def _to_search(rng: Generator, n: int) -> tuple:
+    X, intercept, weights = _model(rng, n)
+    y = predict_values(X, intercept, weights).round() + draw.numbers(rng, n, -40, 40)
+    candidates = draw.distinct(rng, draw.whole(rng, 2, 8)).tolist()
+    return X, y, intercept, weights, str(rng.choice(X.columns)), candidates
+
+
+def _real_search() -> tuple:
+    X, *model = _real_model()
+    return X, blocks.parts()[0][VALUE].to_numpy(), *model, "income", [*range(0, 6000, 500)]
+
+
 @exercise(
     "05-lab-search",
     cases=[
@@ -319,6 +360,9 @@ def _other_best_weight(
             [*range(-3000, 900, 150)],
         ),
     ],
+    generate=_to_search,
+    sizes=blocks.FEW_SIZES,
+    real=_real_search,
     hints=[
         "For each candidate, `weights | {name: candidate}` is a copy of the dictionary with that "
         "one weight changed. Predict with it.",

@@ -1,16 +1,19 @@
 """The exercises and the lab of lesson 06."""
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.textbook import add_ones
 
-from . import table_rules
+from . import blocks, draw, table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -42,6 +45,7 @@ def residuals() -> str:
         (np.array([[1.0], [2.0], [3.0]]), np.array([3.0, 4.0, 5.0])),
         (np.array([[1.0, 2], [2, 1], [3, 5], [4, 3]]), np.array([4.0, 7, 9, 15])),
     ],
+    generate=draw.regression,
     hints=[
         "With no intercept there is no column of ones, so `X` itself plays the part of A.",
         "`np.linalg.solve(M, b)` finds the w for which `M @ w` equals `b`. Here M is the Gram "
@@ -97,6 +101,7 @@ def _squares_the_sum(A: Array, y: Array, w: Array) -> float:
         (add_ones([0, 4]), np.array([3.0, 2]), np.array([1.0, 1])),
         (add_ones([1, 2, 5]), np.array([4.5, 1, 9]), np.array([0.5, 0.75])),
     ],
+    generate=draw.design_and_weights,
     starter=_squares_the_sum,
     hints=[
         "In the case shown, the residuals are −5, 0 and 5. Follow them through the last line.",
@@ -157,6 +162,9 @@ def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
 @exercise(
     "06-lab-design",
     cases=[(TRAIN, ROWS, _BOTH), (MORE_TRAIN, MORE_ROWS, _THREE)],
+    generate=blocks.pair_to_fit,
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (*blocks.parts(), _THREE),
     assess=table_rules.lined_up(TRAIN, ROWS, _BOTH),
     hints=[
         "`rows[columns].fillna(train[columns].median())` is the filled table.",
@@ -201,6 +209,9 @@ def _other_least_squares(train: pd.DataFrame, columns: list[str]) -> Any:
 @exercise(
     "06-lab-fit",
     cases=[(_LINE, ["median_income"]), (TRAIN, _BOTH), (MORE_TRAIN, _THREE)],
+    generate=lambda rng, n: blocks.pair_to_fit(rng, n)[::2],
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (blocks.parts()[0], _THREE),
     tolerance=1e-6,
     hints=[
         "`design_matrix(train, train, columns)` is A, and the target column is y.",
@@ -240,12 +251,31 @@ def least_squares(train: pd.DataFrame, columns: list[str]) -> Array:
 _A = np.array([[1.0, 1.0], [1.0, 2.0], [1.0, 3.0]])
 
 
+def _to_nudge(rng: Generator, n: int) -> tuple:
+    A, y, w = draw.design_and_weights(rng, n)
+    return (
+        A,
+        y,
+        w,
+        draw.whole(rng, 0, len(w) - 1),
+        draw.numbers(rng, draw.whole(rng, 1, 5)).tolist(),
+    )
+
+
+def _real_bowl() -> tuple:
+    train = blocks.parts()[0]
+    A, w = design_matrix(train, train, _THREE), least_squares(train, _THREE)
+    return A, train[VALUE].to_numpy(), w, 3, [-10_000.0, 0.0, 5000.0]
+
+
 @exercise(
     "06-lab-bowl",
     cases=[
         (_A, np.array([3.0, 5.0, 7.0]), np.array([1.0, 2.0]), 1, [-1.0, 0.0, 2.0]),
         (_A, np.array([2.0, 9.0, 4.0]), np.array([0.5, 1.5]), 0, [0.5, 1.0]),
     ],
+    generate=_to_nudge,
+    real=_real_bowl,
     hints=[
         "Inside a loop over the nudges, take a fresh `w.copy()` and add the nudge to entry `j`.",
         "The residuals are `y - A @ nudged`. Add the sum of their squares to a list.",
@@ -315,12 +345,45 @@ def _other_independent_columns(train: pd.DataFrame, columns: list[str]) -> Any:
     return tuple(kept)
 
 
+def _with_redundancy(rng: Generator, n: int) -> tuple:
+    age, rooms, people = rng.integers(1, 50, (3, n + 2)).astype(float)
+    columns = {"age": age, "rooms": rooms, "people": draw.with_gaps(rng, people)}
+    columns |= {"built": 90 - age, "both": age + rooms, "months": 12 * age, "state": 0 * age + 6}
+    names = list(draw.shuffled(rng, columns))[: draw.whole(rng, 3, 7)]
+    return draw.table(rng, **columns), names
+
+
+def _real_redundancy() -> tuple:
+    train = blocks.parts()[0]
+    built = 1990 - train["housing_median_age"]
+    return train.assign(year_built=built), ["year_built", *_THREE, "population"]
+
+
+def _against_names(train: pd.DataFrame, columns: list[str], keeps: Callable) -> list[str]:
+    """Compare the rank with the number of names, which leaves the ones out of the count."""
+    kept: list[str] = []
+    for name in columns:
+        rank = np.linalg.matrix_rank(design_matrix(train, train, [*kept, name]))
+        if keeps(rank, len(kept) + 1):
+            kept.append(name)
+    return kept
+
+
+_ONES_UNCOUNTED = (
+    "These are the names that stay when the rank is compared with the number of names. The design "
+    "matrix has one column more than that: the ones."
+)
+
+
 @exercise(
     "06-lab-rank",
     cases=[
         (_REPEATS, ["age", "built", "rooms"]),
         (_REPEATS, ["state", "rooms", "both", "age", "people"]),
     ],
+    generate=_with_redundancy,
+    sizes=blocks.FEW_SIZES,
+    real=_real_redundancy,
     hints=[
         "Keep a list, `kept`. Add each name to it on trial, and build the design matrix.",
         "Its columns are independent when `np.linalg.matrix_rank(A)` equals `A.shape[1]`. If it "
@@ -337,20 +400,12 @@ def _other_independent_columns(train: pd.DataFrame, columns: list[str]) -> Any:
             lambda train, c: [name for name in c if name not in _kept(train, c, 0)],
             "These are the redundant columns. Return the others.",
         ),
-        (
-            lambda train, c: [],
-            "No column was kept. Compare the rank with `A.shape[1]`, the number of columns of the "
-            "design matrix, which counts the ones too.",
-        ),
+        (lambda train, c: _against_names(train, c, operator.eq), _ONES_UNCOUNTED),
+        (lambda train, c: _against_names(train, c, operator.ge), _ONES_UNCOUNTED),
         (
             lambda train, c: [name for name in c if _kept(train, [name], 0)],
             "These are the columns that pass when each is tried alone. Try each one together with "
             "the names kept so far.",
-        ),
-        (
-            lambda train, c: c,
-            "Every column was kept. Leave a name out when the rank falls short of `A.shape[1]`, "
-            "which counts the ones too.",
         ),
     ],
     others=[_other_independent_columns],

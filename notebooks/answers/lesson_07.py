@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 lazy from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 
 from coursekit.checking.records import exercise
@@ -12,7 +13,7 @@ from helpers.method.inputs import Array
 from helpers.method.metrics import mae, r2, rmse
 from helpers.method.textbook import add_ones
 
-from . import table_rules
+from . import blocks, draw, table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -23,6 +24,7 @@ from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
         (np.array([2000, 30, 500]), np.array([1000, 45, 900])),
         (np.array([70, 800, 25]), np.array([20, 750, 4])),
     ],
+    generate=lambda rng, n: (rng.integers(0, 900, n), rng.integers(0, 900, n)),
     hints=[
         "Take `np.log1p` of both arrays, and subtract to get the residuals.",
         "Then read RMSE backwards: square the residuals, take the mean, take the root.",
@@ -117,6 +119,7 @@ def _peeks(y_train: Array, y_val: Array) -> float:
         (np.array([1.0, 2, 6]), np.array([5.0, 7])),
         (np.array([4.0, 4, 10, 2]), np.array([1.0, 2, 9])),
     ],
+    generate=lambda rng, n: (draw.tied(rng, n), draw.numbers(rng, draw.whole(rng, 1, n + 2))),
     starter=_peeks,
     hints=[
         "One of the function's arguments is never used.",
@@ -172,12 +175,18 @@ def _other_report_card(y: Array, y_pred: Array) -> Any:
     }
 
 
+def _by_income() -> Array:
+    return linear_predictions(*blocks.parts(), ["median_income"])
+
+
 @exercise(
     "07-lab-card",
     cases=[
         (np.array([10.0, 20.0, 30.0, 40.0]), np.array([11.0, 16.0, 30.0, 47.0])),
         (np.array([200.0, 50.0, 120.0]), np.array([20.0, 90.0, 150.0])),
     ],
+    generate=lambda rng, n: (draw.tied(rng, n, 1, 90), draw.numbers(rng, n, -9, 90)),
+    real=lambda: (blocks.parts()[1][VALUE].to_numpy(), _by_income()),
     hints=[
         "Work out `residuals = y - y_pred` once. All four scores are made from it.",
         "R² is 1 minus the sum of the squared residuals over the sum of `(y - y.mean()) ** 2`.",
@@ -253,6 +262,9 @@ def _other_linear_predictions(train: pd.DataFrame, rows: pd.DataFrame, columns: 
 @exercise(
     "07-lab-predict",
     cases=[(TRAIN, ROWS, ["median_income"]), (TRAIN, ROWS, _BOTH), (MORE_TRAIN, MORE_ROWS, _THREE)],
+    generate=blocks.pair_to_fit,
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (*blocks.parts(), list(blocks.RANGES)),
     assess=table_rules.lined_up(TRAIN, ROWS, _BOTH),
     tolerance=1e-6,
     hints=[
@@ -300,6 +312,12 @@ def _other_league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict
     return pd.DataFrame(cards, index=list(candidates)).sort_values(by="rmse")
 
 
+def _with_rivals(rng: Generator, n: int) -> tuple:
+    train, val = blocks.pair(rng, n + 3, *_THREE)
+    rivals = draw.shuffled(rng, _RIVALS | {"both": _BOTH, "three": _THREE})
+    return train, val, dict(list(rivals.items())[: draw.whole(rng, 2, 4)])
+
+
 @exercise(
     "07-lab-league",
     assess=table_rules.labelled(["income", "bedrooms"], TRAIN, ROWS, _RIVALS),
@@ -308,6 +326,9 @@ def _other_league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict
         (_EXACT, _OFF, {"one large miss": ["a"], "three middling": ["b"]}),
         (MORE_TRAIN, MORE_ROWS, {"two": _BOTH, "age": ["housing_median_age"], "three": _THREE}),
     ],
+    generate=_with_rivals,
+    sizes=(3, 4, 6, 9, 30),
+    real=lambda: (*blocks.parts(), _RIVALS | {"all": list(blocks.RANGES)}),
     tolerance=1e-6,
     hints=[
         "Loop over `candidates.items()`. Predict for `val`, and keep the report card in a "
@@ -357,6 +378,13 @@ def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd
         (TRAIN, np.array([110e3, 150e3, 300e3, 400e3, 280e3, 250e3]), "ocean_proximity"),
         (TRAIN, np.array([90e3, 100e3, 320e3, 450e3, 205e3, 200e3]), "median_income"),
     ],
+    generate=lambda rng, n: (
+        blocks.table(rng, n),
+        1000.0 * rng.integers(50, 500, n),
+        "ocean_proximity",
+    ),
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (blocks.parts()[1], _by_income(), "ocean_proximity"),
     assess=table_rules.labelled(
         ["INLAND", "ISLAND", "NEAR BAY"], ROWS, np.zeros(3), "ocean_proximity"
     ),

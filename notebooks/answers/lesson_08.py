@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
@@ -11,7 +12,7 @@ from helpers.method.linear import fit_linear
 from helpers.method.textbook import one_hot, top_levels
 lazy from helpers.workbook.labs import plain_model
 
-from . import contest, table_rules
+from . import blocks, contest, draw, table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -53,6 +54,10 @@ def _flags(values: list, levels: list) -> Array:
         (["b"], ["a", "b", "c"]),
         (["4dr_suv", "suv"], ["suv", "van"]),
     ],
+    generate=lambda rng, n: (
+        draw.labels(rng, n).tolist(),
+        rng.permutation(draw.NAMES)[: draw.whole(rng, 1, 5)].tolist(),
+    ),
     hints=[
         "Start with one value. Its row is `[value == level for level in levels]`.",
         "Build such a row for each value. True and False will do for 1 and 0.",
@@ -77,11 +82,6 @@ def _flags(values: list, levels: list) -> Array:
             lambda v, levels: _flags(v, levels).ravel(),
             "The entries are right, but they are all in one list. Start a new row for each value.",
         ),
-        (
-            lambda v, levels: [[False] * len(levels)],
-            "There is just one row, and it is all zeros. Each value needs its own row. Note that "
-            "`==` between a plain list and a level gives a single False.",
-        ),
     ],
     others=[lambda v, levels: pd.get_dummies(v).reindex(columns=levels, fill_value=False)],
     still_right=["return [[value == level for level in levels] for value in values]"],
@@ -95,6 +95,12 @@ def _relearns(train_values: pd.Series, val_values: pd.Series, n: int) -> Array:
     return np.column_stack([val_values == level for level in levels]) * 1
 
 
+def _train_and_val(rng: Generator, n: int) -> tuple:
+    train = draw.series(rng, draw.ranked_labels(rng, n, draw.NAMES[:4]))
+    val = draw.series(rng, draw.labels(rng, n, draw.NAMES[:4]))
+    return train, val, draw.whole(rng, 1, train.nunique())
+
+
 @exercise(
     "08-levels",
     cases=[
@@ -106,6 +112,7 @@ def _relearns(train_values: pd.Series, val_values: pd.Series, n: int) -> Array:
         (pd.Series(list("cbbbaa")), pd.Series(list("aaaacc")), 2),
         (pd.Series(list("dccbbbaaaa")), pd.Series(list("ddddcccbba")), 3),
     ],
+    generate=_train_and_val,
     starter=_relearns,
     hints=[
         "The model's first weight belongs to the commonest training level. Whose is the first "
@@ -174,6 +181,8 @@ def _counts(values: pd.Series, minimum: int) -> pd.Series:
         (pd.Series(list("abbcccccddddeee")), 3),
         (pd.Series(list("abbccc")), 1),
     ],
+    generate=lambda rng, n: (draw.series(rng, draw.ranked_labels(rng, n)), draw.whole(rng, 1, 4)),
+    real=lambda: (blocks.parts()[0]["ocean_proximity"], 50),
     hints=[
         "`values.value_counts()` counts the levels, commonest first, with the levels as its index.",
         "Keep the counts that reach `minimum` with a mask. Then `.index[1:]` leaves out the first.",
@@ -233,9 +242,22 @@ def _other_block_features(train: pd.DataFrame, rows: pd.DataFrame, minimum: int)
     return pd.concat(tables, axis=1)
 
 
+def _with_two_texts(rng: Generator, n: int) -> tuple | None:
+    train, rows = (
+        part.assign(homes=rng.choice(["old", "new", "mixed"], len(part)))
+        for part in blocks.pair(rng, n + 1)
+    )
+    counts = [train[name].value_counts() for name in ["ocean_proximity", "homes"]]
+    tied = any((count == count.max()).sum() > 1 for count in counts)
+    return None if tied else (train, rows, draw.whole(rng, 1, 3))
+
+
 @exercise(
     "08-lab-features",
     cases=[(TRAIN, ROWS, 1), (TRAIN, ROWS, 2), (_with_age(MORE_TRAIN), _with_age(MORE_ROWS), 2)],
+    generate=_with_two_texts,
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (*blocks.parts(), 50),
     assess=table_rules.all_numbers(TRAIN, ROWS, 1),
     hints=[
         '`train.select_dtypes("number")` has the numeric columns, and '
@@ -264,7 +286,7 @@ def _other_block_features(train: pd.DataFrame, rows: pd.DataFrame, minimum: int)
             "`ocean_proximity=NEAR BAY`.",
         ),
         (
-            lambda *case: block_features(*case).astype({"ocean_proximity=NEAR BAY": bool}),
+            lambda *case: block_features(*case).apply(lambda c: c == 1 if "=" in c.name else c),
             "not stored as numbers",
         ),
     ],
@@ -288,12 +310,30 @@ _DUMMIES = pd.DataFrame({"bay": [1.0, 1.0, 0.0, 0.0], "inland": [0.0, 0.0, 1.0, 
 _LINE = pd.DataFrame({"income": [1.0, 2.0, 3.0]})
 
 
+def _dependent(rng: Generator, n: int) -> tuple:
+    """Return tables with a full set of dummies, which holds in the new rows too."""
+    X, y = draw.regression(rng, n + 4, most=2)
+    both = np.vstack([X, draw.rows_like(rng, X)])
+    bay = np.append([0.0, 1.0], rng.integers(2, size=len(both) - 2))
+    table = draw.table(
+        rng, **dict(zip(["age", "income"], both.T, strict=False)), bay=bay, inland=1 - bay
+    )
+    return table.iloc[: len(y)], pd.Series(y, table.index[: len(y)]), table.iloc[len(y) :]
+
+
+def _real_features() -> tuple:
+    train, val = blocks.parts()
+    return block_features(train, train, 50), train[VALUE], block_features(train, val, 50)
+
+
 @exercise(
     "08-lab-fit",
     cases=[
         (_LINE, pd.Series([30.0, 50.0, 70.0]), pd.DataFrame({"income": [0.0, 5.0]})),
         (_DUMMIES, pd.Series([1.0, 3.0, 5.0, 7.0]), _DUMMIES.iloc[[3, 0]]),
     ],
+    generate=_dependent,
+    real=_real_features,
     hints=[
         "Put a column of ones in front of each table with `np.column_stack`.",
         "`np.linalg.lstsq(A, y_train)[0]` gives weights even when columns are dependent, which "

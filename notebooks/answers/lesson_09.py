@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 lazy from sklearn.linear_model import Ridge
 
 from coursekit.checking.records import exercise
@@ -13,6 +14,8 @@ from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.textbook import add_ones, textbook_ridge
+
+from . import blocks, draw
 
 
 def _solve(A: Array, y: Array, added: Array | float) -> Array:
@@ -38,6 +41,7 @@ def _other_ridge(X: Array, y: Array, alpha: float) -> Any:
         (np.array([[1.0], [2], [3]]), np.array([101.0, 102, 103]), 1.0),
         (np.array([[1.0, 2], [2, 1], [3, 5], [4, 3]]), np.array([4.0, 7, 9, 15]), 2.5),
     ],
+    generate=lambda rng, n: (*draw.regression(rng, n), draw.number(rng, 0.1, 30, 1)),
     hints=[
         "Copy the body of `textbook_ridge`, with `alpha` in place of `r`. Which entry of the "
         "matrix that it adds belongs to the intercept?",
@@ -116,6 +120,7 @@ def _scaled(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
         (np.array([[0.0, 100], [2, 300]]), np.array([[3.0, 200], [7, 600]])),
         (np.array([[1.0], [2], [6]]), np.array([[0.0], [1], [2], [9]])),
     ],
+    generate=lambda rng, n: draw.two_samples(rng, n)[::2],
     starter=_own_scale,
     hints=[
         "The weights were fitted to columns in the training rows' units. Whose units are these?",
@@ -207,9 +212,26 @@ def _products(X: Array, pairs: list) -> Array:
     return np.column_stack([X, *[X[:, j] * X[:, k] for j, k in pairs]])
 
 
+def _survey(widen: Callable = np.asarray) -> tuple[Array, Array, Array, Array]:
+    """Return the lab's X and y, and then those of its validation rows."""
+    asked = [
+        "longitude",
+        "latitude",
+        "housing_median_age",
+        "median_income",
+        "households",
+        "population",
+    ]
+    train, val = blocks.parts()
+    X, X_val = (widen(rows[asked].to_numpy()) for rows in (train.iloc[:60], val))
+    return X, train[blocks.VALUE].to_numpy()[:60], X_val, val[blocks.VALUE].to_numpy()
+
+
 @exercise(
     "09-lab-products",
     cases=[(np.array([[2.0, 3.0], [1.0, 5.0], [4.0, 0.0]]),), (np.array([[2.0, 3.0, 7.0]]),)],
+    generate=lambda rng, n: (draw.numbers(rng, (n - 2, draw.whole(rng, 1, 2 + n // 3))),),
+    real=lambda: _survey()[:1],
     hints=[
         "Collect the columns in a list that starts as `[X]`, and finish with `np.column_stack`.",
         "With `p = X.shape[1]`, loop `j` over `range(p)`, and inside it `k` over `range(j, p)`. "
@@ -274,6 +296,8 @@ def _other_ridge_predictions(X_train: Array, y_train: Array, X_new: Array, alpha
         (np.array([[1.0], [5.0]]), np.array([100.0, 140.0]), np.array([[3.0], [9.0]]), 2.0),
         (_X, _Y, _NEW, 0.5),
     ],
+    generate=lambda rng, n: (*draw.two_samples(rng, n)[:3], draw.number(rng, 0.1, 30, 1)),
+    real=lambda: (*_survey(with_products)[:3], 3.0),
     also=[_ridge(ddof=1)],
     hints=[
         "Take `mean` and `std` from `X_train`, with `axis=0`, and use them on both matrices. Add "
@@ -337,6 +361,8 @@ def _curves(ddof: int) -> Callable:
 @exercise(
     "09-lab-curve",
     cases=[(_X, _Y, _NEW, _Y_NEW, [0.1, 1, 10]), (_X[:4], _Y[:4], _NEW[:2], _Y_NEW[:2], [5, 2])],
+    generate=lambda rng, n: (*draw.two_samples(rng, n), draw.penalties(rng)),
+    real=lambda: (*_survey(with_products), [0.1, 3, 100]),
     also=[_curves(ddof=1)],
     hints=[
         "Start two empty lists, and add one RMSE to each for every alpha.",
@@ -384,6 +410,17 @@ def error_curves(X_train: Array, y_train: Array, X_val: Array, y_val: Array, alp
     return training, validation
 
 
+def _scored(rng: Generator, n: int) -> tuple:
+    """The slack has an odd last digit, so that no error is on the limit to within rounding."""
+    alphas = rng.permutation(np.arange(1, n + 1) ** 2 / 10).tolist()
+    return alphas, draw.numbers(rng, n, 5, 9).tolist(), round(draw.number(rng, 0, 0.4) + 0.003, 3)
+
+
+def _real_scores() -> tuple:
+    alphas = np.logspace(-3, 4, 29).tolist()
+    return alphas, error_curves(*_survey(with_products), alphas)[1], 0.01
+
+
 @exercise(
     "09-lab-choose",
     cases=[
@@ -392,6 +429,8 @@ def error_curves(X_train: Array, y_train: Array, X_val: Array, y_val: Array, alp
         ([1, 2, 3], [7.0, 6.0, 8.0], 0),
         ([100, 10, 1], [9.0, 5.2, 5.0], 0.1),
     ],
+    generate=_scored,
+    real=_real_scores,
     hints=[
         "The highest error that you will accept is `(1 + slack) * min(errors)`.",
         "Pair each alpha with its error using `zip`, keep those at or below that limit, and take "

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 lazy from sklearn.linear_model import Ridge
 lazy from sklearn.preprocessing import StandardScaler
 
@@ -19,7 +20,7 @@ from helpers.method.metrics import rmse
 from helpers.method.splits import split
 from helpers.method.textbook import Levels, car_features, car_levels, log_target, textbook_ridge
 
-from . import table_rules
+from . import blocks, draw, table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, PAIRS, ROWS, TRAIN, VALUE
 
 
@@ -58,12 +59,20 @@ def _log_price(car: dict, weights: dict) -> float:
     return sum(weights[name] * car[name] for name in weights)
 
 
+def _form(rng: Generator, n: int) -> tuple:
+    names = ["age", "hp", "doors", "mpg", "seats"][: draw.whole(rng, 2, 5)]
+    car = {name: draw.whole(rng, 0, 9) for name in names}
+    weights = {name: draw.number(rng, -0.3, 0.3) for name in names}
+    return draw.shuffled(rng, car), draw.number(rng, 5, 10, 1), draw.shuffled(rng, weights)
+
+
 @exercise(
     "10-quote",
     cases=[
         ({"age": 5, "hp": 200}, 9.0, {"hp": 0.005, "age": -0.1}),
         ({"doors": 4, "hp": 90, "age": 1}, 2.0, {"hp": 0.01, "age": -0.2, "doors": 0.1}),
     ],
+    generate=_form,
     starter=_by_position,
     hints=[
         "Look at the order of the keys in the two dictionaries.",
@@ -125,6 +134,8 @@ def _other_validation_rmse(train: pd.DataFrame, val: pd.DataFrame, n: int) -> An
 @exercise(
     "10-levels",
     cases=[(_TRAIN, _VAL, 10), (_TRAIN.iloc[:300], _VAL, 3)],
+    generate=lambda rng, n: (_TRAIN.sample(n, random_state=rng), _VAL, draw.whole(rng, 1, 8)),
+    sizes=(320, 360),
     also=[lambda t, v, n: _score(t, v, car_levels(t, n), fitter=fit_linear)],
     tolerance=1e-5,
     hints=[
@@ -232,6 +243,9 @@ def _other_make_features(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
 @exercise(
     "10-lab-features",
     cases=PAIRS,
+    generate=blocks.pair,
+    sizes=(3, 4, 5, 7, 10, 30),
+    real=blocks.parts,
     also=[partial(_features, ddof=0)],
     hints=[
         "The means and spreads are those of the finished training columns, dummies included. So "
@@ -312,6 +326,9 @@ def _other_value_blocks(train: pd.DataFrame, rows: pd.DataFrame, alpha: float) -
 @exercise(
     "10-lab-fit",
     cases=[(TRAIN, ROWS, 1.0), (MORE_TRAIN, MORE_ROWS, 10.0)],
+    generate=lambda rng, n: (*blocks.pair(rng, n), draw.number(rng, 0.1, 30, 1)),
+    sizes=(4, 6, 10, 30),
+    real=lambda: (*blocks.parts(), 100.0),
     assess=table_rules.lined_up(TRAIN, ROWS, 1.0),
     also=[partial(_values, ddof=0)],
     tolerance=1e-6,
@@ -361,6 +378,10 @@ def _other_pick_alpha(train: pd.DataFrame, val: pd.DataFrame, alphas: list) -> A
         (TRAIN, ROWS, [100, 0.1, 10]),
         *[(_FEW.iloc[:n], MORE_ROWS[_FEW.columns], _ALPHAS) for n in [8, 14]],
     ],
+    generate=lambda rng, n: (*blocks.pair(rng, n), draw.penalties(rng, 3)),
+    sizes=(5, 8, 12),
+    real=lambda: (*blocks.parts(), [10_000, 10]),
+    also=[lambda train, val, alphas: alphas[np.argmin(_errors(train, val, alphas, ddof=0))]],
     hints=[
         "For each alpha, predict for `val` with `value_blocks`, and add the RMSE to a list.",
         "`np.argmin` gives the position of the lowest error. Return the alpha at that position.",
@@ -418,9 +439,17 @@ def _other_whole_project(df: pd.DataFrame, seed: int, alphas: list) -> Any:
     return [alpha, rmse(test[VALUE], _other_value_blocks(df.drop(test.index), test, alpha))]
 
 
+def _to_finish(rng: Generator, n: int) -> tuple | None:
+    df, seed = blocks.table(rng, n), draw.whole(rng, 0, 99)
+    return (df, seed, draw.penalties(rng, 3)) if blocks.varies(split(df, seed=seed)[0]) else None
+
+
 @exercise(
     "10-lab-test",
     cases=[(_FEW.iloc[:20], 1, _ALPHAS), (_FEW, 4, _ALPHAS)],
+    generate=_to_finish,
+    sizes=(11, 19),
+    real=lambda: (blocks.working(), 1, [10_000, 10]),
     also=[partial(_project(), ddof=0)],
     tolerance=1e-6,
     hints=[

@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
@@ -14,7 +15,7 @@ from helpers.method.linear import fit_linear
 from helpers.method.textbook import one_hot, top_levels
 from helpers.workbook.labs import plain_model
 
-from . import contest
+from . import blocks, contest, draw
 from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -43,12 +44,22 @@ def stable() -> str:
     return "c"
 
 
+def _totals(rng: Generator, n: int) -> tuple:
+    df = draw.table(
+        rng,
+        totals=draw.with_gaps(rng, 7.0 * rng.integers(0, 5, n)),
+        households=rng.integers(0, 4, n),
+    )
+    return df["totals"], df["households"]
+
+
 @exercise(
     "11-ratio",
     cases=[
         (pd.Series([12, 5, 0]), pd.Series([4, 0, 2])),
         (pd.Series([9.0, 0, np.nan]), pd.Series([2, 0, 3])),
     ],
+    generate=_totals,
     hints=[
         "Dividing by zero gives infinity, but dividing by a missing value gives a missing value.",
         "`households.replace(0, np.nan)` returns a copy with the zeros made missing.",
@@ -89,6 +100,10 @@ def _swapped(predictions: Array, y_train: Array) -> Array:
         (np.array([-20, 150, 640]), np.array([15, 200, 500])),
         (np.array([3, 9, 0, 5]), np.array([6, 2])),
     ],
+    generate=lambda rng, n: (
+        draw.numbers(rng, n, -15, 15),
+        draw.tied(rng, draw.whole(rng, 2, n + 2)),
+    ),
     starter=_swapped,
     hints=[
         "`np.maximum(a, b)` takes the larger of the two, so it acts as a floor.",
@@ -137,32 +152,45 @@ def recall() -> str:
     return "c"
 
 
+def _in_strata(df: pd.DataFrame, strata: Any, share: float, seed: int) -> tuple:
+    return df.assign(id=np.arange(len(df))), pd.Series(strata, df.index), share, seed
+
+
+def _some_strata(rng: Generator, n: int) -> tuple:
+    df, strata = draw.table(rng, rent=draw.tied(rng, 2 * n)), draw.labels(rng, n).repeat(2)
+    return _in_strata(
+        df, rng.permutation(strata), draw.number(rng, 0.2, 0.6), draw.whole(rng, 0, 99)
+    )
+
+
+def _real_strata() -> tuple:
+    train = blocks.parts()[0]
+    return _in_strata(train, train["ocean_proximity"], 0.2, 0)
+
+
+def _verify_strata(parts: Any, df: pd.DataFrame, strata: pd.Series, share: float, seed: int) -> str:
+    if not isinstance(parts, tuple | list) or [type(p) for p in parts] != [pd.DataFrame] * 2:
+        return "Return two tables, the training rows and then the test rows."
+    if any(list(part.columns) != list(df.columns) for part in parts):
+        return "Each part should have the columns of `df`, and no others."
+    if sorted(pd.concat(parts)["id"]) != list(df["id"]):
+        return "Every row of `df` should be in exactly one of the two parts."
+    for level, size in strata.value_counts().items():
+        taken = (strata.iloc[parts[1]["id"].astype(int)] == level).sum()
+        if abs(taken - share * size) >= 1:
+            return (
+                f"With a share of {share}, the {size} rows of `{level}` should give "
+                f"{share * size:g}, rounded either way, to the test part. Yours gave {taken}."
+            )
+    return ""
+
+
 def _assess_strata(answer: Callable) -> tuple[bool, str]:
-    order = np.random.RandomState(0).permutation(400)
-    strata = pd.Series(np.repeat([1, 2, 3, 4], [200, 120, 60, 20])[order], index=order + 1000)
-    df = pd.DataFrame({"id": range(400), "band": strata})
-
-    def test_ids(share: float, seed: int) -> set:
-        return set(answer(df, strata, share, seed)[1]["id"])
-
-    for share in [0.25, 0.1]:
-        parts = answer(df, strata, share, 1)
-        if not isinstance(parts, tuple | list) or [type(p) for p in parts] != [pd.DataFrame] * 2:
-            return False, "Return two tables, the training rows and then the test rows."
-        if any(list(part.columns) != list(df.columns) for part in parts):
-            return False, "Each part should have the columns of `df`, and no others."
-        if sorted(pd.concat(parts)["id"]) != list(df["id"]):
-            return False, "Every row of `df` should be in exactly one of the two parts."
-        for band, size in strata.value_counts().items():
-            if abs((taken := (parts[1]["band"] == band).sum()) - share * size) > 1:
-                return False, (
-                    f"With a share of {share}, a stratum of {size} rows should give "
-                    f"{share * size:.0f} to the test part. Yours gave {taken}."
-                )
-    first = test_ids(0.25, 1)
-    if first != test_ids(0.25, 1):
+    case = _some_strata(np.random.default_rng(0), 100)[:3]
+    first, again, other = (set(answer(*case, seed)[1]["id"]) for seed in (1, 1, 2))
+    if first != again:
         return False, "The same seed gave two different test sets. Pass `seed` to the shuffle."
-    if first == test_ids(0.25, 2):
+    if first == other:
         return False, "Two seeds gave the same test set. Choose the rows at random, using `seed`."
     return True, "Every stratum gave its share."
 
@@ -178,6 +206,10 @@ def _other_stratified_split(df: pd.DataFrame, strata: pd.Series, share: float, s
 
 @exercise(
     "11-lab-strata",
+    generate=_some_strata,
+    sizes=blocks.FEW_SIZES,
+    real=_real_strata,
+    verify=_verify_strata,
     assess=_assess_strata,
     hints=[
         "`for _, group in df.groupby(strata):` gives the rows of each stratum in turn.",
@@ -238,9 +270,16 @@ def _other_split_by_place(df: pd.DataFrame, share: float) -> Any:
     return df.loc[~in_test], df.loc[in_test]
 
 
+def _places(rng: Generator, n: int) -> tuple:
+    longitude, latitude = draw.tied(rng, n, -124, -114), rng.choice([33.0, 34.1, 37.85], n)
+    return draw.table(rng, latitude=latitude, longitude=longitude), draw.number(rng, 0.2, 0.7)
+
+
 @exercise(
     "11-lab-hash",
     cases=[(_PLACES, 0.5), (MORE_TRAIN[["latitude", "longitude", VALUE]], 0.2)],
+    generate=_places,
+    real=lambda: (blocks.parts()[0], 0.2),
     hints=[
         'Loop over `zip(df["longitude"], df["latitude"])`, and make each id with '
         '`f"{longitude:.2f},{latitude:.2f}"`.',
@@ -291,6 +330,10 @@ def split_by_place(df: pd.DataFrame, share: float) -> tuple[pd.DataFrame, pd.Dat
 _INCOMES = ["median_income"]
 
 
+def _features(train: pd.DataFrame, rows: pd.DataFrame, tail: float) -> tuple:
+    return train[blocks.features_of(train)], rows[blocks.features_of(train)], tail
+
+
 @exercise(
     "11-lab-tame",
     cases=[
@@ -302,6 +345,9 @@ _INCOMES = ["median_income"]
         (TRAIN[["total_bedrooms", *_INCOMES]], ROWS[["total_bedrooms", *_INCOMES]], 0.3),
         (MORE_TRAIN[["population", *_INCOMES]], MORE_ROWS[["population", *_INCOMES]], 0.1),
     ],
+    generate=lambda rng, n: _features(*blocks.pair(rng, n), draw.number(rng, 0.01, 0.4)),
+    sizes=blocks.FEW_SIZES,
+    real=lambda: _features(*blocks.parts(), 0.01),
     hints=[
         "`X_train.quantile(tail)` gives a lower limit for every column, and `1 - tail` the upper.",
         "`X_new.clip(low, high, axis=1)` holds each column between its own two limits.",

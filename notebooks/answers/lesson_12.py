@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
+from helpers.workbook.labs import plain_model
 
+from . import blocks, draw
 from .blocks import MORE_ROWS, TRAIN, VALUE
 
 
@@ -19,6 +22,7 @@ def _sides(scored: Array) -> tuple:
 @exercise(
     "12-folds",
     cases=[(7, 3, 1), (6, 2, 0), (9, 4, 3)],
+    generate=lambda rng, n: (n, k := draw.whole(rng, 2, min(n, 6)), draw.whole(rng, 0, k - 1)),
     also=[lambda n, k, f: tuple(map(set, _sides(np.arange(n) % k == f)))],
     hints=[
         "Position `i` belongs to fold `i % k`.",
@@ -88,6 +92,13 @@ def _includes_itself(y: pd.Series, groups: pd.Series) -> pd.Series:
     return total / count
 
 
+def _in_groups(rng: Generator, n: int) -> tuple:
+    labels = draw.labels(rng, n)
+    labels = rng.permutation(np.append(labels, np.unique(labels)))  # No row is alone.
+    df = draw.table(rng, y=draw.tied(rng, len(labels)), groups=labels)
+    return df["y"], df["groups"]
+
+
 @exercise(
     "12-others",
     cases=[
@@ -95,13 +106,14 @@ def _includes_itself(y: pd.Series, groups: pd.Series) -> pd.Series:
         (pd.Series([5.0, 2, 9, 4]), pd.Series(["x", "y", "x", "y"])),
         (pd.Series([4, 4, 7, 2, 2]), pd.Series(["p", "p", "p", "q", "q"])),
     ],
+    generate=_in_groups,
     starter=_includes_itself,
     hints=[
         "`total` and `count` both include the row itself.",
         "Take the row's own `y` out of the total, and one out of the count.",
     ],
-    why="Taking each row out of its own mean gives training rows the same kind of feature that a "
-    "new row will get.",
+    why="No row's target is now in its own feature. It is still in the features of the rest of its "
+    "group, and the lesson shows next that this can leak too.",
     mistakes=[
         (_includes_itself, "Each row's own target is still part of its mean."),
         (
@@ -155,28 +167,40 @@ def recall() -> str:
     return "a"
 
 
+def _to_deal(rng: Generator, n: int) -> tuple:
+    groups = draw.series(rng, draw.labels(rng, n) if n % 2 else 10 * draw.groups(rng, n, 20))
+    return groups, draw.whole(rng, 2, groups.nunique()), draw.whole(rng, 0, 99)
+
+
+def _squares(rows: pd.DataFrame, per_degree: int) -> pd.Series:
+    corner = np.floor(per_degree * rows[["latitude", "longitude"]]).astype(int).astype(str)
+    return corner["latitude"] + "," + corner["longitude"]
+
+
+def _verify_folds(result: Any, groups: pd.Series, k: int, seed: int) -> str:
+    fold = np.asarray(result)
+    if fold.shape != groups.shape:
+        return f"Return one fold number for each of the {len(groups)} rows."
+    if set(fold.tolist()) != set(range(k)):
+        return f"With k = {k}, the fold numbers should be all of 0 to {k - 1}."
+    by_group = pd.Series(fold, index=groups.index).groupby(groups)
+    if by_group.nunique().max() > 1:
+        return "Some groups are spread over several folds. A group's rows should share one."
+    sizes = by_group.first().value_counts()
+    if sizes.max() - sizes.min() > 1:
+        return (
+            f"One fold has {sizes.max()} groups and another {sizes.min()}. Deal them in turn, "
+            "like cards, so that the counts differ by one at most."
+        )
+    return ""
+
+
 def _assess_folds(answer: Callable) -> tuple[bool, str]:
-    draws = np.random.RandomState(0).permutation(np.repeat(np.arange(23), 1 + np.arange(23) % 5))
-    groups = pd.Series([f"place {number}" for number in draws], index=np.arange(len(draws))[::-1])
-    for k in [5, 3]:
-        fold = np.asarray(answer(groups, k, 1))
-        if fold.shape != groups.shape:
-            return False, f"Return one fold number for each of the {len(groups)} rows."
-        if set(fold.tolist()) != set(range(k)):
-            return False, f"With k = {k}, the fold numbers should be all of 0 to {k - 1}."
-        by_group = pd.Series(fold, index=groups.index).groupby(groups)
-        if by_group.nunique().max() > 1:
-            return False, "Some groups are spread over several folds. Deal groups, and not rows."
-        sizes = by_group.first().value_counts()
-        if sizes.max() - sizes.min() > 1:
-            return False, (
-                f"One fold has {sizes.max()} groups and another {sizes.min()}. Deal them in turn, "
-                "like cards, so that the counts differ by one at most."
-            )
-    first = np.asarray(answer(groups, 5, 1))
-    if not np.array_equal(first, answer(groups, 5, 1)):
+    groups = pd.Series([f"place {number % 23}" for number in range(60)])
+    first, again, other = (np.asarray(answer(groups, 5, seed)) for seed in (1, 1, 2))
+    if not np.array_equal(first, again):
         return False, "The same seed gave two different results. Pass `seed` to the shuffle."
-    if np.array_equal(first, answer(groups, 5, 2)):
+    if np.array_equal(pd.factorize(first)[0], pd.factorize(other)[0]):
         return False, "Two seeds gave the same folds. Shuffle the groups first, using `seed`."
     return True, "Every group stays in one fold."
 
@@ -188,6 +212,9 @@ def _other_grouped_folds(groups: pd.Series, k: int, seed: int) -> Any:
 
 @exercise(
     "12-lab-folds",
+    generate=_to_deal,
+    real=lambda: (_squares(blocks.working(), 1), 5, 0),
+    verify=_verify_folds,
     assess=_assess_folds,
     hints=[
         "`groups.unique()` lists each group once. Shuffle that list, and not the rows.",
@@ -233,6 +260,13 @@ def _other_cross_errors(predict: Callable, df: pd.DataFrame, fold: Array) -> Any
         (predict_the_mean, TRAIN[[VALUE]], np.array([0, 1, 2, 0, 1, 2])),
         (predict_by_income, MORE_ROWS, np.arange(len(MORE_ROWS)) * 3 % 7),
     ],
+    generate=lambda rng, n: (
+        predict_by_income,
+        blocks.table(rng, n, "median_income", gaps=False),
+        draw.groups(rng, n, 5),
+    ),
+    sizes=blocks.FEW_SIZES,
+    real=lambda: (plain_model, blocks.working(), np.arange(len(blocks.working())) % 3),
     hints=[
         "Start from `errors = np.zeros(len(df))`, and loop over `np.unique(fold)`.",
         "The mask `held = fold == number` picks the rows to score, and `~held` those to fit on. "
@@ -289,9 +323,28 @@ def _other_correct_locally(train: pd.DataFrame, rows: pd.DataFrame, caution: flo
     return rows.guess.to_numpy() + shift.to_numpy()
 
 
+def _guessed(rng: Generator, n: int) -> tuple:
+    train, rows = (
+        draw.table(
+            rng,
+            square=draw.labels(rng, size, list("abcd")),
+            guess=draw.numbers(rng, size, 10, 90),
+            **{VALUE: draw.tied(rng, size, 10, 90)},
+        )
+        for size in (n, draw.whole(rng, 2, n))
+    )
+    return train, rows, draw.whole(rng, 0, 8) / 2
+
+
+def _with_guess(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(square=_squares(rows, 10), guess=predict_by_income(blocks.parts()[0], rows))
+
+
 @exercise(
     "12-lab-local",
     cases=[(_KNOWN, _ASKED, 1), (_KNOWN, _ASKED, 3), (_ASKED, _KNOWN, 0)],
+    generate=_guessed,
+    real=lambda: (*map(_with_guess, blocks.parts()), 1),
     hints=[
         'Group the training residuals by `train["square"]`. The groups have a `.sum()` and a '
         "`.count()`.",
@@ -347,12 +400,25 @@ def _other_gain_interval(errors_a: Array, errors_b: Array, draws: int, seed: int
     return np.quantile(a - b, [0.025, 0.975])
 
 
+def _real_errors() -> tuple:
+    train, val = blocks.parts()
+    a, b = (val[VALUE].to_numpy() - model(train, val) for model in (predict_by_income, plain_model))
+    return a, b, 200, 0
+
+
 @exercise(
     "12-lab-interval",
     cases=[
         (np.array([3.0, -4.0, 5.0, -9.0]), np.array([1.0, -3.0, 5.0, -2.0]), 20, 0),
         (_A, _B, 60, 3),
     ],
+    generate=lambda rng, n: (
+        draw.numbers(rng, n),
+        draw.tied(rng, n),
+        draw.whole(rng, 5, 60),
+        draw.whole(rng, 0, 99),
+    ),
+    real=_real_errors,
     hints=[
         "Make the generator once, before the loop. In each turn, `rng.randint(n, size=n)` draws "
         "the positions.",

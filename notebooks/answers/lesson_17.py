@@ -1,13 +1,19 @@
 """The exercises and the lab of lesson 17."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
+from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
-from helpers.method.textbook import add_ones
+from helpers.method.splits import split
+from helpers.method.textbook import add_ones, car_features, car_levels
 from helpers.method.toolbox import gradient_descent
+
+from . import draw
 
 
 @exercise(
@@ -60,6 +66,11 @@ def _other_original_units(w: Array, means: Array, stds: Array) -> Any:
         (np.array([10.0, 6]), np.array([4.0]), np.array([2.0])),
         (np.array([1.0, 2, -3]), np.array([5.0, -1]), np.array([4.0, 0.5])),
     ],
+    generate=lambda rng, n: (
+        draw.numbers(rng, n - 1),
+        draw.numbers(rng, n - 2),
+        draw.numbers(rng, n - 2, 0.5, 9),
+    ),
     hints=[
         "One term of the model is w × (x − m) / s. Split it into a part with x and a part without.",
         "The new weights are `w[1:] / stds`. The parts without x all join the intercept.",
@@ -102,6 +113,11 @@ def _by_training(path: Array, training_errors: Array, validation_errors: Array) 
         (np.arange(8.0).reshape(4, 2), np.array([9.0, 5, 2, 1]), np.array([9.0, 7, 6, 8])),
         (np.arange(10.0).reshape(5, 2), np.array([7.0, 4, 3, 2, 1]), np.array([8.0, 5, 6, 7, 9])),
     ],
+    generate=lambda rng, n: (
+        draw.numbers(rng, (n, draw.whole(rng, 2, 4))),
+        np.sort(draw.distinct(rng, n, 1, 9))[::-1],
+        draw.distinct(rng, n, 1, 9),
+    ),
     starter=_by_training,
     hints=[
         "At which step is the dashed training curve lowest?",
@@ -143,9 +159,19 @@ def recall() -> str:
     return "c"
 
 
+@cache
+def _cars() -> tuple[Array, Array]:
+    """Return the lab's design matrix and targets."""
+    train = split(load_cars(), seed=2)[0]
+    X = car_features(train, car_levels(train))
+    return add_ones((X - X.mean()) / X.std()), np.log1p(train["msrp"].to_numpy())
+
+
 @exercise(
     "17-lab-gradient",
     cases=[(*_TINY, np.array([1.0, 1])), (*_WIDER, np.array([0.5, -1, 2]))],
+    generate=draw.design_and_weights,
+    real=lambda: (*_cars(), np.linspace(-1, 1, _cars()[0].shape[1])),
     hints=[
         "First find the residuals: the targets minus the predictions `A @ w`.",
         "`A.T @ residuals` holds each column's dot product with them. Multiply it by −2 / n.",
@@ -192,6 +218,12 @@ def _batches(stop: int, size: int) -> list[slice]:
 @exercise(
     "17-lab-descend",
     cases=[(*_TINY, 0.1, 1), (*_TINY, 0.1, 2), (*_WIDER, 0.05, 12)],
+    generate=lambda rng, n: (
+        *draw.design(rng, n),
+        draw.number(rng, 0.001, 0.01, 3),
+        draw.whole(rng, 1, 30),
+    ),
+    real=lambda: (*_cars(), 0.1, 30),
     hints=[
         "`np.zeros(A.shape[1])` has a zero for each column. Then loop `steps` times.",
         "Inside the loop, replace `w` by `w` minus the rate times the gradient at `w`.",
@@ -224,9 +256,16 @@ def descend(A: Array, y: Array, rate: float, steps: int) -> Array:
     return w
 
 
+def _in_batches(rng: Generator, n: int) -> tuple:
+    rate, epochs = draw.number(rng, 0.001, 0.005, 3), draw.whole(rng, 1, 4)
+    return *draw.design(rng, n), rate, epochs, draw.whole(rng, 1, n + 1)
+
+
 @exercise(
     "17-lab-batches",
     cases=[(*_TINY, 0.1, 1, 2), (*_WIDER, 0.05, 3, 2), (*_WIDER, 0.02, 2, 1), (*_WIDER, 0.1, 2, 3)],
+    generate=_in_batches,
+    real=lambda: (*_cars(), 0.01, 3, 100),
     hints=[
         "Use a loop inside a loop. `range(0, len(y), size)` gives the first row of each batch.",
         "A batch is `A[start : start + size]`, with the same slice of `y`. A slice that runs past "

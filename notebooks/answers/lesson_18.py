@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 lazy from sklearn.linear_model import Ridge
 lazy from sklearn.metrics import root_mean_squared_error
 
@@ -10,6 +11,8 @@ from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
+
+from . import blocks, draw
 
 
 @exercise(
@@ -70,6 +73,11 @@ def _own_scales(x: Array, y: Array, x_new: Array, degree: int) -> Array:
     return fit_linear(X, y).predict(X_new)
 
 
+def _points(rng: Generator, n: int) -> tuple:
+    x, new = rng.permutation(2 * n)[:n] - n / 2, draw.numbers(rng, draw.whole(rng, 1, 5), -n, 2 * n)
+    return x, draw.numbers(rng, n), new, draw.whole(rng, 1, min(n - 1, 3))
+
+
 @exercise(
     "18-curve",
     cases=[
@@ -81,6 +89,7 @@ def _own_scales(x: Array, y: Array, x_new: Array, degree: int) -> Array:
             3,
         ),
     ],
+    generate=_points,
     starter=_own_scales,
     hints=[
         "In the case shown, y is x². What does the scaling turn the new point 3 into, and which "
@@ -162,9 +171,29 @@ def _other_errors_at(
     return [root_mean_squared_error(target, model.predict(rows)) for rows, target in pairs]
 
 
+def _districts() -> tuple[Array, Array, Array, Array]:
+    """Return the lab's three features and its targets, and then those of the held-out rows."""
+    known, held = (
+        rows[["median_income", "longitude", "latitude", blocks.VALUE]].to_numpy()
+        for rows in blocks.parts()
+    )
+    middle, reach = np.median(known[:, :3], axis=0), np.ptp(known[:, :3], axis=0) / 2
+    X, X_held = ((rows[:, :3] - middle) / reach for rows in (known, held))
+    return X, known[:, 3], X_held, held[:, 3]
+
+
+_BUDGETS = [50, 100, 200, 500, 1000, 2000, 5000]
+
+
 @exercise(
     "18-lab-errors",
     cases=[(*_TINY, 0.0, 2), (*_WIDER, 1.5, 5)],
+    generate=lambda rng, n: (
+        *draw.two_samples(rng, n),
+        draw.number(rng, 0.1, 9, 1),
+        draw.whole(rng, 2, n),
+    ),
+    real=lambda: (*_districts(), 0.001, 500),
     hints=[
         "`X[:size]` and `y[:size]` are the rows to fit on. Give them names, since you need them "
         "twice.",
@@ -216,9 +245,16 @@ def _other_errors_by_size(
     return errors[:, 0], errors[:, 1]
 
 
+def _with_sizes(rng: Generator, n: int) -> tuple:
+    sizes = np.unique(rng.integers(2, n + 1, draw.whole(rng, 1, 5))).tolist()
+    return *draw.two_samples(rng, n), draw.number(rng, 0.1, 9, 1), sizes
+
+
 @exercise(
     "18-lab-curve",
     cases=[(*_TINY, 0.0, [2, 3, 4]), (*_WIDER, 1.5, [3, 5, 8, 12])],
+    generate=_with_sizes,
+    real=lambda: (*_districts(), 0.001, _BUDGETS),
     hints=[
         "Start two empty lists, and loop over `sizes`.",
         "`own, new = errors_at(...)` unpacks one pair. Append each to its list.",
@@ -260,6 +296,13 @@ def _other_rows_needed(sizes: list[int], errors: list[float], slack: float) -> A
     return sizes[i]
 
 
+def _errors(rng: Generator, n: int) -> tuple:
+    """The slack has an odd last digit, so that no error is on the limit to within rounding."""
+    errors = draw.numbers(rng, n, 5, 8) + np.linspace(3, 0, n)
+    sizes = np.cumsum(rng.integers(5, 50, n))
+    return sizes.tolist(), errors.round(1).tolist(), round(draw.number(rng, 0, 0.5) + 0.003, 3)
+
+
 @exercise(
     "18-lab-enough",
     cases=[
@@ -269,6 +312,8 @@ def _other_rows_needed(sizes: list[int], errors: list[float], slack: float) -> A
         ([5, 50, 500], [9.0, 8, 4], 0.5),
         ([5, 50, 500], [900.0, 420, 400], 0.1),
     ],
+    generate=_errors,
+    real=lambda: (_BUDGETS, errors_by_size(*_districts(), 0.001, _BUDGETS)[1], 0.03),
     hints=[
         "Work out the limit first. Then walk backwards from the largest size.",
         "Keep the latest size whose error is within the limit, and stop at the first that is not.",

@@ -1,20 +1,36 @@
 """The exercises and the lab of lesson 19."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from coursekit.checking.records import exercise
+from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
+from helpers.method.splits import split
+from helpers.method.textbook import car_features, car_levels
 from helpers.method.toolbox import coordinate_descent, soft_threshold
 
+from . import draw
+
 _SIGNS = np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])
+
+
+def _standardised(X: Array, y: Array) -> tuple[Array, Array]:
+    return (X - X.mean(axis=0)) / X.std(axis=0), y - y.mean()
+
+
+def _prepared(rng: Generator, n: int) -> tuple[Array, Array]:
+    return _standardised(*draw.regression(rng, n + 1))
 
 
 @exercise(
     "19-alpha",
     cases=[(_SIGNS, np.array([4.0, 2, -2, -4])), (_SIGNS, np.array([-3.0, 7, -6, 2]))],
+    generate=_prepared,
     hints=[
         "Each column's b is its dot product with `y`, divided by the number of rows.",
         "A column stays out while α is at least the size of its b, whatever the sign. `Z.T @ y` "
@@ -94,6 +110,11 @@ def _other_predict_fold(Z: Array, y: Array, fit: Array, score: Array) -> Any:
     return np.polyval(np.polyfit(Z[fit, best], y[fit], 1), Z[score, best])
 
 
+def _fold(rng: Generator, n: int) -> tuple:
+    Z, order = draw.numbers(rng, (n + 2, draw.whole(rng, 2, 6))), rng.permutation(n + 2)
+    return Z, draw.numbers(rng, n + 2), *np.split(order, [draw.whole(rng, 3, n + 1)])
+
+
 @exercise(
     "19-leak",
     cases=[
@@ -105,6 +126,7 @@ def _other_predict_fold(Z: Array, y: Array, fit: Array, score: Array) -> Any:
         ),
         (_rng.normal(size=(9, 30)), _rng.normal(size=9), np.arange(4, 9), np.arange(4)),
     ],
+    generate=_fold,
     starter=_chooses_on_all,
     hints=[
         "Which line reads the targets of the rows that are about to be scored?",
@@ -178,6 +200,26 @@ def _other_best_weight(Z: Array, y: Array, w: Array, j: int, alpha: float) -> An
     return coordinate_descent(Z[:, j], partial, alpha).weights[0]
 
 
+@cache
+def _cars() -> tuple[Array, Array]:
+    """Return the lab's columns and target."""
+    train = split(load_cars(), seed=2)[0]
+    few = car_features(train.iloc[:50], car_levels(train))
+    return _standardised(
+        few.loc[:, few.std() > 0].to_numpy(), np.log1p(train["msrp"].to_numpy()[:50])
+    )
+
+
+def _midway(rng: Generator, n: int) -> tuple:
+    Z, y = _prepared(rng, n)
+    return Z, y, draw.numbers(rng, Z.shape[1]), draw.number(rng, 0.1, 5, 1)
+
+
+def _one_weight(rng: Generator, n: int) -> tuple:
+    Z, y, w, alpha = _midway(rng, n)
+    return Z, y, w, draw.whole(rng, 0, len(w) - 1), alpha
+
+
 @exercise(
     "19-lab-weight",
     cases=[
@@ -185,6 +227,8 @@ def _other_best_weight(Z: Array, y: Array, w: Array, j: int, alpha: float) -> An
         (*_WIDER, np.array([2.0, -1, 0.5]), 1, 0.3),
         (*_WIDER, np.array([2.0, -1, 0.5]), 2, 5.0),
     ],
+    generate=_one_weight,
+    real=lambda: (*_cars(), np.linspace(-0.2, 0.2, _cars()[0].shape[1]), 0, 0.05),
     hints=[
         "`y - Z @ w` takes off what every column predicts. Add column j's own share, `w[j] * Z[:, "
         "j]`, back on.",
@@ -232,6 +276,8 @@ def _other_sweep(Z: Array, y: Array, w: Array, alpha: float) -> Any:
 @exercise(
     "19-lab-sweep",
     cases=[(*_TINY, np.zeros(2), 0.5), (*_WIDER, np.array([2.0, -1, 0.5]), 0.1)],
+    generate=_midway,
+    real=lambda: (*_cars(), np.zeros(_cars()[0].shape[1]), 0.05),
     hints=[
         "Begin with `w = w.copy()`, and loop over `range(len(w))`.",
         "Store each result in `w[j]` at once, so that the next call of `best_weight` sees it.",
@@ -271,6 +317,8 @@ def _other_weight_path(Z: Array, y: Array, alphas: list[float], sweeps: int) -> 
 @exercise(
     "19-lab-path",
     cases=[(*_TINY, [4.0, 2, 0.5], 1), (*_WIDER, [0.8, 0.3, 0.1, 0.01], 3)],
+    generate=lambda rng, n: (*_prepared(rng, n), draw.penalties(rng), draw.whole(rng, 1, 4)),
+    real=lambda: (*_cars(), [1, 0.3, 0.1, 0.03], 10),
     hints=[
         "Make the zeros once, before both loops: an outer one over `alphas`, and an inner one that "
         "sweeps.",

@@ -1,15 +1,20 @@
 """The exercises and the lab of lesson 21."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 lazy import statsmodels.api as sm
 lazy from sklearn.linear_model import LinearRegression
 lazy from sklearn.metrics import mean_pinball_loss
+lazy from statsmodels.datasets import stackloss
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.textbook import add_ones
+
+from . import draw
 
 
 @exercise(
@@ -56,6 +61,7 @@ def _other_left_out_residuals(A: Array, y: Array) -> Any:
         (add_ones([0, 1, 2]), np.array([0.0, 3, 0])),
         (add_ones([[1, 0], [2, 5], [3, 1], [4, 4], [9, 2]]), np.array([2.0, 1, 5, 4, 3])),
     ],
+    generate=lambda rng, n: draw.design(rng, n + 1),
     hints=[
         "Build the hat matrix as in the lesson. Its product with `y` gives the predictions.",
         "The leverages are `np.diag(hat)`. Divide the residuals by one minus those.",
@@ -100,6 +106,11 @@ def _backwards(y: Array, y_pred: Array, q: float) -> float:
         (np.array([20.0, 9]), np.array([10.0, 10]), 0.9),
         (np.array([1.0, 5.5, 2, 7]), np.array([4.0, 5, 2.25, 1]), 0.25),
     ],
+    generate=lambda rng, n: (
+        rng.integers(0, 9, n) / 2,
+        rng.integers(0, 9, n) / 2,
+        draw.number(rng, 0.05, 0.95),
+    ),
     starter=_backwards,
     hints=[
         "The baker made 10 loaves and could have sold 20. Should that cost 0.9 a loaf, or 0.1?",
@@ -156,9 +167,18 @@ def recall() -> str:
     return "d"
 
 
+@cache
+def _plant() -> tuple[Array, Array]:
+    """Return the lab's design matrix and target."""
+    plant = stackloss.load_pandas().data
+    return add_ones(plant[["AIRFLOW", "WATERTEMP", "ACIDCONC"]]), plant["STACKLOSS"].to_numpy()
+
+
 @exercise(
     "21-lab-cutoff",
     cases=[(np.array([-1.0, 2, -30]),), (np.array([0.5, -4, 3, 1, -0.25, 90]),)],
+    generate=lambda rng, n: (draw.numbers(rng, n),),
+    real=lambda: (_residuals(*_plant()),),
     tolerance=1e-4,  # The exact quantile of the bell curve is as good as 0.6745.
     hints=[
         "Drop the signs first, with `np.abs`, and then take `np.median`.",
@@ -192,6 +212,8 @@ def cutoff(residuals: Array) -> float:
 @exercise(
     "21-lab-trust",
     cases=[(np.array([1.0, -2, 4, -20]), 2.0), (np.array([0.25, -0.75, 3]), 0.5)],
+    generate=lambda rng, n: (rng.integers(-8, 9, n) / 2, draw.whole(rng, 1, 6) / 2),
+    real=lambda: (_residuals(*_plant()), 3.0),
     hints=[
         "`c / np.abs(residuals)` is right for the large residuals, and above 1 for the small ones.",
         "`np.minimum(1, ...)` caps it. Or divide `c` by `np.maximum(np.abs(residuals), c)`, which "
@@ -223,6 +245,8 @@ def trusts(residuals: Array, c: float) -> Array:
 @exercise(
     "21-lab-weighted",
     cases=[(*_TINY, np.array([1, 1, 0.25, 1, 1])), (*_WIDER, np.linspace(0.1, 1, 8))],
+    generate=lambda rng, n: (*draw.design(rng, n), draw.numbers(rng, n, 0.1, 1)),
+    real=lambda: (*_plant(), trusts(_residuals(*_plant()), 3.0)),
     hints=[
         "With `root = np.sqrt(trust)`, the new targets are `root * y`.",
         "The new matrix is `root.reshape(-1, 1) * A`. Pass both to `np.linalg.lstsq`, and take "
@@ -271,9 +295,18 @@ def _other_huber_fit(A: Array, y: Array, rounds: int) -> Any:
     return sm.RLM(y, A).fit(maxiter=rounds + 1, tol=0).params
 
 
+def _with_outlier(rng: Generator, n: int) -> tuple:
+    A, y = draw.design(rng, n + 5)
+    y[rng.integers(len(y))] += rng.choice([-60, 60])
+    return A, y, draw.whole(rng, 0, 6)
+
+
 @exercise(
     "21-lab-huber",
     cases=[(*_TINY, 1), (*_TINY, 0), (*_WIDER, 3)],
+    generate=_with_outlier,
+    real=lambda: (*_plant(), 3),
+    also=[_other_huber_fit],  # Step 1 also accepts 0.6745 unrounded, as the library has it.
     tolerance=1e-4,
     hints=[
         "`np.linalg.lstsq(A, y)[0]` gives the start. Then loop `rounds` times.",

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 lazy from sklearn.ensemble import GradientBoostingRegressor
 lazy from sklearn.tree import DecisionTreeRegressor
 
 from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.toolbox import cut_losses
+
+from . import blocks, draw
 
 
 @exercise(
@@ -61,12 +64,19 @@ def _other_boost(X: Array, y: Array, rate: float, rounds: int) -> Any:
     return model.fit(X, y).predict(X)
 
 
+def _to_boost(rng: Generator, n: int) -> tuple:
+    X = draw.tied(rng, n).reshape(-1, 1)
+    return X, draw.distinct(rng, n), draw.number(rng, 0.1, 1, 1), draw.whole(rng, 1, 5)
+
+
 @exercise(
     "22-boost",
     cases=[
         (np.array([[1.0], [2]]), np.array([0.0, 8]), 0.5, 2),
         (np.array([[1.0], [2], [3], [4], [5]]), np.array([1.0, 4, 2, 9, 15]), 0.3, 4),
     ],
+    generate=_to_boost,
+    sizes=(3, 4, 5, 7, 10, 30),
     starter=_fits_targets,
     hints=[
         "Every round fits the very same stump. What should change between rounds?",
@@ -157,9 +167,22 @@ def recall() -> str:
     return "a"
 
 
+def _districts(rows: int = 500) -> tuple[Array, Array]:
+    known = blocks.parts()[0].iloc[:rows]
+    columns = ["median_income", "housing_median_age", "longitude", "latitude"]
+    return known[columns].to_numpy(), known[blocks.VALUE].to_numpy()
+
+
+def _with_threshold(rng: Generator, n: int) -> tuple:
+    x = draw.tied(rng, n)
+    return x, draw.numbers(rng, n), float(rng.choice(x[x < x.max()]))
+
+
 @exercise(
     "22-lab-loss",
     cases=[(np.array([1.0, 2, 4, 8]), _TINY[1], 3.0), (_WIDER[0][:, 0], _WIDER[1], 2.0)],
+    generate=_with_threshold,
+    real=lambda: (_districts()[0][:, 1], _districts()[1], 30.0),
     hints=[
         "`y[x <= threshold]` holds the targets on the left.",
         "For each side, take off its own mean, square, and sum. Then add the two sides.",
@@ -213,6 +236,24 @@ def _other_best_split(X: Array, y: Array) -> Any:
     return column, losses[column].idxmin()
 
 
+def _with_repeats(rng: Generator, n: int) -> tuple[Array, Array]:
+    """Return columns with repeated values, some of them constant, and targets that all differ."""
+    spans = rng.choice([1, 2, 3, 5, 9], draw.whole(rng, 2, 4))
+    return rng.integers(spans, size=(n, len(spans))).astype(float), draw.distinct(rng, n, 0, 90)
+
+
+def _to_split(rng: Generator, n: int) -> tuple | None:
+    """Ties are left to the written cases, where rounding cannot break them."""
+    X, y = _with_repeats(rng, n)
+    clear = np.ptp(X, axis=0).any() and best_split(X, y)[0] == _last_of_ties(X, y)[0]
+    return (X, y) if clear else None
+
+
+def _best_of_last_column(X: Array, y: Array) -> tuple[int, float]:
+    column = int(np.flatnonzero(np.ptp(X, axis=0))[-1])
+    return column, best_split(X[:, [column]], y)[1]
+
+
 @exercise(
     "22-lab-split",
     cases=[
@@ -221,6 +262,8 @@ def _other_best_split(X: Array, y: Array) -> Any:
         (np.array([[5.0, 1], [5, 2], [5, 3]]), np.array([0.0, 1, 9])),
         (np.array([[1.0, 10], [2, 20], [3, 30]]), np.array([9.0, 1, 0])),
     ],
+    generate=_to_split,
+    real=_districts,
     hints=[
         "For one column, with `values = np.unique(X[:, column])`, the midpoints are `(values[:-1] "
         "+ values[1:]) / 2`.",
@@ -233,6 +276,11 @@ def _other_best_split(X: Array, y: Array) -> Any:
             _lower_neighbour,
             "This splits the rows correctly, but the threshold is a training value. Take the "
             "midpoint to the next one.",
+        ),
+        (
+            _best_of_last_column,
+            "A better split was missed, in an earlier column: this is the best of the last column "
+            "that varies. The lowest loss so far must carry over from one column to the next.",
         ),
         (_last_of_ties, "Of two equally good splits, this is the later one. Keep the first."),
         (lambda X, y: best_split(X, y)[::-1], "Both are right, but the column should come first."),
@@ -252,6 +300,15 @@ def _other_tree_predict(X: Array, y: Array, row: Array, depth: int) -> Any:
     return DecisionTreeRegressor(max_depth=depth, random_state=0).fit(X, y).predict([row])[0]
 
 
+def _to_descend(rng: Generator, n: int) -> tuple | None:
+    """Keep a draw only if it does not matter which column wins a tie."""
+    X, y = _with_repeats(rng, n)
+    row, depth = rng.integers(0, 12, X.shape[1]) / 2, draw.whole(rng, 1, 4)
+    orders = [np.roll(range(len(row)), shift) for shift in range(len(row))]
+    results = {tree_predict(X[:, order], y, row[order], depth) for order in orders}
+    return (X, y, row, depth) if len(results) == 1 else None
+
+
 @exercise(
     "22-lab-tree",
     cases=[
@@ -262,6 +319,8 @@ def _other_tree_predict(X: Array, y: Array, row: Array, depth: int) -> Any:
         (*_WIDER, np.array([9.0, 1]), 1),
         (np.array([[1.0, 5], [1, 5], [1, 5], [2, 5]]), np.array([1.0, 2, 9, 20]), np.zeros(2), 3),
     ],
+    generate=_to_descend,
+    real=lambda: (*_districts(), _districts(501)[0][-1], 3),
     hints=[
         "Loop `depth` times, and `break` if `np.unique(X, axis=0)`, the distinct rows, has only "
         "one. Otherwise call `best_split`.",

@@ -7,17 +7,18 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+lazy from IPython import get_ipython
+lazy from IPython.display import display
+
 
 def display_bundle(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
     """Display one output, given in several formats. Outside a notebook, print its plain text."""
-    from IPython import display, get_ipython
-
     if get_ipython() is None:
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # Not always, on Windows.
         text = bundle["text/plain"].replace("−", "-")  # A lost minus sign would change the sense.
         print(text.encode(encoding, "replace").decode(encoding))
     else:
-        display.display(bundle, raw=True, metadata=metadata)
+        display(bundle, raw=True, metadata=metadata)
 
 
 def show_source(function: Callable) -> None:

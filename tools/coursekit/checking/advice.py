@@ -49,49 +49,53 @@ CLOSE = "In this case you are within 1% of the right result, but not on it. Chec
 NOT_IT = "That is not it. Check your working, or open a hint."
 DIFFERENT = "The result differs. Trace this case, or open a hint."
 
-# What the errors that beginners meet most often are trying to say. The first match counts.
+# What the errors that beginners meet most often are trying to say. The first match counts. Each
+# text must hold however the error was raised, and the tests raise each in its ordinary ways.
 TRANSLATIONS = {
-    "truth value of": "`if`, `and`, `min` and `max` handle one value at a time. For a whole array, "
-    "use `np.minimum`, `np.maximum` or a mask: `&` joins bracketed masks, `~` flips one, and "
-    "`.any()` asks whether one has a True.",
+    "not found in axis": "pandas looked for a label that is not there. `drop` looks among the row "
+    "labels, unless it is given `columns=`.",
+    "None of .* are in the .columns": "The table has no columns with those names. Square brackets "
+    "look for columns, and `.iloc` picks rows by position.",
+    "^KeyError": "It asked for a column, label or key that is not there. Compare that with the "
+    "names in the input, which need not be those in the lesson.",
+    "truth value of": "An array or a table was used where a single True or False is needed, as by "
+    "`if`, `and`, `or`, `min` and `max`. For a whole array there are `np.minimum`, `np.maximum` "
+    "and masks: `&` joins bracketed masks, `~` flips one, and `.any()` asks if one has a True.",
     "bitwise_xor|for \\^|perform 'r?xor": "In Python a power is written `**`, not `^`.",
-    "bitwise_and": "`&` joins masks. Put each comparison in its own brackets.",
-    "multiply sequence": "A list or a piece of text was multiplied, and neither does that element "
-    "by element. Use an array of numbers, or pair two lists up with `zip`.",
-    "not supported between instances of 'list'": "A plain list is not compared element by "
-    "element. Make it an array first, with `np.array`.",
+    "bitwise_(and|or)|for [&|]|perform 'r?(and|or)_": "`&` and `|` join masks, and were given "
+    "something else. If they stand between comparisons, put each of those in its own brackets.",
+    "multiply sequence": "A list, a tuple or text was multiplied, and none of those does that "
+    "element by element. An array of numbers does.",
+    "(instances of|operand type.*:) .*'list'|concatenate list": "A plain list does no arithmetic "
+    "or comparison element by element. `np.array` makes an array of it, which does.",
     "(only integer scalar|as an integer).* in a?(max|min) ": "The second argument of `np.max` and "
     "`np.min` is an axis. `np.maximum` and `np.minimum` compare two arrays.",
-    "only integer scalar|as an integer": "A whole number was expected, such as a size, a position "
-    "or an axis.",
+    "only integer|as an integer|indices must be (of )?integer": "A whole number was expected, such "
+    "as a size, a position or an axis, and something else was given.",
     "core dimension|broadcast|must be square|not aligned|concatenation axis|shape mismatch": "The "
     "shapes do not fit together. Print the `.shape` of each array in that line.",
     "inhomogeneous": "Things of different sizes were put where one array was expected. Print each.",
-    "string dtype|string to float|dtype=str|dtype 'str'|concatenate str|convert .* to numeric": (
-        'Text got into a calculation. In a table, `select_dtypes("number")` keeps just the columns '
-        "of numbers."
-    ),
-    "math domain error": "The log or root of a number was asked for, and it has none. Print that "
-    "number: is it negative, or zero?",
-    "SVD did not converge": "This usually means that the matrix holds NaN. Fill the gaps first.",
+    "string dtype|string to float|dtype=str|dtype 'str'|concatenate str|convert .* to numeric|"
+    "operand type.*'str'|ufunc 'add' .*<U|'r?add' not supported for dtype": "Text met a number, "
+    "or a calculation. If you meant to join them, `.astype(str)` or `str` makes text of numbers. "
+    'If you meant to calculate, `select_dtypes("number")` leaves out the text columns of a table.',
+    "expected a (positive|nonnegative) input": "The log or root of a number was asked for, and it "
+    "has none. Print that number: is it negative, or zero?",
+    "SVD did not converge|Input .*contains (NaN|infinity)": "The numbers hold NaN or infinity. "
+    "Those come from a gap that was not filled, or from a step with no answer, such as a division "
+    "by zero, or the log of zero or of a negative number.",
     "Singular matrix": "The matrix has no inverse: one of its columns is all zeros, or can be made "
     "from the others. Print it. If it is meant to be so, `np.linalg.lstsq` copes.",
-    "not found in axis": "pandas looked for a label that is not there. To drop a column, write "
-    "`columns=`, with a name that this table has.",
-    "None of .* are in the .columns": "Square brackets on a table look for columns, and it has "
-    "none with those names. Rows are picked by position with `.iloc`.",
-    "^KeyError": "It asked for a column, label or key that is not there. Compare that with the "
-    "names in the input, which need not be those in the lesson.",
-    "'numpy.ndarray' object has no attribute": "This is a NumPy array, which has fewer methods "
-    "than a Series, and is indexed with plain square brackets.",
-    "'ellipsis'": "A `...` was used as a value. Is an earlier step still unfilled?",
+    "'numpy.ndarray' object has no attribute": "This is a NumPy array, and it has nothing of that "
+    "name. Check the spelling, and remember that arrays lack many methods of Series and lists.",
+    "'ellipsis'": "A `...` was used as a value. It marks a place that is still to be filled in.",
     "is not defined": "Check the spelling, use the function's own arguments, and make sure that "
     "the cell which imports or defines that name has been run.",
-    "is not in list": "`.index` was asked for a value that the list does not hold.",
-    "maximum recursion depth": "A function kept calling itself.",
-    "Last step of Pipeline": "A pipeline's last step must be one model. Give `make_pipeline` its "
-    "steps one after another, not in a list.",
-    "y_pred has 1\\.": "`rmse` needs a prediction for each row. `np.full` repeats one guess.",
+    "not in list": "A list was asked for a value that it does not hold.",
+    "maximum recursion depth": "A function kept calling itself, directly or through another.",
+    "Last step of Pipeline": "A pipeline's last step must be one model, and this one is not. "
+    "`make_pipeline` takes its steps one after another, and not in a list.",
+    "y_pred has 1\\.": "A score needs a prediction for each row. `np.full` repeats one guess.",
 }
 
 

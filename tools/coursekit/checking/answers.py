@@ -78,8 +78,11 @@ def difference(got: Any, expected: Any, tolerance: float) -> Difference | None:
             return whole
         if not got.columns.equals(expected.columns):
             got = got[expected.columns]
+        got, expected = got.reset_index(drop=True), expected.reset_index(drop=True)
         columns = zip(got.items(), expected.items(), strict=True)
         return _first(((f"column {name!r}", a, b) for (name, a), (_, b) in columns), tolerance)
+    if _by_label(got, expected):
+        got, expected = dict(got), dict(expected)
     if _is_numeric(got) and _is_numeric(expected) and got.shape == expected.shape:
         a, b = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
         apart = np.argwhere(~np.isclose(a, b, rtol=tolerance, atol=NEGLIGIBLE, equal_nan=True))
@@ -87,10 +90,6 @@ def difference(got: Any, expected: Any, tolerance: float) -> Difference | None:
             return None
         at = tuple(apart[0])
         return Difference(tuple(f"position {i}" for i in at), a[at], b[at])
-    if isinstance(expected, Mapping) and isinstance(got, pd.Series):
-        got = got.to_dict()
-    if isinstance(expected, pd.Series) and isinstance(got, Mapping):
-        expected = expected.to_dict()
     if isinstance(expected, pd.Series) and expected.equals(got):
         return None
 
@@ -102,6 +101,16 @@ def difference(got: Any, expected: Any, tolerance: float) -> Difference | None:
     if isinstance(expected, dict) and isinstance(got, dict) and got.keys() == expected.keys():
         return _first(((f"key {key!r}", got[key], expected[key]) for key in expected), tolerance)
     return None if _equal(got, expected, tolerance) else whole
+
+
+def _by_label(got: Any, expected: Any) -> bool:
+    """Tell whether to pair two answers by label. Row numbers, which may be reset, do not count."""
+    if not all(isinstance(one, Mapping | pd.Series) for one in (got, expected)):
+        return False
+    if isinstance(got, Mapping) or isinstance(expected, Mapping):
+        return True
+    named = expected.index.inferred_type == "string" and expected.index.is_unique
+    return named and _same_items(got.index, expected.index)
 
 
 def _first(parts: Iterable[tuple[str, Any, Any]], tolerance: float) -> Difference | None:

@@ -76,7 +76,7 @@ def wrong_shape(got: Any, expected: Any, name: str = "The result") -> str:
 
 def wrong_type(got: Any, expected: Any, name: str = "the result") -> str:
     """Say how a result with the right values is stored, if that differs from the expected one."""
-    if isinstance(expected, tuple) and isinstance(got, tuple | list):
+    if isinstance(expected, tuple) and isinstance(got, tuple | list | np.ndarray):
         pairs = enumerate(zip(got, expected, strict=True), start=1)
         faults = (wrong_type(*pair, f"part {i} of the result") for i, pair in pairs)
         return " ".join(filter(None, faults))

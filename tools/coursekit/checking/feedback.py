@@ -3,7 +3,6 @@
 import contextlib
 import html
 import io
-import logging
 import re
 import sys
 from typing import Any, TextIO
@@ -13,6 +12,7 @@ from coursekit.checking.judging import Verdict
 from coursekit.checking.passes import remember_pass
 from coursekit.checking.records import Exercise, exercises
 from coursekit.source import display_bundle, plain_source
+from helpers.method.notes import collect_remarks
 
 # A symbol and words carry the status. Colour only repeats it, and never colours text, so the
 # feedback reads the same in any theme.
@@ -59,14 +59,11 @@ def check(name: str, answer: Any = ...) -> None:
 
 def _judge_quietly(exercise: Exercise, answer: Any) -> Verdict:
     """Judge with no remarks on the check's own data, and only the start of what gets printed."""
-    logging.disable(logging.WARNING)
     try:
-        with contextlib.redirect_stdout(_FirstLines(sys.stdout)):
+        with collect_remarks(), contextlib.redirect_stdout(_FirstLines(sys.stdout)):
             return judging.judge(exercise, answer)
     except Exception as error:
         return Verdict(judging.ERROR, "That answer could not be read.", repr(error)[:500])
-    finally:
-        logging.disable(logging.NOTSET)
 
 
 class _FirstLines(io.TextIOBase):

@@ -138,7 +138,7 @@ def _types(exercise: Exercise, answer: Callable) -> str:
 
 
 def _works(exercise: Exercise, answer: Callable) -> bool:
-    return all(t.accepts(run(answer, t.case, t.seconds_allowed)) for t in trials(exercise)[:8])
+    return all(t.accepts(run(answer, t.case, t.seconds_allowed)) for t in trials(exercise)[:3])
 
 
 def _attempt(answer: Callable, case: tuple, seconds: float) -> Run:

@@ -8,6 +8,8 @@ import contextlib
 import hashlib
 from pathlib import Path
 
+lazy from IPython import get_ipython
+
 MY_WORK = "my-work"
 RECORD = ".solved-v1.txt"
 
@@ -39,8 +41,6 @@ def record(folder: Path, name: str, cell: str) -> None:
 
 def remember_pass(name: str) -> None:
     """Record the cell that is running, if it is in a notebook inside my-work/."""
-    from IPython import get_ipython
-
     with contextlib.suppress(OSError):
         if (shell := get_ipython()) and MY_WORK in Path.cwd().parts:
             record(Path.cwd(), name, shell.history_manager.input_hist_raw[-1])

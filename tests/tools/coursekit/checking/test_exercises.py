@@ -210,7 +210,7 @@ def others_by_value(y, groups):
         ("01-separate", lambda df, t: (df.values, df[t]), "yours is a NumPy array"),
         ("01-separate", lambda df, t: (df, df["target"]), "key that is not there"),
         ("01-separate", lambda df, t: df[[0, 1]], "`.iloc`"),
-        ("02-gaps", lambda df: df.mean(), "Text got into"),
+        ("02-gaps", lambda df: df.mean(), "Text met a number"),
         ("02-gaps", lambda df: df.isna().mean().round(2), "unrounded"),
         ("03-dollars", lambda y, p: np.round(ALL["03-dollars"].solution(y, p)), "differs"),
         ("04-leak", lambda t, v: (t.fillna(t.mean() // 1), v.fillna(t.mean() // 1)), "differs"),
