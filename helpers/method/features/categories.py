@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -44,65 +45,71 @@ class Category(Feature):
         super().__init__(*columns, **options)
         self.min_rows, self.max_levels = min_rows, max_levels
 
-    def _kinds(self, rows: pd.DataFrame) -> tuple[Array, list[list[str]]]:
-        """Return each row's kind, and each kind's levels. Working by kind is what makes it fast."""
-        kinds, names = distinct_labels(rows[self.columns[0]])
+    def _labels(self, rows: pd.DataFrame) -> tuple[Array, list[str]]:
+        """Return each row's position among the distinct labels, and those labels."""
+        codes, labels = distinct_labels(rows[self.columns[0]])
         for column in self.columns[1:]:
-            codes, more = distinct_labels(rows[column])
-            kinds, pairs = pd.factorize(kinds * len(more) + codes)
-            names = [f"{names[pair // len(more)]} × {more[pair % len(more)]}" for pair in pairs]
-        return kinds, [[name] for name in names]
+            others, more = distinct_labels(rows[column])
+            codes, pairs = pd.factorize(codes * len(more) + others)
+            labels = [f"{labels[pair // len(more)]} × {more[pair % len(more)]}" for pair in pairs]
+        return codes, labels
+
+    def _keys(self, label: str) -> Iterable[str]:
+        """Return the levels that a label has."""
+        return [label]
 
     def fit(self, train: pd.DataFrame) -> None:
-        kinds, levels = self._kinds(train)
+        codes, labels = self._labels(train)
         seen: Counter[str] = Counter()
-        for keys, n in zip(levels, np.bincount(kinds).tolist(), strict=False):
-            for key in keys:
+        for label, n in zip(labels, np.bincount(codes).tolist(), strict=True):
+            for key in self._keys(label):
                 seen[key] += n
         self.seen = dict(seen.most_common())
         common = [key for key, n in self.seen.items() if n >= self.min_rows]
         self.levels = {key: position for position, key in enumerate(common[: self.max_levels])}
 
-    def _block(self, levels: list[list[str]]) -> Matrix:
-        """Return a row of X for each kind."""
-        found, ends, known = [], [0], self.levels
-        for keys in levels:
-            found += [known[key] for key in keys if key in known]
-            ends.append(len(found))
-        if len(levels) == 1:  # Building a sparse matrix would take longer than all the rest.
-            return np.bincount(found, minlength=len(known))[None].astype(float)
-        return sparse.csr_array((np.ones(len(found)), found, ends), (len(levels), len(known)))
-
     def transform(self, rows: pd.DataFrame) -> Matrix:
-        kinds, levels = self._kinds(rows)
-        block = self._block(levels)
-        return block if len(rows) == 1 else sparse.csr_array(block)[kinds]
+        codes, labels = self._labels(rows)
+        ones, ends, known = [], [0], self.levels
+        for keys in map(self._keys, labels):
+            ones += [known[key] for key in keys if key in known]
+            ends.append(len(ones))
+        if len(rows) == 1:  # Building a sparse matrix would take longer than all the rest.
+            return np.bincount(ones, minlength=len(known))[None].astype(float)
+        return sparse.csr_array((np.ones(len(ones)), ones, ends), (len(labels), len(known)))[codes]
 
     def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
-        if type(self).transform is not Category.transform:  # A subclass with a block of its own.
+        if type(self) not in (Category, Codes, Phrases):  # Another kind may have another block.
             return super().contribution(rows, weights)
-        kinds, levels = self._kinds(rows)
-        return (self._block(levels) @ (self.scale * weights))[kinds], self._unknown(levels)[kinds]
+        # A row has a single one, so the product is that level's weight, or 0 if it has none.
+        codes, labels = self._labels(rows)
+        padded = np.concatenate([self.scale * weights, np.zeros((1, *weights.shape[1:]))])
+        positions = [self.levels.get(label, -1) for label in labels]
+        return padded[positions][codes], self._unseen(labels)[codes] & self._surprises
+
+    def _unseen(self, labels: list[str]) -> Array:
+        return np.array([label not in self.seen for label in labels], dtype=bool)
 
     def unseen(self, rows: pd.DataFrame) -> Array:
         """Mark the rows whose level was not in the training rows."""
-        kinds, levels = self._kinds(rows)
-        return np.array([keys[0] not in self.seen for keys in levels], dtype=bool)[kinds]
+        codes, labels = self._labels(rows)
+        return self._unseen(labels)[codes]
 
-    def _unknown(self, levels: list[list[str]]) -> Array:
-        single = len(self.columns) == 1  # A new combination of known levels is no surprise.
-        return np.array([single and keys[0] not in self.seen for keys in levels], dtype=bool)
+    @property
+    def _surprises(self) -> bool:
+        """Whether an unseen label is unknown. A new text, or a new mix of levels, is ordinary."""
+        return len(self.columns) == 1 and not isinstance(self, Phrases)
 
     def unknown(self, rows: pd.DataFrame) -> Array:
-        kinds, levels = self._kinds(rows)
-        return self._unknown(levels)[kinds]
+        return self.unseen(rows) if self._surprises else super().unknown(rows)
 
     def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
         if not unknown.any():
             return []
-        blank = rows[self.columns[0]].isna().to_numpy()
+        blank = unknown.copy()
+        blank[unknown] = pd.isna(rows[self.columns[0]].array[unknown])
         unseen = "has a level unseen in training, treated as average"
-        return [("gap", unknown & blank, AVERAGED), ("unseen level", unknown & ~blank, unseen)]
+        return [("gap", blank, AVERAGED), ("unseen level", unknown & ~blank, unseen)]
 
 
 class Codes(Category):
@@ -120,9 +127,6 @@ class Phrases(Category):
         super().fit(train)
         self.seen = {key: n for key, n in self.seen.items() if n >= self.min_rows}
 
-    def _unknown(self, levels: list[list[str]]) -> Array:
-        return np.zeros(len(levels), dtype=bool)
-
 
 class Words(Phrases):
     """A column of zeros and ones for each word, or tag, found in a text column.
@@ -135,9 +139,8 @@ class Words(Phrases):
         super().__init__(column, **options)
         self.pattern = pattern
 
-    def _kinds(self, rows: pd.DataFrame) -> tuple[Array, list[list[str]]]:
-        kinds, texts = distinct_labels(rows[self.columns[0]])
-        return kinds, [_words(self.pattern, text) for text in texts]
+    def _keys(self, label: str) -> Iterable[str]:
+        return _words(self.pattern, label)
 
 
 @lru_cache(maxsize=2**15)  # A search meets the same texts many times.

@@ -143,7 +143,7 @@ class Number(Feature):
         return np.hstack([z, hinges])
 
     def unknown(self, rows: pd.DataFrame) -> Array:
-        return np.isnan(numbers(rows[self.columns[0]])) & (not self.has_gaps)
+        return super().unknown(rows) if self.has_gaps else np.isnan(numbers(rows[self.columns[0]]))
 
     def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
         values = numbers(rows[self.columns[0]])

@@ -17,12 +17,12 @@ from anytable.model.remarks import (
     on_predictions,
     on_values,
 )
-from anytable.model.spellings import Spellings, match_headers, respell
+from anytable.model.spellings import Spellings, match_headers, respelled
 from anytable.model.unknowns import Unknown, UnknownCosts, digests
 from anytable.reading.schema import Schema
 from helpers.method.features.categories import Category
 from helpers.method.features.encoder import Encoder
-from helpers.method.inputs import Array, Rows, as_rows
+from helpers.method.inputs import Array, Rows
 from helpers.method.linear import LinearModel
 from helpers.method.notes import Remark, note
 
@@ -125,17 +125,17 @@ class Predictor:
     def _read(self, rows: Rows) -> tuple[pd.DataFrame, list[Remark]]:
         known = [*self.columns, *self.unused, self.target]
         rows = match_headers(rows, known)
-        typed, unread = self.schema.apply(rows)
-        said = misspelt_keys(rows, known, len(typed))
-        said += [Remark("unread cell", remark[-1], rows=remark.rows) for remark in unread]
-        typed = respell(typed, as_rows(rows), self.spellings)
+        read = self.schema.read_columns(rows)
+        typed = respelled(read, self.spellings)
         for name in self.hashed:
             typed[name] = digests(typed[name])
-        return typed, said
+        return typed, misspelt_keys(rows, known, len(typed)) + read.remarks
 
     def _predict(self, typed: pd.DataFrame) -> Prediction:
-        prepared, labels = self.encoder.prepare(typed), self.novelty.kinds(typed)
-        kinds = {kind: mask for kind in KINDS if (mask := labels == kind).any()}
+        prepared, kinds = self.encoder.prepare(typed), {FAMILIAR: np.ones(len(typed), dtype=bool)}
+        if self.novelty.columns:
+            labels = self.novelty.kinds(typed)
+            kinds = {kind: mask for kind in KINDS if (mask := labels == kind).any()}
         shape, means = (len(self.encoder.features), len(typed)), self.column_means
         average, added, unknown = np.empty(len(typed)), np.empty(shape), np.empty(shape, dtype=bool)
         for kind, mask in kinds.items():

@@ -18,8 +18,8 @@ def in_full(remark: Remark, rows: pd.DataFrame) -> Remark:
     text = f"{brief} This concerns {count(len(remark.rows), 'row')}: "
     text += listing(rows.index[remark.rows].tolist(), most=5)
     if remark.column in rows.columns:
-        example = rows[remark.column].iloc[remark.rows].dropna().head(1).tolist()
-        if example:
+        values = rows[remark.column].array[remark.rows]
+        if example := values[~values.isna()][:1].tolist():
             text += f" (such as {example[0]!r})"
     return remark._replace(text=f"{text}.", brief=brief)
 
@@ -91,11 +91,12 @@ def on_values(
     """Point out values unlike those of training, except in the rows where that is ``expected``."""
     said, column = [], feature.columns[0]
     for kind, mask, predicate in feature.findings(prepared, unknown):
-        if not (rows := np.flatnonzero(mask & np.logical_not(expected))).size:
+        if not mask.any():
             continue
-        subject = column
-        if feature.name in typed and typed[feature.name].iloc[rows].isna().all():
-            subject = feature.name  # The gap is in the user's date, say, and not in its month.
+        rows, subject = np.flatnonzero(mask & np.logical_not(expected)), column
+        if kind == "gap" and feature.name != column and feature.name in typed:
+            if typed[feature.name].iloc[rows].isna().all():
+                subject = feature.name  # The gap is in the user's date, say, and not in its month.
         said.append(Remark(kind, f"{subject!r} {predicate}.", column, rows))
     return said
 

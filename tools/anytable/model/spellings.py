@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from anytable.reading.schema import spell
+from anytable.reading.schema import Levels, Typed, spell
 from helpers.method.inputs import Rows
 
 Spellings = dict[str, dict[str, str | bool]]  # By column, then by the schema's spelling.
@@ -30,50 +30,39 @@ def match_headers(rows: Rows, names: list[str]) -> Any:
     return {renamed.get(key, key): value for key, value in rows.items()}
 
 
-def _written(spelled: pd.Series, given: pd.Series) -> tuple[np.ndarray, dict[str, str | bool]]:
-    """Return each row's position among the levels, and how each level is first written."""
-    codes, levels = pd.factorize(spelled.to_numpy())
-    found, first = np.unique(codes, return_index=True)
-    written: dict[str, str | bool] = {}
-    for level, cell in zip(levels, given.array.take(first[found >= 0]).tolist(), strict=True):
-        if isinstance(cell, bool | np.bool_):
-            written[level] = bool(cell)
-        elif isinstance(cell, str):
-            written[level] = cell
-        else:
-            written[level] = level
-    return codes, written
-
-
-def learn_spellings(typed: pd.DataFrame, given: pd.DataFrame) -> Spellings:
-    """Return how the training rows write each level of each text column."""
-    spellings = {}
-    for name in typed.columns[typed.dtypes == np.dtype(object)]:
-        codes, written = _written(typed[name], given[name])
-        if len(written) > max(1000, len(typed) / 2):  # Of free text, remember only what recurs.
-            recurs = np.bincount(codes[codes >= 0]) > 1
-            written = dict(pair for pair, keep in zip(written.items(), recurs, strict=True) if keep)
-        if any(isinstance(cell, bool) for cell in written.values()):
-            written = {"1": True, "0": False} | written
-        spellings[name] = written
+def learn_spellings(typed: Typed, given: pd.DataFrame) -> Spellings:
+    """Return how the training rows first write each level of each text column."""
+    spellings: Spellings = {}
+    for name, levels in typed.columns.items():
+        if not isinstance(levels, Levels):
+            continue
+        if pd.api.types.infer_dtype(given[name]) == "boolean":
+            spellings[name] = {"1": True, "0": False, "true": True, "false": False}
+            continue
+        cells = pd.DataFrame({"written": _written(levels), "rows": np.bincount(levels.codes)})
+        found = cells.groupby(np.array(levels.spelled, dtype=object), sort=False)
+        written = found["written"].first()
+        if len(written) > max(1000, len(given) / 2):  # Of free text, remember only what recurs.
+            written = written[found["rows"].sum() > 1]
+        spellings[name] = written.to_dict()
     return spellings
 
 
-def respell(typed: pd.DataFrame, given: pd.DataFrame, spellings: Spellings) -> pd.DataFrame:
-    """Write known levels as in training, and leave new ones as they were given."""
-    typed = typed.copy(deep=False)
-    for name in spellings.keys() & set(typed.columns):
-        known, levels = spellings[name], typed[name].tolist()
-        cells = list(map(known.get, levels))
-        if None in cells:
-            codes, written = _written(typed[name], given[name])
-            distinct = [known.get(level, cell) for level, cell in written.items()]
-            values = np.array([*distinct, np.nan], dtype=object)[codes]
-        elif cells and all(isinstance(cell, bool) for cell in cells):
-            values = np.array(cells)
-        elif cells == levels:
-            continue
-        else:
-            values = np.array(cells, dtype=object)
-        typed[name] = pd.Series(values, typed.index, values.dtype, copy=False)
-    return typed
+def _written(levels: Levels) -> list[Any]:
+    """Return each distinct cell as it was given, unless it was a number or a gap."""
+    return [
+        cell if isinstance(cell, str) and isinstance(level, str) else level
+        for cell, level in zip(levels.written, levels.spelled, strict=True)
+    ]
+
+
+def respelled(typed: Typed, spellings: Spellings) -> pd.DataFrame:
+    """Return the rows with known levels written as in training, and new ones as they were given."""
+    columns = dict(typed.columns)
+    for name, levels in columns.items():
+        if isinstance(levels, Levels):
+            cells = list(map(spellings.get(name, {}).get, levels.spelled, _written(levels)))
+            dtype = bool if cells and all(isinstance(cell, bool) for cell in cells) else object
+            values = np.array(cells, dtype)[levels.codes]
+            columns[name] = pd.Series(values, typed.index, dtype, copy=False)
+    return pd.DataFrame(columns, typed.index, copy=False)

@@ -11,7 +11,7 @@ from anytable.model.errors import Fit, HeldOut, Scale, costly_gaps, rmse_interva
 from anytable.model.folds import LATER, Novelty, record_codes, related_rows
 from anytable.model.model import Model
 from anytable.model.remarks import listing
-from anytable.model.spellings import Spellings, learn_spellings, respell
+from anytable.model.spellings import Spellings, learn_spellings, respelled
 from anytable.model.unknowns import digests
 from anytable.reading.schema import Schema
 from helpers.method.features.categories import Category, Words
@@ -147,13 +147,13 @@ class Training:
         require_columns(train, [target])
         schema = Schema.learn(train, text=text)
         y, said = read_target(schema, train, target, fewest)
+        said += schema.remarks
         for remark in said:
             note(remark)
-        rows, remarks = schema.select(list(train.columns.drop(target))).apply(train)
-        known = ~np.isnan(y)
-        spellings = learn_spellings(rows, train)
-        rows = respell(rows, train, spellings)
-        return cls(target, schema, rows[known], y[known], said + remarks, spellings)
+        read = schema.select(list(train.columns.drop(target))).read_columns(train)
+        spellings, known = learn_spellings(read, train), ~np.isnan(y)
+        rows = respelled(read, spellings)[known]
+        return cls(target, schema, rows, y[known], said + read.remarks, spellings)
 
     @cached_property
     def records(self) -> Array:
@@ -166,7 +166,7 @@ class Training:
 
     def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Read other rows as the training rows were read."""
-        return respell(self.schema.select(list(self.rows)).apply(rows)[0], rows, self.spellings)
+        return respelled(self.schema.select(list(self.rows)).read_columns(rows), self.spellings)
 
     def assess(
         self,
