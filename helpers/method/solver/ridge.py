@@ -3,28 +3,22 @@
 The recipes and `fit_table` both solve through this module.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import scipy
 
 from helpers.method.inputs import Array
 
 
-@dataclass
-class Solution:
-    """The weights, and the lower Cholesky factor L of the system that gave them."""
+def solve_ridge(matrix: Array, right: Array, penalties: Array | float) -> tuple[Array, Array]:
+    """Solve (matrix + diag(penalties)) w = right, for one penalty or one for each column.
 
-    weights: Array
-    factor: Array
-
-
-def solve_ridge(matrix: Array, right: Array, penalties: Array | float) -> Solution:
-    """Solve (matrix + diag(penalties)) w = right, for one penalty or one for each column."""
+    Returns:
+        The weights, and the system's lower Cholesky factor.
+    """
     system = matrix.copy()
     system.flat[:: len(system) + 1] += penalties
     factor = np.linalg.cholesky(system.T)  # Unlike SciPy's, this lets other threads run.
-    return Solution(scipy.linalg.cho_solve((factor.T, False), right, check_finite=False), factor)
+    return scipy.linalg.cho_solve((factor.T, False), right, check_finite=False), factor
 
 
 def invert_lower(L: Array) -> Array:

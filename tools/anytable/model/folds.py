@@ -25,15 +25,18 @@ def as_names(names: Names) -> list[str]:
 def record_codes(rows: pd.DataFrame, y: Array) -> Array:
     """Number the rows from 0, giving the same number to copies of one record.
 
-    A copy has the same values and the same target. In a table of a few coarse values, unrelated
-    rows often match too. That shows when shuffling the targets leaves most of the matches.
+    A copy has the same values and the same target. Unrelated rows match too in a table of a few
+    coarse values, where shuffling the targets leaves most of the matches, and in sales from a price
+    list, where most records come up many times and as unevenly as chance would have it.
     """
     features = pd.factorize(pd.util.hash_pandas_object(rows, index=False))[0] if rows.size else 0
     targets = pd.factorize(y)[0]
     records = pd.factorize(features * len(y) + targets)[0]
     shuffled = features * len(y) + np.random.RandomState(0).permutation(targets)
-    repeats, by_chance = len(y) - records.max() - 1, len(y) - len(pd.unique(shuffled))
-    return records if repeats > 2 * by_chance and records.max() >= 9 else np.arange(len(y))
+    sizes = np.bincount(records)
+    coarse = len(sizes) < 10 or len(y) - len(sizes) <= 2 * (len(y) - len(pd.unique(shuffled)))
+    price_list = np.median(sizes) >= 4 and sizes.var() > sizes.mean() / 2
+    return np.arange(len(y)) if coarse or price_list else records
 
 
 class Novelty:
@@ -197,15 +200,3 @@ def related_rows(
         ranks = pd.Series(novelty.when(rows)).rank(method="min").to_numpy()
         return pd.factorize((ranks - 1) * STRETCHES // len(rows))[0]
     return np.arange(len(rows)) if records is None else pd.factorize(records)[0]
-
-
-moments = times
-
-
-def enough(folds: list[Fold], rows: int, groups: Array | None = None) -> list[Fold]:
-    """Return the first few folds that score this many rows, and 100 groups if those are given."""
-    for k in range(1, len(folds)):
-        scored = np.concatenate([score for _, score in folds[:k]])
-        if len(scored) >= rows and (groups is None or len(np.unique(groups[scored])) >= 100):
-            return folds[:k]
-    return folds

@@ -10,9 +10,9 @@ from typing import Any
 
 from anytable.model.errors import Fit, Scale
 from anytable.model.folds import Novelty
+from anytable.model.landmarks import Effect, Landmarks, Place
 from anytable.model.predictor import Predictor
-from anytable.search.ideas import DateParts
-from anytable.search.landmarks import Effect, Landmarks, Place
+from anytable.model.times import DateParts
 from helpers.method.features.categories import Category, Codes, Phrases, Words
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.neighbours import Neighbours
@@ -48,7 +48,7 @@ PARTS = {
     "landmarks": _part(Landmarks, f"{FEATURE} axes influence most middle stretch centres"),
     "number axis": _part(Place, "column knots places gap"),
     "effect axis": _part(Effect, "feature weights"),
-    "date parts": _part(DateParts, "column"),
+    "date parts": _part(DateParts, "column month"),
     "hold latest": _part(HoldLatest, "column latest"),
     "neighbours": _part(
         Neighbours, "place columns sizes likeness prefix points values copies known"

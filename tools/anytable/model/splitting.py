@@ -5,25 +5,13 @@ import pandas as pd
 
 from anytable.model.folds import Names, as_names, group_codes, known_times, record_codes
 from anytable.model.times import month_beside, times
-from anytable.model.training import MIN_ROWS, read_target
+from anytable.model.training import MIN_ROWS, with_target
 from anytable.reading.schema import Schema
-from helpers.method.inputs import Array, as_rows, require_columns
+from helpers.method.inputs import Array, require_columns
 from helpers.method.notes import count, note
 from helpers.method.splits import split
 
 TEST_SHARE = 0.2
-
-
-def with_target(table: pd.DataFrame, target: str, fewest: int = MIN_ROWS) -> pd.DataFrame:
-    """Return the rows that have a target, with that column last and as numbers."""
-    table = as_rows(table)
-    require_columns(table, [target])
-    y, remarks = read_target(Schema.learn(table[[target]]), table, target, fewest)
-    for remark in remarks:
-        note(remark)
-    rows = table[~np.isnan(y)].drop(columns=target)
-    rows[target] = y[~np.isnan(y)]
-    return rows
 
 
 def split_table(

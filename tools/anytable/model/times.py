@@ -1,6 +1,7 @@
 """Put rows in order of time, whether it is a date, a number, or a year beside a month."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,9 @@ from anytable.reading.schema import Schema
 from helpers.method.features.numeric import numbers
 from helpers.method.inputs import Array, require_columns
 
+CALENDAR = ["month", "weekday", "hour", "week", "day"]
 MONTH_NAME = re.compile(
-    r"(?i)month|mnth|m[oå]n[ae][td]|maand|miesi|месяц|月|\b(mon?|mois|m[eê]se?)\b"
+    r"(?i)month(?!s|ly)|mnth|m[oå]n[ae][td]|maand|miesi|месяц|月|\b(mon?|mois|m[eê]se?)\b"
 )
 QUARTER_NAME = re.compile(r"(?i)quart|qtr|kwart|kvart|trimest|квартал|\bq\b")
 
@@ -106,3 +108,27 @@ def times(rows: pd.DataFrame, time: str, month: str | None = None) -> Array:
             )
         column = schema.apply(rows[[time]])[0][time]
     return as_days(column)
+
+
+@dataclass
+class DateParts:
+    """A step that turns a date into a running count of days, and its places in the calendar.
+
+    Attributes:
+        month: If ``column`` holds only the year, the column that holds the month.
+    """
+
+    column: str
+    month: str | None = None
+
+    def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
+        require_columns(rows, [self.column])
+        dates = rows[self.column]
+        if self.month is not None:
+            dates = calendar_dates(rows, self.column, self.month)
+        calendar, days = pd.DatetimeIndex(dates), as_days(dates)
+        week = (calendar.day_of_year - 1) // 7
+        parts = [days, calendar.month, calendar.day_of_week, calendar.hour, week, np.floor(days)]
+        added = pd.DataFrame(np.array(parts, dtype=float).T, rows.index)
+        added.columns = [f"{self.column} ({name})" for name in ["days", *CALENDAR]]
+        return pd.concat([rows.drop(columns=added.columns, errors="ignore"), added], axis=1)

@@ -2,21 +2,19 @@
 
 import numpy as np
 
-from anytable.model.model import Model
+from anytable.model.landmarks import Landmarks
 from anytable.model.remarks import listing
-from anytable.model.training import level_caps, limits_in_words
-from anytable.search.landmarks import Landmarks
+from anytable.model.training import Training, level_caps
 from anytable.search.search import Outcome, Search
-from anytable.search.survey import Survey
 from helpers.method.features.categories import Codes
 from helpers.method.features.numeric import HoldLatest
 from helpers.method.inputs import Array
-from helpers.method.notes import count, rounded
+from helpers.method.notes import Remark, count, rounded
 
 SENTENCES = {
     "lines": "Standardised {} (lesson 09).",
     "levels": "One-hot encoded {}; a level needs two rows to get a column (lesson 08).",
-    "ids": "Kept {}, which looks like an id, since the target drifts along it.",
+    "ids": "Kept {}, which numbers the rows, since the target drifts along it.",
     "logs": "Added logs of the long-tailed {} (lesson 03).",
     "bends": "Let {} bend (lesson 13).",
     "seasons": "Let the target follow the seasons of {}.",
@@ -25,26 +23,34 @@ SENTENCES = {
 }
 
 
-def describe(
-    search: Search, outcome: Outcome, model: Model, used: list[str], y: Array
-) -> list[str]:
-    """Return a sentence for each decision."""
-    found, said = search.found, _unused(search.found, used)
-    if found.dates:
-        said.append(f"Turned {listing(found.dates)} into a count of days.")
+def describe(search: Search, outcome: Outcome, training: Training, used: list[str]) -> list[str]:
+    """Return a sentence for each ordinary decision."""
+    said, y = [], training.y
+    if gaps := [name for name in used if training.rows[name].hasnans]:
+        said.append(
+            f"Gaps in {listing(gaps)}: numbers get the training median (lesson 07) and a "
+            "column that marks the gap. A missing category is a level of its own."
+        )
+    if copies := len(y) - len(np.unique(training.records)):
+        said.append(
+            f"Kept {count(copies, 'exact repeat')} of other rows. Each was held out together with "
+            "its twin, or it would have flattered the error (lesson 12)."
+        )
+    if dates := search.found.dates:
+        months = [search.month] if search.month is not None and search.time in dates else []
+        said.append(f"Turned {listing(dates + months)} into a count of days.")
     kept: dict[str, dict[str, None]] = {idea: {} for idea in SENTENCES}
     for term in outcome.trial.terms:
         name = term.feature.columns[0] if isinstance(term.feature, Codes) else term.feature.name
         kept[term.idea.removeprefix("more_")][name] = None
     said += [SENTENCES[idea].format(listing(names)) for idea, names in kept.items() if names]
-    said += level_caps(outcome.encoder)
     tried = {t.idea.removeprefix("more_") for t in outcome.trial.design.terms.values() if t}
     optional = "logs", "bends", "seasons", "words", "codes"
     useless = [idea for idea in optional if idea in tried and not kept[idea]]
     if isinstance(last := outcome.encoder.features[-1], Landmarks):
         said.append(
-            f"Added combinations of {listing(last.columns)}, as each row's likeness to "
-            f"{len(last.centres):,} landmark rows (lesson 14)."
+            f"Added combinations of {listing(last.columns)}, as each row's nearness to "
+            f"{len(last.centres):,} training rows (a kernel; see docs/models.md)."
         )
     if useless:
         said.append(f"Tried without gain: {', '.join(useless)}.")
@@ -55,46 +61,38 @@ def describe(
         )
     said.append(_about_the_log(search, outcome, y))
     if search.alpha is None:
-        said.append("Gave each feature the penalty that the evidence favours (lesson 09).")
+        said.append(
+            "Gave each feature the ridge penalty that makes the training targets most probable "
+            "(the marginal likelihood; see docs/models.md)."
+        )
     else:
         said.append(f"Set the penalty to {rounded(search.alpha)}, as you asked (lesson 09).")
-    return said + _too_good(outcome, model, y)
+    return said
 
 
-def worth_a_note(
-    search: Search, outcome: Outcome, model: Model, used: list[str], y: Array
-) -> list[str]:
-    """Return the decisions to announce even if the model is never printed."""
-    left_out = search.found.left_out + _unused(search.found, used)
-    limits = limits_in_words(model.scale, y) + level_caps(outcome.encoder)
-    return left_out + limits + _too_good(outcome, model, y)
+def worth_a_note(search: Search, outcome: Outcome, used: list[str], error: float) -> list[Remark]:
+    """Return what to announce even if the model is never printed.
+
+    ``error`` is the held-out RMSE, as a share of the target's standard deviation.
+    """
+    said = search.found.unused(used) + [Remark("cap", text) for text in level_caps(outcome.encoder)]
+    if error < 0.02:
+        leader = next(iter(outcome.trial.influence))
+        text = f"The fit is almost perfect. Check that {leader!r} does not give the target away."
+        said.append(Remark("almost perfect", text, leader))
+    return said
 
 
 def unsteady(misses: Array) -> list[str]:
-    """Say so if a few held-out rows decide the RMSE, which no interval can allow for."""
+    """Say so if a few held-out rows decide the RMSE."""
     squares = np.sort(misses**2)[::-1]
     few = int(np.searchsorted(np.cumsum(squares), squares.sum() / 2)) + 1
     if few > len(misses) / 100 or not squares.any():
         return []
     return [
         f"Half of the squared error comes from {count(few, 'row')} in {len(misses):,}, so other "
-        "rows may give an RMSE well outside the interval. The median miss is "
-        f"{rounded(float(np.median(np.abs(misses))))}."
+        "rows may give a very different RMSE."
     ]
-
-
-def _unused(found: Survey, used: list[str]) -> list[str]:
-    reasons = dict.fromkeys(found.ids, "it looks like an id, and was tried without gain")
-    for name in found.categories + found.texts:
-        reasons[name] = "its values do not recur, so they teach nothing"
-    return [f"Left out {name!r}: {why}." for name, why in reasons.items() if name not in used]
-
-
-def _too_good(outcome: Outcome, model: Model, y: Array) -> list[str]:
-    if model.fit.rmse >= 0.02 * y.std():
-        return []
-    leader = next(iter(outcome.trial.influence))
-    return [f"The fit is almost perfect. Check that {leader!r} does not give the target away."]
 
 
 def _about_the_log(search: Search, outcome: Outcome, y: Array) -> str:
@@ -111,4 +109,5 @@ def _about_the_log(search: Search, outcome: Outcome, y: Array) -> str:
         why = "which suited the training rows better than the target as it is"
     else:
         why = "since a log did not do clearly better"
-    return f"Fitted {form}, {why} (lesson 03)."
+    mean = " Predictions are scaled up to means, so they add up." if outcome.scale.log else ""
+    return f"Fitted {form}, {why} (lesson 03).{mean}"

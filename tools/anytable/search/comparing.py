@@ -1,24 +1,24 @@
 """Score several methods on the same folds, and say whether their differences could be luck."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from time import perf_counter
+from time import thread_time
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
+from threadpoolctl import ThreadpoolController
+lazy from sklearn.ensemble import HistGradientBoostingRegressor
 
-from anytable.model.folds import Names, as_days, as_names, honest_folds, moments
-from anytable.model.splitting import with_target
-from anytable.search.table import LARGE, require_found, set_up
+from anytable.model.folds import KINDS, Names, Novelty, honest_folds
+from anytable.model.times import as_days
+from anytable.search.table import nothing_left, set_up
+from anytable.search.workers import workers
 from helpers.method.features.encoder import stack
 from helpers.method.inputs import Array, Matrix
 from helpers.method.linear import fit_linear
 from helpers.method.metrics import mae, r2, rmse
 from helpers.method.notes import note
-from helpers.method.splits import label_codes
+from helpers.method.splits import Fold
 
 MOST_LEVELS = 250  # scikit-learn's boosting takes no more than 255.
 
@@ -30,7 +30,7 @@ def compare(
 
     They are the mean, least squares, `fit_table`, scikit-learn's untuned gradient boosting, and
     the blend: the average of the last two. All get the columns that `fit_table` may use, so none
-    profits from an id or a copy of the target.
+    profits from an id or a copy of the target. The table is read once, alike for every fold.
 
     Args:
         train: The training rows, with the target.
@@ -41,53 +41,39 @@ def compare(
 
     Returns:
         A row for each method, with the ``RMSE``, ``MAE`` and ``R²`` of all its held-out
-        predictions, and the ``seconds`` that they took. ``gap low`` to ``gap high`` is a 95% paired
-        bootstrap interval for how much its RMSE exceeds the best. If that includes zero, the
-        difference could be luck.
+        predictions, and the ``seconds`` of processor time that they took. ``gap low`` to ``gap
+        high`` is a 95% paired bootstrap interval for how much its RMSE exceeds the best. If that
+        includes zero, the difference could be luck.
     """
-    from sklearn.ensemble import HistGradientBoostingRegressor
-    from tqdm import tqdm
+    training, search = set_up(train, target, groups, time, **options)
+    rows, y, records, usable = training.rows, training.y, training.records, search.found
+    novelty = Novelty(rows, groups, time, None if time is None else search.month)
+    folds = honest_folds(rows, groups, time, month=novelty.month, records=records)
+    names = usable.numbers + usable.dates + usable.categories + usable.texts or usable.ids
+    if not names:
+        raise nothing_left(training, search)
+    # A group's name says nothing of a new group, yet would take the credit from other columns.
+    typed = rows[[name for name in names if [name] != usable.groups] or names]
+    methods = {
+        "mean": lambda fold: np.full(len(fold[1]), y[fold[0]].mean()),
+        "fit_table": lambda fold: search.predict(rows, y, records, fold),
+        "least squares": lambda fold: _least_squares(typed, y, fold),
+        "gradient boosting": lambda fold: _boosting(typed, y, fold),
+    }
 
-    from anytable.search.workers import workers
+    def timed(method: str, fold: Fold) -> tuple[Array, float]:
+        start = thread_time()
+        with openmp.limit(limits=1):  # Boosting's own threads would fight with the pool's.
+            return methods[method](fold), thread_time() - start
 
-    rows = with_target(train, target)
-    y = rows[target].to_numpy()
-    folds = honest_folds(rows, groups, time)
-    seconds: dict[str, float] = {}
-    found: dict[str, list[Array]] = {}
-
-    def record(method: str, predictions: Array, start: float) -> None:
-        seconds[method] = seconds.get(method, 0) + perf_counter() - start
-        found.setdefault(method, []).append(predictions)
-
-    silent = len(rows) < LARGE or not logging.getLogger("helpers").isEnabledFor(logging.WARNING)
-    for fit, score in tqdm(folds, "Comparing", leave=False, unit="fold", disable=silent):
-        start = perf_counter()
-        record("mean", np.full(len(score), y[fit].mean()), start)
-
-        start = perf_counter()
-        with _no_remarks():  # They were made once already, about the whole table.
-            training, search = set_up(rows.iloc[fit], target, groups, time, fewest=2, **options)
-        with workers():
-            outcome = require_found(search(training.rows, training.y), training)
-        typed = training.typed(rows)
-        record("fit_table", outcome.predict(typed.iloc[score]), start)
-        usable = search.found
-        names = usable.numbers + usable.dates + usable.categories + usable.texts
-        # A group's name says nothing of a new group, yet would take the credit from other columns.
-        typed = typed[[name for name in names if [name] != usable.groups] or names]
-
-        start = perf_counter()
-        X = _straight_lines(typed, fit)
-        record("least squares", fit_linear(X[fit], y[fit]).predict(X[score]), start)
-
-        start = perf_counter()
-        X, levelled = _for_trees(typed, fit)
-        leaf = int(np.clip(len(fit) // 10, 2, 20))  # The default, 20, splits nothing under 40 rows.
-        trees = HistGradientBoostingRegressor(
-            categorical_features=levelled, min_samples_leaf=leaf, random_state=0
-        )
-        record("gradient boosting", trees.fit(X[fit], y[fit]).predict(X[score]), start)
+    HistGradientBoostingRegressor()  # This loads OpenMP, so that it can be limited.
+    openmp = ThreadpoolController().select(user_api="openmp")
+    with workers("Comparing", len(y)) as pool, openmp.limit(limits=1):
+        search.progress, pool.bar.total = pool.progress, sum(len(fit) for fit, _ in folds)
+        jobs = [(method, pool.submit(timed, method, fold)) for fold in folds for method in methods]
+        results = {m: [job.result() for method, job in jobs if method == m] for m in methods}
+    found = {method: [guess for guess, _ in parts] for method, parts in results.items()}
+    seconds = {method: sum(taken for _, taken in parts) for method, parts in results.items()}
 
     scored = np.concatenate([score for _, score in folds])
     if len(scored) < len(rows) / 3:
@@ -107,21 +93,25 @@ def compare(
         index=pd.Index(guesses.columns, name="method"),
     )
     table["seconds"] = pd.Series(seconds)
-    units = _units(rows.iloc[scored], as_names(groups), time)
+    units = training.related(scored, novelty, KINDS[bool(groups) + 2 * (time is not None)])
     table["gap low"], table["gap high"] = paired_gaps(guesses.to_numpy() - y[scored, None], units)
     return table.sort_values("RMSE", kind="stable")
 
 
-@contextmanager
-def _no_remarks() -> Iterator[None]:
-    def refuse(record: logging.LogRecord) -> bool:
-        return False
+def _least_squares(typed: pd.DataFrame, y: Array, fold: Fold) -> Array:
+    fit, score = fold
+    X = _straight_lines(typed, fit)
+    return fit_linear(X[fit], y[fit]).predict(X[score])
 
-    logging.getLogger("helpers").addFilter(refuse)
-    try:
-        yield
-    finally:
-        logging.getLogger("helpers").removeFilter(refuse)
+
+def _boosting(typed: pd.DataFrame, y: Array, fold: Fold) -> Array:
+    fit, score = fold
+    X, levelled = _for_trees(typed, fit)
+    leaf = int(np.clip(len(fit) // 10, 2, 20))  # The default, 20, splits nothing under 40 rows.
+    trees = HistGradientBoostingRegressor(
+        categorical_features=levelled, min_samples_leaf=leaf, random_state=0
+    )
+    return trees.fit(X[fit], y[fit]).predict(X[score])
 
 
 def _level_codes(column: pd.Series, fit: Array) -> Array:
@@ -162,15 +152,6 @@ def _for_trees(typed: pd.DataFrame, fit: Array) -> tuple[Array, Array]:
             columns.append((np.where(codes < 0, MOST_LEVELS, codes), True))
     X = np.column_stack([values for values, _ in columns]).astype(float)
     return X, np.array([levelled for _, levelled in columns])
-
-
-def _units(rows: pd.DataFrame, groups: list[str], time: str | None) -> Array:
-    """Label the rows that the bootstrap must draw together, because their errors are related."""
-    if groups:
-        return label_codes(rows, groups)
-    if time is not None:
-        return np.ceil(20 * pd.Series(moments(rows, time)).rank(pct=True)).to_numpy()
-    return np.arange(len(rows))
 
 
 def paired_gaps(errors: Array, units: Array) -> Array:

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from anytable.search.evidence import Sums
 from helpers.method.features.categories import Category
 from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, Matrix, dense
 
 BATCH = 4096
+Progress = Callable[[int], object]  # Is told how many more rows have been worked through.
 
 
 @dataclass(eq=False)
 class Term:
-    """A fitted feature, the idea that it comes from, and its columns of X."""
+    """A fitted feature, the idea that it comes from, its block of X, and where that lies in X."""
 
     feature: Feature
     idea: str
@@ -26,72 +26,66 @@ class Term:
     positions: Array
 
 
-def join(blocks: Sequence[Matrix]) -> Matrix:
-    """Put blocks side by side: sparse if any of them is."""
-    if len(blocks) == 1:
-        return blocks[0]
-    if any(sparse.issparse(block) for block in blocks):
-        return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
-    return np.hstack(blocks)
-
-
-def cross(first: Matrix, second: Matrix) -> Array:
-    """Return firstᵀ second, by the quick route for any mix of sparse and dense."""
-    if sparse.issparse(second) and not sparse.issparse(first):
-        return (second.T @ first).T
-    return dense(first.T @ second)
-
-
 class Design:
-    """Every feature that a search has tried on some rows, and their centred Gram matrix."""
+    """Every feature that a search has tried on some rows, and the products of their columns.
 
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self.rows = rows
-        self.terms: dict[str, Term | None] = {}
-        self.panels: list[Matrix] = []
-        self.gram, self.means = np.zeros((0, 0)), np.zeros(0)
+    Attributes:
+        panels: X, in the pieces that were added together. The first holds a column of zeros, which
+            keeps a place for the target, and a column of ones.
+        sums: XᵀX.
+    """
+
+    def __init__(self, rows: pd.DataFrame, progress: Progress) -> None:
+        self.rows, self.progress = rows, progress
+        self.terms: dict[str, Term | None] = {}  # None for a feature that never varies.
+        self.panels: list[Matrix] = [np.tile([0.0, 1.0], (len(rows), 1))]
+        self.sums = np.diag([0.0, len(rows)])
 
     def add(self, idea: str, features: Sequence[Feature]) -> list[Term]:
         """Return the terms of those features that vary, encoding any that are new."""
-        n, start, blocks = len(self.rows), len(self.means), []
+        end, blocks = len(self.sums), []
         for feature in features:
             if repr(feature) in self.terms:
                 continue
+            self.progress(0)
             feature.fit(self.rows)
             block = feature.transform(self.rows)
-            if n * block.shape[1] < 20_000:  # Sparse matrices only pay when they are large.
+            if len(self.rows) * block.shape[1] < 20_000:  # Only a large matrix gains by sparseness.
                 block = dense(block)
             self.terms[repr(feature)] = None
             if _varies(feature, block):
-                positions = np.arange(start, start := start + block.shape[1])
+                positions = end + np.arange(block.shape[1])
                 self.terms[repr(feature)] = Term(feature, idea, block, positions)
                 blocks.append(block)
+                end += block.shape[1]
         if blocks:
-            self._extend(join(blocks))
+            self.panels.append(_join(blocks))
+            self.sums = _extended(self.sums, self.panels, self.progress)
         return [term for feature in features if (term := self.terms[repr(feature)])]
 
-    def _extend(self, panel: Matrix) -> None:
-        old, means = len(self.means), panel.mean(axis=0)
-        self.panels.append(panel)
-        self.means = np.concatenate([self.means, means])
-        side = np.vstack([cross(other, panel) for other in self.panels])
-        side -= len(self.rows) * np.outer(self.means, means)
-        self.gram = np.block([[self.gram, side[:old]], [side.T]])
+    def products(self, terms: Sequence[Term], y: Array) -> Array:
+        """Return AᵀA for A = [the terms' columns, y, 1], as `gram.products` would."""
+        order = np.append(_positions(terms), [0, 1])
+        sums = self.sums.take(order, 0).take(order, 1)
+        sums[-2] = sums[:, -2] = np.concatenate([y @ panel for panel in self.panels])[order]
+        sums[-2, -2] = y @ y
+        return sums
 
-    def sums(self, terms: Sequence[Term], y: Array) -> Sums:
-        """Return what ridge needs in order to fit y with these terms."""
-        used, y = positions_of(terms), y - y.mean()
-        right = np.concatenate([y @ panel for panel in self.panels])
-        return Sums(self.gram.take(used, 0).take(used, 1), right[used], y @ y, len(y))
+    def means(self, terms: Sequence[Term]) -> Array:
+        """Return the means of the terms' columns."""
+        return self.sums[1, _positions(terms)] / len(self.rows)
 
     def times(self, terms: Sequence[Term], weights: Array, rows: slice = slice(None)) -> Array:
         """Return the terms' centred columns times a vector, or a matrix, of weights."""
-        spread = np.zeros((len(self.means), *weights.shape[1:]))
-        spread[positions_of(terms)] = weights
-        parts = np.split(spread, np.cumsum([panel.shape[1] for panel in self.panels])[:-1])
-        total = -self.means @ spread
+        every = np.zeros((len(self.sums), *weights.shape[1:]), weights.dtype)
+        every[_positions(terms)] = weights
+        every[1] = -self.means(terms) @ weights  # The ones subtract the means.
+        parts = np.split(every, np.cumsum([panel.shape[1] for panel in self.panels])[:-1])
+        total = np.zeros((len(self.panels[0][rows]), *weights.shape[1:]), weights.dtype)
         for panel, part in zip(self.panels, parts, strict=True):
-            total = total + (panel if rows == slice(None) else panel[rows]) @ part
+            if part.any():
+                some = panel if rows == slice(None) else panel[rows]
+                total += some.astype(weights.dtype, copy=False) @ part
         return total
 
 
@@ -101,38 +95,55 @@ def _varies(feature: Feature, block: Matrix) -> bool:
     return bool(np.any(block != block[0]))
 
 
-def positions_of(terms: Sequence[Term]) -> Array:
+def _join(blocks: Sequence[Matrix]) -> Matrix:
+    """Put blocks side by side: sparse if any of them is."""
+    if len(blocks) == 1:
+        return blocks[0]
+    if any(sparse.issparse(block) for block in blocks):
+        return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
+    return np.hstack(blocks)
+
+
+def _cross(first: Matrix, second: Matrix) -> Array:
+    """Return firstᵀ second, by the quick route for any mix of sparse and dense."""
+    if sparse.issparse(second) and not sparse.issparse(first):
+        return (second.T @ first).T
+    return dense(first.T @ second)
+
+
+def _extended(sums: Array, panels: Sequence[Matrix], progress: Progress) -> Array:
+    """Return XᵀX for some panels, given it for all but the last."""
+    old, (n, width) = len(sums), panels[-1].shape
+    side = np.zeros((old + width, width))
+    step = n if sparse.issparse(panels[-1]) else BATCH
+    for start in range(0, n, step):
+        progress(0)
+        *others, last = panels if step >= n else (panel[start : start + step] for panel in panels)
+        last = last.astype(float, copy=False)
+        side += np.vstack([_cross(other, last) for other in [*others, last]])
+    return np.block([[sums, side[:old]], [side.T]])
+
+
+def _positions(terms: Sequence[Term]) -> Array:
     """Return the terms' columns of X, in order."""
     return np.concatenate([term.positions for term in terms])
 
 
-def widths_of(terms: Sequence[Term]) -> Array:
-    """Return each term's number of columns."""
-    return np.array([len(term.positions) for term in terms])
-
-
-def sums_in_batches(
-    features: Sequence[Feature], rows: pd.DataFrame, y: Array, progress: Callable[[int], object]
-) -> tuple[Sums, Array]:
-    """Return the sums and the column means for any number of rows, without holding all of X."""
-    p, y = sum(feature.transform(rows.iloc[:1]).shape[1] for feature in features), y - y.mean()
-    gram, right, means = np.zeros((p, p)), np.zeros(p), np.zeros(p)
+def products_in_batches(
+    features: Sequence[Feature], rows: pd.DataFrame, y: Array, progress: Progress
+) -> Array:
+    """Return what `Design.products` would for any number of rows, without holding all of X."""
+    total = np.zeros(())
     for start in range(0, len(rows), BATCH):
-        batch = slice(start, start + BATCH)
-        blocks = [feature.transform(rows.iloc[batch]) for feature in features]
+        batch, own = rows.iloc[start : start + BATCH], y[start : start + BATCH]
+        blocks = [feature.transform(batch) for feature in features]
+        blocks.append(np.column_stack([own, np.ones(len(own))]))
         # Runs of like blocks are multiplied together, so each keeps its own quick route.
-        runs = [join(list(run)) for _, run in groupby(blocks[:-1], sparse.issparse)]
-        runs.append(blocks[-1])  # The landmarks come last, and are too large to copy.
-        edges = np.cumsum([0, *(run.shape[1] for run in runs)])
-        for i, run in enumerate(runs):
-            own = slice(edges[i], edges[i + 1])
-            right[own] += y[batch] @ run
-            means[own] += run.sum(axis=0) / len(y)
-            for j in range(i + 1):
-                other, product = slice(edges[j], edges[j + 1]), cross(runs[j], run)
-                gram[other, own] += product
-                if j < i:
-                    gram[own, other] += product.T
-        progress(len(y[batch]))
-    gram -= np.outer(len(y) * means, means)
-    return Sums(gram, right, y @ y, len(y)), means
+        panels = [_join(list(run)) for _, run in groupby(blocks, sparse.issparse)]
+        edges = np.cumsum([0, *(panel.shape[1] for panel in panels)])
+        if start == 0:
+            total = np.zeros((edges[-1], edges[-1]))
+        for i, j in zip(*np.triu_indices(len(panels)), strict=True):
+            total[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] += _cross(panels[i], panels[j])
+        progress(len(own))
+    return np.triu(total) + np.triu(total, 1).T

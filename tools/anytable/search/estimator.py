@@ -1,17 +1,21 @@
 """`fit_table` as a scikit-learn estimator. Importing this module imports scikit-learn."""
 
+import warnings
 from collections.abc import Collection
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_consistent_length, check_is_fitted
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from anytable.search.table import fit_table
+from anytable.search.table import MAX_COLUMNS, fit_table
 from helpers.method.inputs import Array
-from helpers.method.notes import note
+from helpers.method.notes import collect_remarks
+
+UNREAD = {"unread", "unread cell", "doubtful"}  # The kinds of remark that say a value was lost.
 
 
 class TableRegressor(RegressorMixin, BaseEstimator):
@@ -43,6 +47,7 @@ class TableRegressor(RegressorMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        tags.input_tags.sparse = True
         return tags
 
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
@@ -50,7 +55,9 @@ class TableRegressor(RegressorMixin, BaseEstimator):
         if y is None:
             raise ValueError("TableRegressor requires y to be passed, but the target y is None.")
         check_consistent_length(X, y)
-        rows, values = _named(X), np.asarray(y)
+        rows, values = _frame(X), np.asarray(y)
+        validate_data(self, rows, skip_check_array=True)
+        rows = rows.set_axis(self._names(), axis=1)
         if values.size != len(rows):
             raise ValueError(f"y must hold one target for each row, but has shape {values.shape}.")
         target = getattr(y, "name", None)
@@ -61,30 +68,46 @@ class TableRegressor(RegressorMixin, BaseEstimator):
         self.model_ = fit_table(
             rows.assign(**{target: values.ravel()}), target, **self.get_params()
         )
-        for choice in self.model_.choices:  # Inside scikit-learn's tools, nobody prints the model.
-            if choice.startswith("Left out") and "a leak" in choice:
-                note(f"{choice} To use it, pass keep=.")
-        self.n_features_in_ = rows.shape[1]
-        self.feature_names_in_ = np.asarray(rows.columns, dtype=object)
         return self
 
     def predict(self, X: pd.DataFrame) -> Array:
-        """Return a prediction for each row. For remarks on odd rows, call ``model_.predict``."""
+        """Return a prediction for each row, and warn of cells that could not be read.
+
+        For remarks on other odd rows, call ``model_.predict``.
+        """
         check_is_fitted(self)
-        if not hasattr(X, "columns") and np.ndim(X) == 2:
-            if (width := np.shape(X)[1]) != self.n_features_in_:
-                raise ValueError(
-                    f"X has {width} features, but TableRegressor is expecting "
-                    f"{self.n_features_in_} features as input."
-                )
-            X = pd.DataFrame(X, columns=self.feature_names_in_)
-        return self.model_.predict(_named(X), quiet=True)
+        rows = _frame(X)
+        if not (_has_names(rows) and hasattr(self, "feature_names_in_")):  # Go by position.
+            validate_data(self, rows, reset=False, skip_check_array=True)
+            rows = rows.set_axis(self._names(), axis=1)
+        with collect_remarks() as remarks:
+            predictions = self.model_.predict(rows)
+        for remark in remarks:
+            if remark.kind in UNREAD:
+                warnings.warn(remark.text, stacklevel=2)
+        return predictions
+
+    def _names(self) -> list[str]:
+        unnamed = [f"x{i}" for i in range(self.n_features_in_)]
+        return list(getattr(self, "feature_names_in_", unnamed))
 
 
-def _named(X: Any) -> pd.DataFrame:
-    """Return a DataFrame whose columns' names are text: x0, x1 and so on for an array."""
-    if not isinstance(X, pd.DataFrame):
-        if np.ndim(X) != 2:
-            raise ValueError("X must be a DataFrame, or an array of rows and columns.")
-        X = pd.DataFrame(X)
-    return X.rename(columns=lambda name: name if isinstance(name, str) else f"x{name}")
+def _has_names(rows: pd.DataFrame) -> bool:
+    return any(isinstance(name, str) for name in rows.columns)
+
+
+def _frame(X: Any) -> pd.DataFrame:
+    """Return a DataFrame whose columns all have names that are text, or else have none."""
+    if sparse.issparse(X):
+        if X.shape[1] >= MAX_COLUMNS:
+            raise ValueError(
+                f"X has {X.shape[1]:,} columns, which is too many. TableRegressor encodes text "
+                "itself, so give it the raw columns."
+            )
+        X = X.toarray()
+    if np.ndim(X) != 2:
+        raise ValueError("X must be a DataFrame, or an array of rows and columns.")
+    rows = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
+    if _has_names(rows):
+        return rows.rename(columns=lambda name: name if isinstance(name, str) else f"x{name}")
+    return rows

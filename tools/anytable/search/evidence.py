@@ -1,12 +1,12 @@
 """Ridge with a penalty for each feature, set by the evidence in the training rows.
 
 Ridge with penalty α acts as if each weight were drawn at random with variance σ²/α, where σ² is
-the noise. The *evidence* is the probability of the targets under that story. It rewards a close
-fit and charges for flexibility, so it compares models without holding rows out. All that it needs
-is the Gram matrix, which is computed once for each feature and then reused.
+the noise. The *evidence*, or marginal likelihood, is the probability of the targets under that
+story. It rewards a close fit and charges for flexibility, so it compares models without holding
+rows out. All that it needs is the Gram matrix.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,105 +14,138 @@ import numpy as np
 import scipy
 
 from helpers.method.inputs import Array
+from helpers.method.solver.gram import Gram
+from helpers.method.solver.ridge import invert_lower, solve_ridge
 
-POOLING = 2.0  # How many weights' worth of say the other features of an idea have in a penalty.
+POOLING = 2.0  # A feature's penalty is set as if it had two more weights, typical of its idea.
 ROUNDS = 8
-ROUGH_FROM = 700  # From this many columns, penalties are steered in single precision, for speed.
-SETTLED = 1e-3  # A rise in log evidence per row that is not worth a solve of 500 columns.
-
-
-@dataclass
-class Sums:
-    """XᵀX, Xᵀy and yᵀy for centred columns, and the number of rows.
-
-    Attributes:
-        likeness: If the last feature is landmarks, their likeness K to one another. Its penalty is
-            then α wᵀKw, which favours a smooth surface. That is plain ridge on whitened columns.
-    """
-
-    gram: Array
-    right: Array
-    total: float
-    n: int
-    likeness: Array | None = None
-
-    @cached_property
-    def likeness_factor(self) -> Array:
-        """The Cholesky factor of K."""
-        return scipy.linalg.cholesky(self.likeness.T, lower=True, check_finite=False)  # type: ignore[union-attr]
+ROUGH_FROM = 500  # From this many columns, penalties are steered in single precision, for speed.
+SETTLED = 1e-3  # A rise in log evidence per row that is too small to be worth another solve.
 
 
 @dataclass
 class Ridge:
-    """A solution, with each feature's penalty.
+    """The solution at some penalties, one for each feature.
 
     Attributes:
-        factor: The Cholesky factor of XᵀX plus the penalties.
+        factor: The Cholesky factor L of XᵀX plus the penalties.
+        loss: The squared residuals plus the penalty.
         evidence: The log of the evidence, less a constant.
     """
 
     weights: Array
     penalties: Array
     factor: Array
+    loss: float
     evidence: float
 
     @cached_property
-    def root(self) -> Array:
-        """The factor's inverse, from which come the weights' variances and the rows' leverages."""
-        return scipy.linalg.lapack.dtrtri(self.factor, lower=True)[0]
+    def inverse_factor(self) -> Array:
+        """L⁻¹, from which come the weights' variances and the rows' leverages."""
+        precision = float if len(self.weights) < ROUGH_FROM else np.float32
+        return invert_lower(self.factor.astype(precision))
 
 
-def solve(sums: Sums, widths: Array, penalties: Array) -> Ridge:
-    """Solve ridge with one penalty for each feature, whose numbers of columns are ``widths``."""
-    each, system = np.repeat(penalties, widths), sums.gram.copy()
-    prior = np.log(each).sum() / 2
-    if sums.likeness is not None:
-        last = slice(-widths[-1], None)
-        system[last, last] += penalties[-1] * sums.likeness
-        prior += np.log(sums.likeness_factor.diagonal()).sum()
-        each[last] = 0
-    system.flat[:: len(each) + 1] += each
-    factor = scipy.linalg.cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
-    weights = scipy.linalg.cho_solve((factor, True), sums.right, check_finite=False)
-    flexibility = np.log(factor.diagonal()).sum() - prior
-    evidence = -(sums.n - 1) / 2 * np.log(_misfit(sums, weights)) - flexibility
-    return Ridge(weights, penalties, factor, evidence)
+@dataclass
+class Problem:
+    """A Gram matrix whose columns belong to several features.
 
-
-def _misfit(sums: Sums, weights: Array) -> float:
-    """Return the squared residuals plus the penalty, kept clear of rounding error."""
-    return max(sums.total - weights @ sums.right, 1e-12 * sums.total, 1e-300)
-
-
-def tune(sums: Sums, widths: Array, ideas: Sequence[str], penalties: Array) -> Ridge:
-    """Move the penalties towards the greatest evidence, by MacKay's rule, and solve.
-
-    A feature's best penalty is σ² times the number of its weights that the rows determine, over
-    the sum of their squares. Features of one idea are pulled a little towards a common penalty.
+    Attributes:
+        widths: Each feature's number of columns.
+        kernel: If the last feature is landmarks, the kernel K among them. Its penalty is then
+            α wᵀKw, which favours a smooth surface.
     """
-    feature = np.repeat(np.arange(len(widths)), widths)
-    idea = np.unique(ideas, return_inverse=True)[1]
-    ridge = solve(sums, widths, penalties)
-    for _ in range(ROUNDS):
-        if len(feature) < ROUGH_FROM:
-            root = ridge.root
-        else:
-            root = scipy.linalg.lapack.strtri(ridge.factor, lower=True)[0]
-        doubt = np.bincount(feature, np.einsum("ij,ij->j", root, root))
-        size = np.bincount(feature, ridge.weights**2)
-        if sums.likeness is not None:
-            last, factor = slice(-widths[-1], None), sums.likeness_factor
-            times = scipy.linalg.get_blas_funcs("trmm", [root])
-            spread = times(1.0, root[last, last], factor, lower=True)
-            doubt[-1] = np.einsum("ij,ij->j", spread, spread).sum(dtype=float)
-            size[-1] = np.sum((ridge.weights[last] @ factor) ** 2)
-        determined = np.maximum(widths - ridge.penalties * doubt, 1e-9)
-        signal = size * (sums.n - 1) / _misfit(sums, ridge.weights)
-        common = np.bincount(idea, signal) / np.bincount(idea, determined)
-        penalties = (determined + POOLING) / (signal + POOLING * common[idea] + 1e-300)
-        penalties = np.clip(penalties, 1e-8 * sums.n, 1e4 * sums.n)
-        promised = determined @ np.log(penalties / ridge.penalties) ** 2 / 4
-        if promised < 0.05 + sums.n * SETTLED * max(1, (len(feature) / 500) ** 2):
-            break
-        ridge = solve(sums, widths, penalties)
-    return ridge
+
+    gram: Gram
+    widths: Array
+    kernel: Array | None = None
+
+    @cached_property
+    def kernel_factor(self) -> Array:
+        """The Cholesky factor of K."""
+        return np.linalg.cholesky(np.asarray(self.kernel))
+
+    def solve(self, penalties: Array) -> Ridge:
+        """Solve ridge with one penalty for each feature."""
+        gram, each = self.gram, np.repeat(penalties, self.widths)
+        matrix, prior = gram.matrix, np.log(each).sum() / 2
+        if self.kernel is not None:
+            last, matrix = slice(-self.widths[-1], None), matrix.copy()
+            matrix[last, last] += penalties[-1] * self.kernel
+            prior += np.log(self.kernel_factor.diagonal()).sum()
+            each[last] = 0
+        weights, factor = solve_ridge(matrix, gram.right, each)
+        # Rounding could take the loss of a perfect fit to zero or below.
+        loss = max(gram.total - weights @ gram.right, 1e-12 * gram.total, 1e-300)
+        flexibility = np.log(factor.diagonal()).sum() - prior
+        evidence = -(gram.n - 1) / 2 * np.log(loss) - flexibility
+        return Ridge(weights, penalties, factor, loss, evidence)
+
+    def tune(self, ideas: Sequence[str], start: Array, progress: Callable[[int], object]) -> Ridge:
+        """Move the penalties from ``start`` towards the greatest evidence, and solve."""
+        n, ridge = self.gram.n, self.solve(start)
+        worth_a_solve = 0.05 + n * SETTLED * max(1, (self.widths.sum() / 500) ** 2)
+        for _ in range(ROUNDS):
+            progress(0)
+            penalties, expected_gain = self._better_penalties(ridge, ideas)
+            if expected_gain > worth_a_solve:
+                ridge = self.solve(penalties)
+            if expected_gain < 4 * worth_a_solve:  # Each round gains far less than the last.
+                break
+        return ridge
+
+    def _better_penalties(self, ridge: Ridge, ideas: Sequence[str]) -> tuple[Array, float]:
+        """Take one step of MacKay's rule, and estimate how much it will raise the log evidence.
+
+        A feature's best penalty is σ² times its degrees of freedom, over the sum of its squared
+        weights. Features of one idea are pulled a little towards a common penalty.
+        """
+        n, inverse = self.gram.n, ridge.inverse_factor
+        feature = np.repeat(np.arange(len(self.widths)), self.widths)
+        variances = np.bincount(feature, np.einsum("ij,ij->j", inverse, inverse))
+        squares = np.bincount(feature, ridge.weights**2)
+        if self.kernel is not None:  # The same two sums, for the weights that K's factor whitens.
+            last = slice(-self.widths[-1], None)
+            whitened = inverse[last, last] @ self.kernel_factor.astype(inverse.dtype)
+            variances[-1] = np.einsum("ij,ij->j", whitened, whitened).sum(dtype=float)
+            squares[-1] = np.sum((ridge.weights[last] @ self.kernel_factor) ** 2)
+        freedom = np.maximum(self.widths - ridge.penalties * variances, 1e-9)
+        signal = squares * (n - 1) / ridge.loss
+        idea = np.unique(ideas, return_inverse=True)[1]
+        typical = np.bincount(idea, signal) / np.bincount(idea, freedom)
+        penalties = (freedom + POOLING) / (signal + POOLING * typical[idea] + 1e-300)
+        penalties = np.clip(penalties, 1e-8 * n, 1e4 * n)
+        return penalties, freedom @ np.log(penalties / ridge.penalties) ** 2 / 4
+
+
+def stretches(points: Array, residuals: Array) -> Array:
+    """Return a factor for each axis that makes the kernel explain these residuals better.
+
+    A column's own effect says little about its part in interactions. So take a few steps up the
+    evidence of a small model that has every point as a landmark, from factors of 1.
+    """
+    n, y, lapack = len(points), residuals / residuals.std(), scipy.linalg.lapack
+    axes = np.ascontiguousarray(points.T)
+    apart = (axes[:, :, None] - axes[:, None, :]).reshape(-1, n * n)
+    np.abs(apart, out=apart)
+
+    def loss(logs: Array) -> tuple[float, Array]:
+        """Return minus the log evidence and its gradient, given log factors and log penalty."""
+        factors, penalty = np.exp(logs[:-1]).astype(np.float32), float(np.exp(logs[-1]))
+        kernel = np.exp(-factors @ apart).reshape(n, n)
+        system = kernel + penalty * np.eye(n, dtype=np.float32)
+        factor = lapack.spotrf(system.T, lower=True, overwrite_a=True)[0]
+        lower = lapack.spotri(factor, lower=True)[0]
+        inverse = lower + lower.T - np.diag(lower.diagonal())
+        weights = inverse @ y
+        value = n / 2 * np.log(y @ weights) + np.log(factor.diagonal(), dtype=float).sum()
+        scaled = (weights * np.sqrt(n / (y @ weights))).astype(np.float32)
+        slope = (inverse - np.outer(scaled, scaled)) / 2
+        by_axis = -factors * (apart @ (slope * kernel).ravel())
+        # The squared logs hold each factor near 1 unless the rows say otherwise.
+        gradient = np.append(by_axis + logs[:-1], penalty * slope.trace())
+        return value + logs[:-1] @ logs[:-1] / 2, gradient
+
+    start, bounds = np.append(np.zeros(len(apart)), -1), [*[(-4, 3)] * len(apart), (-7, 4)]
+    best = scipy.optimize.minimize(loss, start, jac=True, bounds=bounds, options={"maxfun": 8})
+    return np.exp(best.x[:-1])

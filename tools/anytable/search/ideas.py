@@ -6,48 +6,24 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from anytable.model.folds import as_days
-from anytable.search.design import Design, Term, widths_of
-from anytable.search.evidence import Ridge
-from anytable.search.landmarks import Effect, Landmarks, Place, stretches
+from anytable.model.landmarks import Effect, Landmarks, Place
+from anytable.model.times import CALENDAR
+from anytable.search.design import Design, Term
+from anytable.search.evidence import Ridge, stretches
 from anytable.search.survey import Survey
 from helpers.method.features.categories import Category, Codes, Phrases, Words
 from helpers.method.features.numeric import Feature, Number
-from helpers.method.inputs import Array, require_columns
+from helpers.method.inputs import Array
 
 LEVELS, WORDS = 500, 1000  # Columns of X to share among the categories, and among the texts.
 MANY_LEVELS = 4000  # The same for the few columns whose rarer levels prove to matter.
 AXES, LANDMARKS = 24, 900
 FEWEST_GROUPS = 10
-CALENDAR = ["month", "weekday", "hour", "week", "day"]
-
-
-@dataclass
-class DateParts:
-    """A step that turns a date into a running count of days, and its places in the calendar."""
-
-    column: str
-
-    def __call__(self, rows: pd.DataFrame) -> pd.DataFrame:
-        require_columns(rows, [self.column])
-        dates, days = rows[self.column].dt, as_days(rows[self.column])
-        parts = [
-            dates.month,
-            dates.day_of_week,
-            dates.hour,
-            (dates.day_of_year - 1) // 7,
-            np.floor(days),
-        ]
-        rows = rows.copy(deep=False)
-        rows[f"{self.column} (days)"] = days
-        for name, part in zip(CALENDAR, parts, strict=True):
-            rows[f"{self.column} ({name})"] = np.asarray(part, dtype=float)
-        return rows
 
 
 @dataclass(eq=False)
 class Trial:
-    """A model without interactions, fitted to ``y``."""
+    """Some terms of a design, fitted to ``y``."""
 
     design: Design
     y: Array
@@ -60,22 +36,27 @@ class Trial:
         return self.y - self.y.mean() - self.design.times(self.terms, self.ridge.weights)
 
     @cached_property
-    def weights(self) -> list[Array]:
+    def weights(self) -> dict[Term, Array]:
         """Each term's weights."""
-        return np.split(self.ridge.weights, np.cumsum(widths_of(self.terms))[:-1])
+        ends = np.cumsum([len(term.positions) for term in self.terms])
+        return dict(zip(self.terms, np.split(self.ridge.weights, ends[:-1]), strict=True))
 
     @cached_property
     def influence(self) -> dict[str, float]:
         """The standard deviation of each column's effect, largest first."""
         effects: dict[str, Array] = {}
-        for term, weights in zip(self.terms, self.weights, strict=True):
+        for term, weights in self.weights.items():
             column = term.feature.columns[0]
             effects[column] = effects.get(column, 0) + term.block @ weights
-        return dict(sorted(((c, e.std()) for c, e in effects.items()), key=lambda pair: -pair[1]))
+        sizes = {column: effect.std() for column, effect in effects.items()}
+        return dict(sorted(sizes.items(), key=lambda pair: -pair[1]))
 
 
 def _shared(labels: Array, residuals: Array) -> tuple[float, float]:
-    """Return the part of the residuals that rows of one label have in common, and its z-score."""
+    """Return the share of the residuals' variance that labels explain, and its z-score.
+
+    This is a one-way analysis of variance, less what so many labels would explain by chance.
+    """
     labels = pd.factorize(labels)[0]
     sizes, n = np.bincount(labels), len(labels)
     if not 2 <= len(sizes) <= n - 5 or not residuals.any():
@@ -110,8 +91,9 @@ def levels(rows: pd.DataFrame, found: Survey) -> list[Feature]:
     names = found.categories + found.texts
     sizes = [np.bincount(_labels(rows[name])) for name in names]
     ranked = np.sort(np.concatenate([[0], *sizes]))[::-1]
+    # Take the commonest LEVELS, or up to four times as many while each has over 15 rows.
     first_cut, last_cut = ranked[np.minimum([LEVELS, 4 * LEVELS], len(ranked) - 1)]
-    fewest = np.clip(15, last_cut, first_cut)  # Levels with many rows get more room.
+    fewest = np.clip(15, last_cut, first_cut)
     floor = max(4, LEVELS // (4 * len(names) + 1))
     features: list[Feature] = [
         _category(found, name, max(floor, int(np.sum(size > fewest))))
@@ -165,13 +147,16 @@ def codes(trial: Trial, found: Survey) -> list[Feature]:
 
 
 def ids(trial: Trial, found: Survey) -> list[Feature]:
-    """A line for an id or a row number, if the residuals drift along it."""
+    """A line for a running number if the residuals drift along it, or a curve if they turn."""
     features: list[Feature] = []
-    for name in found.ids:
+    n, residuals = len(trial.y), trial.residuals
+    for name in found.ids if residuals.any() else []:
         order = trial.design.rows[name].rank(method="first", na_option="top").to_numpy() - 1
-        share, z = _shared(order * 5 // len(order), trial.residuals)
-        if share > 0.05 and z > 4:
+        share, z = _shared(order * 5 // n, residuals)
+        if np.corrcoef(order, residuals)[0, 1] ** 2 > max(0.05, 7 / n):
             features.append(Number(name))
+        elif share > 0.05 and z > 4:
+            features.append(Number(name, bends=4))
     return features
 
 
@@ -235,7 +220,7 @@ def more_codes(trial: Trial, found: Survey) -> list[Feature]:
 
 
 def combinations(trial: Trial) -> Landmarks | None:
-    """Likeness to landmarks, along an axis for each influential number and each fitted effect."""
+    """A kernel to landmarks, with an axis for each influential number and each fitted effect."""
     axes: list[tuple[float, Place | Effect]] = []
     rows = trial.design.rows
     quantities = {
@@ -243,7 +228,7 @@ def combinations(trial: Trial) -> Landmarks | None:
     }
     for column in [column for column in trial.influence if column in quantities][:AXES]:
         axes.append((trial.influence[column], Place.learn(rows[column])))
-    for term, weights in zip(trial.terms, trial.weights, strict=True):
+    for term, weights in trial.weights.items():
         if isinstance(term.feature, Category):
             axes.append(((term.block @ weights).std(), Effect(term.feature, weights)))
     axes = sorted(axes, key=lambda pair: -pair[0])[:AXES]
@@ -252,11 +237,10 @@ def combinations(trial: Trial) -> Landmarks | None:
     # A column with no effect of its own may still have one together with another.
     influence = np.array([size for size, _ in axes]) + 0.2 * trial.residuals.std()
     kernel = Landmarks([axis for _, axis in axes], influence, LANDMARKS, name="combinations")
-    kernel.fit(rows)
-    if len(rows) >= 100 and trial.residuals[:400].std() > 0:
-        points = np.nan_to_num(kernel.points(rows.iloc[:400]))
-        kernel.influence = influence * stretches(points, trial.residuals[:400]) ** 2
-        kernel.fit(rows)
+    some, residuals = rows.iloc[:400], trial.residuals[:400]
+    if len(some) >= 100 and residuals.std() > 0:
+        kernel.fit(some)
+        kernel.influence = influence * stretches(np.nan_to_num(kernel.points(some)), residuals) ** 2
     return kernel
 
 

@@ -1,6 +1,6 @@
 """Climb from straight lines to combinations, keeping each idea that the evidence supports."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from anytable.model.errors import Scale
-from anytable.model.folds import as_days
-from anytable.model.model import centred_effects
+from anytable.model.landmarks import Landmarks
+from anytable.model.predictor import linear_predictor
+from anytable.model.times import DateParts, times
 from anytable.model.training import scale_for
 from anytable.search import ideas
-from anytable.search.design import Design, Term, positions_of, sums_in_batches, widths_of
-from anytable.search.evidence import SETTLED, Ridge, Sums, solve, tune
-from anytable.search.ideas import IDEAS, DateParts, Trial
+from anytable.search.design import Design, Progress, Term, products_in_batches
+from anytable.search.evidence import SETTLED, Problem, Ridge
+from anytable.search.ideas import IDEAS, Trial
 from anytable.search.survey import Survey
 from helpers.method.features.categories import Category, Phrases
 from helpers.method.features.encoder import Encoder, Step
@@ -23,105 +24,124 @@ from helpers.method.features.numeric import Feature, HoldLatest, Number
 from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
 from helpers.method.metrics import rmse
+from helpers.method.solver.gram import Gram, centre
+from helpers.method.solver.ridge import left_out_residuals
+from helpers.method.splits import Fold
 
 TRIAL_ROWS = 25_000  # Ideas are tried on a sample of this size. The final fit uses every row.
 CLEAR_GAIN = 3.0  # The rise in log evidence that an idea must bring: odds of 20 to 1.
 
 
 class Draft(NamedTuple):
-    """A search halfway: its rows and targets, and what it has chosen so far."""
+    """A search halfway.
+
+    Attributes:
+        rows: Shuffled, with any further copies of a record last. The trial has the first of them.
+        records: How many different records they hold.
+        trial: The best model without combinations.
+    """
 
     rows: pd.DataFrame
     y: Array
+    records: int
     steps: list[Step]
     scale: Scale
     trial: Trial
 
 
-@dataclass
-class Outcome:
-    """What a search ends with.
-
-    Attributes:
-        trial: The best model without combinations.
-        alpha: The typical penalty on the plainest features.
-    """
+class Outcome(NamedTuple):
+    """What a search ends with. ``trial`` is that of its draft."""
 
     scale: Scale
     encoder: Encoder
     column_means: Array
     linear: LinearModel
-    alpha: float
     trial: Trial
 
-    def predict(self, rows: pd.DataFrame) -> Array:
-        """Predict typed rows."""
-        prepared = self.encoder.prepare(rows)
-        means, weights = self.column_means, self.linear.weights
-        effects = centred_effects(self.encoder, means, weights, prepared)
-        return self.scale.back(self.linear.intercept + means @ weights + effects.sum(axis=0))
+    @property
+    def alpha(self) -> float:
+        """The typical penalty on the plainest features."""
+        plainest = [term.idea == self.trial.terms[0].idea for term in self.trial.terms]
+        return float(np.median(self.trial.ridge.penalties[plainest]))
 
 
 @dataclass
 class Search:
-    """The whole of `fit_table`'s fitting, which can be repeated on any part of the rows.
-
-    Attributes:
-        progress: Is told how many more rows have been worked through.
-    """
+    """The whole of `fit_table`'s fitting, which can be repeated on any part of the rows."""
 
     found: Survey
-    progress: Callable[[int], object]
     skip: Collection[str] = ()
     log: bool | None = None
     alpha: float | None = None
     time: str | None = None
+    month: str | None = None  # If the time is a year, any column that holds the month.
+    progress: Progress = lambda rows: None
 
-    def __call__(self, rows: pd.DataFrame, y: Array) -> Outcome | None:
-        """Fit typed rows. Return None if nothing in them varies."""
-        draft = self.begin(rows, y)
-        return self.complete(draft) if draft else None
+    def predict(self, rows: pd.DataFrame, y: Array, records: Array, fold: Fold) -> Array:
+        """Search on a fold's fitting rows, and predict its other rows."""
+        fit, score = fold
+        draft = self.begin(rows.iloc[fit], y[fit], records[fit])
+        if draft is None:
+            return np.full(len(score), y[fit].mean())
+        when = np.zeros(len(y)) if self.time is None else times(rows, self.time, self.month)
+        forecast = when[score].min() > when[fit].max()
+        scale, encoder, means, linear, _ = self.complete(draft, forecast)
+        return scale.back(linear_predictor(encoder, means, linear, rows.iloc[score]))
 
-    def begin(self, rows: pd.DataFrame, y: Array) -> Draft | None:
-        """Do the quick part: choose the scale and the ideas, on a sample of the rows."""
-        steps: list[Step] = [DateParts(name) for name in self.found.dates]
-        for step in steps:
-            rows = step(rows)
-        some = np.random.RandomState(0).permutation(len(y))[:TRIAL_ROWS]
-        design = Design(rows.iloc[some])
+    def begin(self, rows: pd.DataFrame, y: Array, records: Array) -> Draft | None:
+        """Do the quick part: choose the scale and the ideas. Return None if nothing varies.
+
+        Each record counts once here, or its copies would pass for proof that there is no noise.
+        """
+        order = np.random.RandomState(0).permutation(len(y))
+        is_copy = pd.Series(records[order]).duplicated().to_numpy()
+        order, distinct = order[np.argsort(is_copy, kind="stable")], int(np.sum(~is_copy))
+        rows, y, some = rows.iloc[order], y[order], slice(min(distinct, TRIAL_ROWS))
+        steps: list[Step] = []
+        for name in self.found.dates:
+            steps.append(DateParts(name, self.month if name == self.time else None))
+            rows = steps[-1](rows)
+        design = Design(rows.iloc[some], self.progress)
         plain = design.add("lines", ideas.lines(self.found))
         plain += design.add("levels", ideas.levels(design.rows, self.found))
         plain = plain or design.add("words", ideas.words(None, self.found))
         plain = plain or design.add("ids", [Number(name) for name in self.found.ids])
+        if not plain and distinct < len(y):  # The copies are all that there is to learn from.
+            return self.begin(rows, y, np.arange(len(y)))
         if not plain or np.ptp(y) == 0:
             return None
         scale, trial = self._best_scale(design, plain, y[some], self._scales(y))
-        return Draft(rows, y, steps, scale, trial)
+        return Draft(rows, y, distinct, steps, scale, trial)
 
-    def complete(self, draft: Draft) -> Outcome:
-        """Do the slow part: settle any trend, add combinations, and fit every row."""
-        rows, y, steps, scale, trial = draft
-        if hold := self._hold(trial):
+    def complete(self, draft: Draft, forecast: bool = True) -> Outcome:
+        """Do the slow part: add combinations, fit every row, and settle how to ``forecast``."""
+        rows, y, _, steps, scale, trial = draft
+        if forecast and (hold := self._hold(trial)):
             hold.fit(rows, y)
-            steps.append(hold)
-        features, means, linear = self._finish(trial, rows, scale.forward(y))
-        plainest = [term.idea == trial.terms[0].idea for term in trial.terms]
-        alpha = float(np.median(trial.ridge.penalties[plainest]))
-        return Outcome(scale, Encoder(features, steps), means, linear, alpha, trial)
+            steps = [*steps, hold]
+        best = trial
+        if not {"products", "bumps"} & set(self.skip) and (kernel := ideas.combinations(trial)):
+            terms = trial.terms + trial.design.add("combinations", [kernel])
+            joint = self._try(trial.design, trial.y, terms, trial)
+            if joint.ridge.evidence > trial.ridge.evidence + CLEAR_GAIN:
+                best = joint
+        features, means, weights = self._fit_every_row(draft, best)
+        linear = LinearModel(float(scale.forward(y).mean() - means @ weights), weights)
+        scale = scale.smeared(y[: len(best.y)], best.y - best.residuals)
+        return Outcome(scale, Encoder(features, steps), means, linear, trial)
 
-    def _ridge(self, sums: Sums, widths: Array, names: list[str], start: Array) -> Ridge:
-        self.progress(0)
+    def _ridge(self, problem: Problem, terms: Sequence[Term], start: Array) -> Ridge:
         if self.alpha is not None:
-            return solve(sums, widths, np.full(len(widths), self.alpha))
-        return tune(sums, widths, names, start)
+            return problem.solve(np.full(len(terms), self.alpha))
+        return problem.tune([term.idea for term in terms], start, self.progress)
 
     def _try(self, design: Design, y: Array, terms: list[Term], before: Trial | None) -> Trial:
         """Fit some terms, starting from the penalties of an earlier trial."""
         known = dict(zip(before.terms, before.ridge.penalties, strict=True)) if before else {}
-        start = np.array([known.get(term, 3.0) for term in terms])
-        names = [term.idea for term in terms]
-        ridge = self._ridge(design.sums(terms, y), widths_of(terms), names, start)
-        return Trial(design, y, terms, ridge)
+        start = [known.get(term, 0.1 if term.idea == "combinations" else 3.0) for term in terms]
+        gram = centre(design.products(terms, y - y.mean()))
+        problem = _problem(gram, [t.feature for t in terms], [len(t.positions) for t in terms])
+        return Trial(design, y, terms, self._ridge(problem, terms, np.array(start)))
 
     def _add(self, name: str, best: Trial) -> Trial:
         """Try one idea, and keep it if the evidence clearly rises."""
@@ -131,11 +151,9 @@ class Search:
         if not (added := [term for term in added if term not in best.terms]):
             return best
         kept = best.terms
-        if name == "more_levels":
+        if name == "more_levels":  # These replace the same columns' fewer levels.
             lifted = {term.feature.name for term in added}
-            kept = [
-                term for term in kept if term.idea != "levels" or term.feature.name not in lifted
-            ]
+            kept = [t for t in kept if t.idea != "levels" or t.feature.name not in lifted]
         trial = self._try(best.design, best.y, kept + added, best)
         needed = best.ridge.evidence + CLEAR_GAIN + SETTLED * len(best.y)
         return trial if trial.ridge.evidence > needed else best
@@ -144,18 +162,24 @@ class Search:
         """Try each idea in turn, and once more if the noise that may have hidden it has halved."""
         noise = {}
         for name in IDEAS:
-            noise[name], best = best.residuals.var(), self._add(name, best)
+            noise[name] = best.residuals.var()
+            best = self._add(name, best)
         for name in IDEAS:
             if best.residuals.var() < noise[name] / 2:
                 best = self._add(name, best)
+        # A number that proved to be a label keeps its line only if its size matters too.
+        labels = {term.feature.name for term in best.terms if term.idea == "codes"}
+        kept = [t for t in best.terms if t.feature.name not in labels or t.idea == "codes"]
+        if len(kept) < len(best.terms):
+            trial = self._try(best.design, best.y, kept, best)
+            if trial.ridge.evidence > best.ridge.evidence - CLEAR_GAIN:
+                return trial
         return best
 
     def _scales(self, y: Array) -> list[Scale]:
         """Return the scales to try, the plainest first."""
-        if self.log is not None:
-            return [scale_for(y, self.log)]
-        if y.min() < 0:
-            return [scale_for(y, False)]
+        if self.log is not None or y.min() < 0:
+            return [scale_for(y, bool(self.log))]
         log = scale_for(y, True)
         scales = [scale_for(y, False), replace(log, lift=float(y.mean()))]
         if np.mean(y == 0) < 0.01:  # A pure log would set the zeros far apart from the rest.
@@ -166,105 +190,112 @@ class Search:
         self, design: Design, plain: list[Term], y: Array, scales: list[Scale]
     ) -> tuple[Scale, Trial]:
         """Climb on the more promising of the first two scales, then see if another does better."""
-
-        def evidence(scale: Scale, trial: Trial) -> float:
-            """Return the evidence for the target itself, which is comparable between scales."""
-            if not scale.log:
-                return trial.ridge.evidence
-            return trial.ridge.evidence - trial.y.mean() * (len(y) - 1) - CLEAR_GAIN
-
-        starts = [(s, self._try(design, s.forward(y), plain, None)) for s in scales[:2]]
-        first, start = max(starts, key=lambda pair: evidence(*pair))
-        best = first, self._climb(start)
+        starts = {scale: self._try(design, scale.forward(y), plain, None) for scale in scales[:2]}
+        first = max(starts, key=lambda scale: _evidence(scale, starts[scale]))
+        chosen, best = first, self._climb(starts[first])
         if len(scales) == 1:
-            return best
-        squares = _held_out_squares(*best)
+            return chosen, best
+        leverage = _leverage(best)  # It depends on X, and hardly at all on the scale.
+        squares = _left_out_squares(chosen, best, leverage)
         for scale in scales:
             if scale == first:
                 continue
-            rival = scale, self._try(design, scale.forward(y), best[1].terms, best[1])
-            theirs = _held_out_squares(*rival)
+            rival = self._try(design, scale.forward(y), best.terms, best)
+            theirs = _left_out_squares(scale, rival, leverage)
             gain = squares - theirs
-            luck = gain.std() / np.sqrt(len(gain))
-            likelier = evidence(*rival) > evidence(*best)
-            if gain.mean() > (0 if likelier else 2 * luck):
-                best, squares = rival, theirs
-        if best[0] != first and len(y) < 1000:  # Some ideas may only have made up for the scale.
-            best = best[0], self._climb(self._try(design, best[1].y, plain, None))
-        return best
+            standard_error = gain.std() / np.sqrt(len(gain))
+            likelier = _evidence(scale, rival) > _evidence(chosen, best)
+            if gain.mean() > (0 if likelier else 2 * standard_error):
+                chosen, best, squares = scale, rival, theirs
+        if chosen != first and len(y) < 1000:  # Some ideas may only have made up for the scale.
+            best = self._climb(self._try(design, best.y, plain, None))
+        return chosen, best
 
     def _hold(self, trial: Trial) -> HoldLatest | None:
         """Return a step that stops the trend in time, if that predicts the latest rows better."""
-        if self.time is None:
+        column = f"{self.time} (days)" if self.time in self.found.dates else self.time
+        if column is None or column not in trial.influence:
             return None
-        hold = HoldLatest(f"{self.time} (days)" if self.time in self.found.dates else self.time)
-        if hold.column not in trial.influence:
+        rows, hold = trial.design.rows, HoldLatest(column)
+        late = (rows[column] >= rows[column].quantile(0.8)).to_numpy()
+        early, y = Design(rows[~late], self.progress), trial.y[~late]
+        if late.sum() < 3 or len(y) < 5 or early.rows[column].nunique() < 2:
             return None
-        rows = trial.design.rows
-        when = as_days(rows[hold.column])
-        late = when >= np.nanquantile(when, 0.8)
-        early = Design(rows[~late])
-        if late.sum() < 3 or len(early.rows) < 5 or early.rows[hold.column].nunique() < 2:
-            return None
-        terms: list[Term] = []
+        penalties: dict[Term, float] = {}
+        known = dict(
+            zip((repr(t.feature) for t in trial.terms), trial.ridge.penalties, strict=True)
+        )
         for idea in dict.fromkeys(term.idea for term in trial.terms):
-            terms += early.add(idea, [copy(t.feature) for t in trial.terms if t.idea == idea])
-        known = {
-            repr(t.feature): p for t, p in zip(trial.terms, trial.ridge.penalties, strict=True)
-        }
-        penalties = np.array([known[repr(term.feature)] for term in terms])
-        weights = solve(early.sums(terms, trial.y[~late]), widths_of(terms), penalties).weights
-        means = early.means[positions_of(terms)]
-        truth = trial.y[late] - trial.y[~late].mean()
-        encoder = Encoder([term.feature for term in terms])
-        hold.fit(early.rows, trial.y[~late])
+            for term in early.add(idea, [copy(t.feature) for t in trial.terms if t.idea == idea]):
+                penalties[term] = known[repr(term.feature)]
+        gram = centre(early.products(list(penalties), y - y.mean()))
+        problem = Problem(gram, np.array([len(term.positions) for term in penalties]))
+        weights = problem.solve(np.array(list(penalties.values()))).weights
+        linear = LinearModel(y.mean() - gram.x_means @ weights, weights)
+        encoder = Encoder([term.feature for term in penalties])
+        hold.fit(early.rows, y)
         following, holding = (
-            rmse(truth, centred_effects(encoder, means, weights, asked).sum(axis=0))
+            rmse(trial.y[late], linear_predictor(encoder, gram.x_means, linear, asked))
             for asked in (rows[late], hold(rows[late]))
         )
         return hold if holding < following else None
 
-    def _finish(
-        self, trial: Trial, rows: pd.DataFrame, y: Array
-    ) -> tuple[list[Feature], Array, LinearModel]:
-        """Fit every row, with combinations if the evidence supports them."""
-        features = [term.feature for term in trial.terms]
-        names, widths = [term.idea for term in trial.terms], widths_of(trial.terms)
-        ridge, means = trial.ridge, trial.design.means[positions_of(trial.terms)]
-        sampled = len(trial.y) < len(y)
-        kernel = None
-        if not {"products", "bumps"} & set(self.skip):
-            kernel = ideas.combinations(trial)
-        if sampled:
-            features = [copy(feature) for feature in features]
-            for feature in features:
-                if type(feature) is Category:  # The whole table has levels that the sample lacks.
-                    feature.max_levels = min(2 * feature.max_levels, ideas.MANY_LEVELS)
-                if not isinstance(feature, Phrases):  # The sample has the common words.
-                    feature.fit(rows)
-            widths = np.array([feature.transform(rows.iloc[:1]).shape[1] for feature in features])
-        if kernel or sampled:
-            p = widths.sum()
-            sums, every_mean = sums_in_batches(
-                [*features, kernel] if kernel else features, rows, y, self.progress
-            )
-        if sampled:
-            additive = Sums(sums.gram[:p, :p], sums.right[:p], sums.total, sums.n)
-            ridge, means = self._ridge(additive, widths, names, ridge.penalties), every_mean[:p]
-        weights = ridge.weights
-        if kernel:
-            sums.likeness = kernel.likeness(kernel.centres) + 1e-4 * np.eye(len(kernel.centres))
-            widths, start = np.append(widths, len(kernel.centres)), np.append(ridge.penalties, 0.1)
-            joint = self._ridge(sums, widths, [*names, "combinations"], start)
-            if joint.evidence > ridge.evidence + CLEAR_GAIN:
-                features, means, weights = [*features, kernel], every_mean, joint.weights
-        return features, means, LinearModel(float(y.mean() - means @ weights), weights)
+    def _fit_every_row(self, draft: Draft, trial: Trial) -> tuple[list[Feature], Array, Array]:
+        """Return the features, their columns' means and their weights, given a trial on a part."""
+        rows, y, tried = draft.rows, draft.scale.forward(draft.y), len(trial.y)
+        features, y = [term.feature for term in trial.terms], y - y.mean()
+        if tried == len(y):
+            self.progress(tried)
+            return features, trial.design.means(trial.terms), trial.ridge.weights
+        if tried == draft.records:  # Only copies are left.
+            self.progress(tried)
+            sums = products_in_batches(features, rows.iloc[tried:], y[tried:], self.progress)
+            sums += trial.design.products(trial.terms, y[:tried])
+        else:
+            features = [_refitted(feature, rows) for feature in features]
+            sums = products_in_batches(features, rows, y, self.progress)
+        gram = centre(sums * (draft.records / len(y)))  # Copies add no certainty.
+        widths = [feature.transform(rows.iloc[:1]).shape[1] for feature in features]
+        problem, penalties = _problem(gram, features, widths), trial.ridge.penalties
+        if tried == draft.records:
+            return features, gram.x_means, problem.solve(penalties).weights
+        return features, gram.x_means, self._ridge(problem, trial.terms, penalties).weights
 
 
-def _held_out_squares(scale: Scale, trial: Trial) -> Array:
-    """Return squared leave-one-out misses in the target's own units, for some of the rows."""
-    some = slice(3000)
-    rotated = trial.design.times(trial.terms, trial.ridge.root.T, some)
-    leverage = 1 / len(trial.y) + np.einsum("ij,ij->i", rotated, rotated)
-    held_out = trial.y[some] - trial.residuals[some] / np.maximum(1 - leverage, 1e-9)
-    return (scale.back(trial.y[some]) - scale.back(held_out)) ** 2
+def _problem(gram: Gram, features: Sequence[Feature], widths: Sequence[int]) -> Problem:
+    kernel, last = None, features[-1]
+    if isinstance(last, Landmarks):  # A little on the diagonal keeps near twins apart.
+        kernel = last.kernel(last.centres) + 1e-4 * np.eye(len(last.centres))
+    return Problem(gram, np.array(widths), kernel)
+
+
+def _refitted(feature: Feature, rows: pd.DataFrame) -> Feature:
+    """Return a feature that also knows the levels and extremes that a sample lacked."""
+    if isinstance(feature, Phrases | Landmarks):  # A sample is enough for these.
+        return feature
+    feature = copy(feature)
+    if type(feature) is Category:
+        feature.max_levels = min(2 * feature.max_levels, ideas.MANY_LEVELS)
+    feature.fit(rows)
+    return feature
+
+
+def _evidence(scale: Scale, trial: Trial) -> float:
+    """Return the evidence for the target itself, which is comparable between scales.
+
+    A log shrinks each target's neighbourhood by the target's size, and must win clearly.
+    """
+    shrinkage = trial.y.mean() * (len(trial.y) - 1)
+    return trial.ridge.evidence - (shrinkage + CLEAR_GAIN if scale.log else 0)
+
+
+def _leverage(trial: Trial) -> Array:
+    """Return the leverages of the first 3,000 rows."""
+    rotated = trial.design.times(trial.terms, trial.ridge.inverse_factor.T, slice(3000))
+    return 1 / len(trial.y) + np.einsum("ij,ij->i", rotated, rotated).astype(float)
+
+
+def _left_out_squares(scale: Scale, trial: Trial, leverage: Array) -> Array:
+    """Return the squared leave-one-out misses of the first rows, in the target's own units."""
+    y, residuals = trial.y[: len(leverage)], trial.residuals[: len(leverage)]
+    return (scale.back(y) - scale.back(y - left_out_residuals(residuals, leverage))) ** 2

@@ -1,4 +1,7 @@
-"""Look over a typed table, as lesson 02 does, and decide what part each column can play."""
+"""Look over a typed table, as lesson 02 does, and decide what part each column can play.
+
+A column is judged by its values. It is left out only when they leave no ordinary other reading.
+"""
 
 import re
 from collections.abc import Collection
@@ -7,92 +10,49 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from anytable.model.remarks import listing
+from anytable.model.times import are_years
 from helpers.method.inputs import Array
-from helpers.method.notes import count
+from helpers.method.notes import Remark
 
-# Headers such as "No", "Unnamed: 0", "customer id" and "customerID".
-ID_NAME = re.compile(
-    r"(?i:^(no\.?|nr\.?|#|idx|index|row.?(no|number)?|(unnamed|column)[\W_]*\d*)?$"
-    r"|(^|[\W_])(id|key|serial)$|^id[\W_])|[a-z]I[dD]$"
-)
 CLOCK_NAME = re.compile(r"(?i)(year|quarter|month|week|day|period|t)([\W_]?(no|number|index))?")
+SEVERAL_WORDS = r"[^\W_][\W_]+[^\W_]"
+REASONS = {
+    "constant": "it is the same in every row",
+    "copy": "it copies the target, which would be a leak (lesson 12). To use it, pass keep=",
+    "sorted": "it numbers rows that are sorted by the target, a leak (lesson 12). To use it, "
+    "pass keep=",
+    "id": "it numbers the rows, and the target does not drift along it",
+    "unique": "its values do not recur, so they teach nothing",
+}
 
 
 @dataclass
 class Survey:
-    """The usable columns by kind, and a sentence for each decision."""
+    """The usable columns by kind, and the kind of reason for leaving out each of the others."""
 
     numbers: list[str] = field(default_factory=list)
-    long_tailed: list[str] = field(default_factory=list)
+    long_tailed: list[str] = field(default_factory=list)  # These are among the numbers,
+    clocks: list[str] = field(default_factory=list)  # and so are these, which tell the time.
     ids: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     dates: list[str] = field(default_factory=list)
-    clocks: list[str] = field(default_factory=list)  # Numbers that plainly tell the time.
     groups: list[str] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
-    choices: list[str] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)
 
+    def move(self, number: str, kind: list[str]) -> None:
+        """File one of the numbers under another kind."""
+        kind.append(number)
+        self.numbers.remove(number)
+        self.long_tailed = [name for name in self.long_tailed if name != number]
 
-def _rounding(values: Array) -> float:
-    """Return the most by which these values can have been moved when they were rounded."""
-    for places in range(-3, 7):
-        if np.allclose(values, values.round(places), rtol=1e-13, atol=0):
-            return 0.5 * 10.0**-places
-    return 1e-6 * values.std()
-
-
-def _copies_target(x: Array, y: Array) -> bool:
-    """Tell whether x is a multiple of the target or of its log, perhaps rounded.
-
-    A column that needs a constant added is no copy: a bill is a fee plus a rate times the usage.
-    """
-    x, y = x[~np.isnan(x)], y[~np.isnan(x)]
-    if len(x) < 10 or np.ptp(x) == 0 or np.ptp(y) == 0:
-        return False
-    forms = [y]
-    if y.min() >= 0:
-        forms.append(np.log1p(y))
-    if y.min() > 0:
-        forms.append(np.log(y))
-    for form in forms:
-        if abs(np.corrcoef(form, x)[0, 1]) > 0.999:
-            misses = x - form * (form @ x) / (form @ form)
-            # Rounding leaves misses of 0.58 of its limit on average. Any real noise leaves more.
-            if misses.std() <= 0.75 * _rounding(x) and _same_order(x, y):
-                return True
-    return np.array_equal(x, y)
-
-
-def _same_order(x: Array, y: Array) -> bool:
-    """Tell whether y never falls, or never rises, as x rises."""
-    return any(np.all(np.diff(way[np.lexsort((way, x))]) >= 0) for way in (y, -y))
-
-
-def _place_number(found: Survey, name: str, x: Array, y: Array, optional: bool) -> str:
-    """File a numeric column in the survey, or return the reason to leave it out."""
-    distinct = np.unique(x[~np.isnan(x)])
-    whole = bool(np.all(distinct % 1 == 0))
-    if optional and _copies_target(x, y):
-        return "it copies the target, which would be a leak (lesson 12)"
-    if optional and whole and ID_NAME.search(str(name)):
-        if len(distinct) <= 0.9 * len(x):
-            found.categories.append(name)
-        elif _same_order(x, y):
-            return "it numbers rows that are sorted by the target, a leak (lesson 12)"
-        else:
-            found.ids.append(name)
-        return ""
-    found.numbers.append(name)
-    if len(distinct) > 10 and distinct[0] >= 0 and pd.Series(x / distinct[-1]).skew() > 1:
-        found.long_tailed.append(name)
-    if whole and len(distinct) >= 4:
-        years = distinct[0] >= 1800 and 1950 <= distinct[-1] <= 2100
-        runs_on = distinct[-1] > 60 or len(distinct) == len(x)  # Unlike a day of the month.
-        if years or (runs_on and CLOCK_NAME.fullmatch(str(name))):
-            found.clocks.append(name)
-    return ""
+    def unused(self, used: Collection[str]) -> list[Remark]:
+        """Say why each column is left out of a model that has only those ``used``."""
+        kinds = dict.fromkeys(self.ids, "id") | dict.fromkeys(
+            self.categories + self.texts, "unique"
+        )
+        kinds = self.left_out | {name: kind for name, kind in kinds.items() if name not in used}
+        return [Remark(k, f"Left out {name!r}: {REASONS[k]}.", name) for name, k in kinds.items()]
 
 
 def survey(
@@ -101,42 +61,116 @@ def survey(
     """Sort the columns into kinds, and leave out those that never vary or would cheat.
 
     Args:
-        rows: Typed rows, without the target.
+        rows: Typed rows, without the target, and with each record once.
         y: Their targets.
         keep: Columns not to take for an id or a copy of the target.
         labels: Columns that are categories, whatever they hold.
     """
-    found, gaps = Survey(), []
-    for name in rows.columns:
-        column, reason = rows[name], ""
+    found = Survey()
+    for name, column in rows.items():
         distinct = pd.Series(column.unique())
         if len(distinct) < 2:
-            reason = "it is the same in every row"
+            found.left_out[name] = "constant"
         elif name in labels:
             found.categories.append(name)
         elif column.dtype.kind == "M":
             found.dates.append(name)
         elif column.dtype.kind == "f":
-            optional = name not in keep and rows.shape[1] > 1
-            reason = _place_number(found, name, column.to_numpy(), y, optional)
-        elif (
-            len(distinct) > 10 and distinct[:2000].str.contains(r"[^\W_][\W_]+[^\W_]").mean() > 0.3
-        ):
+            known = column.notna().to_numpy()
+            x = column.to_numpy()[known]
+            if name not in keep and rows.shape[1] > 1 and copies_target(x, y[known]):
+                found.left_out[name] = "copy"
+            else:
+                _place_number(found, name, x, y[known], name in keep)
+        elif len(distinct) > 10 and distinct[:2000].str.contains(SEVERAL_WORDS).mean() > 0.3:
             found.texts.append(name)
         else:
             found.categories.append(name)
-        if reason:
-            found.left_out.append(f"Left out {name!r}: {reason}.")
-        elif distinct.isna().any():
-            gaps.append(name)
-    if gaps:
-        found.choices.append(
-            f"Gaps in {listing(gaps)}: numbers get the training median (lesson 07) and a "
-            "column that marks the gap. A missing category is a level of its own."
-        )
-    if repeats := int(pd.concat([rows, pd.Series(y, rows.index)], axis=1).duplicated().sum()):
-        found.choices.append(
-            f"Kept {count(repeats, 'exact repeat')} of other rows. A record that was entered "
-            "twice flatters the scores (lesson 12)."
-        )
     return found
+
+
+def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> None:
+    """File a numeric column in the survey."""
+    distinct = np.unique(x)
+    whole, running = bool(np.all(distinct % 1 == 0)), is_running_number(x)
+    # A count of days looks like any running number, or like any quantity if its values recur.
+    counts_time = whole and (running or distinct[-1] > 60) and CLOCK_NAME.fullmatch(str(name))
+    if counts_time or are_years(distinct):
+        found.clocks.append(name)
+    elif running and not keep:
+        if is_sorted_by(y[np.argsort(x)], np.sort(x)):
+            found.left_out[name] = "sorted"
+        else:
+            found.ids.append(name)
+        return
+    found.numbers.append(name)
+    if len(distinct) > 10 and distinct[0] >= 0 and pd.Series(x / distinct[-1]).skew() > 1:
+        found.long_tailed.append(name)
+
+
+def is_running_number(x: Array) -> bool:
+    """Tell whether whole numbers lie so close together that, if measured, many would be equal."""
+    if np.any(x % 1):
+        return False
+    n, room = len(x), np.ptp(x) + 1
+    repeats_by_chance = n + room * np.expm1(-n / room)
+    return bool(n - len(np.unique(x)) <= (repeats_by_chance - 5) / 20)
+
+
+def is_sorted_by(y: Array, places: Array) -> bool:
+    """Tell whether targets, at rising places in a file, were sorted and do not just follow a trend.
+
+    Sorted values step one way, but for a leap back where another sorted block begins. Their steps
+    are as uneven as the waits between random events, whereas a trend's are much alike.
+    """
+    steps = np.diff(y) / np.maximum(np.diff(places), 1)
+    if np.sum(steps < 0) > np.sum(steps > 0):
+        steps = -steps
+    forward, back = steps[steps > 0], -steps[steps < 0]
+    if len(forward) == 0 or len(back) > len(forward) / 3:
+        return False
+    if len(back) and np.median(back) < 3 * np.mean(steps[steps >= 0]):
+        return False
+    pairs = abs(steps[1:]) + abs(steps[:-1])
+    unevenness = np.divide(abs(np.diff(steps)), pairs, out=np.ones(len(pairs)), where=pairs > 0)
+    return bool(unevenness.mean() > 0.3)  # Sorting gives 0.5, or more with ties.
+
+
+def copies_target(x: Array, y: Array) -> bool:
+    """Tell whether x was worked out from the target: a multiple of it or of its log."""
+    if len(x) < 10 or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return False
+    forms = [y]
+    if y.min() >= 0:
+        forms.append(np.log1p(y))
+    if y.min() > 0:
+        forms.append(np.log(y))
+    return any(abs(np.corrcoef(form, x)[0, 1]) > 0.99 and _is_multiple(x, form) for form in forms)
+
+
+def _is_multiple(x: Array, y: Array) -> bool:
+    """Tell whether x is y times a rate, perhaps rounded.
+
+    A quantity is close to a multiple of its bill too. But it has fewer digits than the bill, and
+    not because any were rounded away: that would leave misses spread evenly over half a unit.
+    """
+    rate, unit = (y @ x) / (y @ y), _last_digit(x)
+    step = abs(rate) * _last_digit(y)  # How far x moves when y's last digit does.
+    reach = (unit + step) / 2 + 1e-6 * x.std()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        low, high = np.sort([(x - reach) / y, (x + reach) / y], axis=0)
+    if not low.max() <= high.min():  # No one rate suits every row.
+        return False
+    if unit <= 1.001 * step:
+        return True
+    # Compare the log likelihoods of the misses under even rounding and under bell-shaped noise.
+    spread = np.sqrt(2 * np.pi * np.e * np.mean((x - rate * y) ** 2)) / unit
+    return bool(spread > np.exp(3 / len(x)) and len(np.unique(x)) >= 10)
+
+
+def _last_digit(values: Array) -> float:
+    """Return the unit of the values' last decimal place, or 0 if they were never rounded."""
+    for places in range(7):
+        if np.allclose(values, values.round(places), rtol=1e-13, atol=0):
+            return 10.0**-places
+    return 0.0

@@ -1,43 +1,43 @@
 """A model for any table: search for it, then repeat the search without some rows to judge it."""
 
-import logging
 from collections.abc import Collection
-from typing import Any, TypeVar
+from concurrent.futures import Future
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from anytable.model.errors import hold_out, judge
+from anytable.model.errors import HeldOut
 from anytable.model.folds import (
     BOTH,
     FAMILIAR,
+    KINDS,
     LATER,
     NEW_GROUP,
     Names,
     Novelty,
     as_names,
-    enough,
+    enough_for_groups,
+    fold_plan,
     honest_folds,
-    moments,
 )
 from anytable.model.model import Model
 from anytable.model.remarks import listing
-from anytable.model.training import MIN_ROWS, Training
+from anytable.model.times import month_beside, times
+from anytable.model.training import Training, limits_in_words
 from anytable.search import ideas
 from anytable.search.choices import describe, unsteady, worth_a_note
 from anytable.search.search import Search
 from anytable.search.survey import Survey, survey
+from anytable.search.workers import LARGE, workers
 from helpers.method.features.categories import Category, Words
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
 from helpers.method.notes import note
-from helpers.method.splits import Fold, label_codes
-
-Found = TypeVar("Found")
+from helpers.method.splits import Fold
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 500, 10_000_000
 SKIPPABLE = ["logs", "words", "bends", "seasons", "codes", "products", "bumps"]
 ENOUGH_ROWS = 600  # Once this many of a kind have been held out, no more folds are run.
-LARGE = 2500  # From this many rows, a fit is slow enough to need care, and a progress bar.
 
 
 def fit_table(
@@ -70,39 +70,42 @@ def fit_table(
         log: Whether to fit the log of the target. By default, whichever does better.
         alpha: One penalty for every weight. By default, each feature's is set by the evidence.
     """
-    from tqdm import tqdm  # Here, to keep these out of `import helpers`.
-
-    from anytable.search.workers import workers
-
     training, search = set_up(train, target, groups, time, drop, keep, categories, skip, log, alpha)
-    rows, y = training.rows, training.y
-    options: dict[str, Any] = {"delay": 3, "leave": False, "miniters": 0, "desc": "Fitting"}
-    if len(y) < LARGE or not logging.getLogger("helpers").isEnabledFor(logging.WARNING):
-        options["disable"] = True
-    bar = tqdm(total=2 * len(y), bar_format="{l_bar}{bar}| {elapsed}", **options)
-    with bar, workers() as pool:
-        search.progress = bar.update
-        draft = require_found(search.begin(rows, y), training)
-        novelty = Novelty(rows, groups or _plain_group(draft.trial), search.time)
-        folds = _folds(rows, novelty, bool(groups), time is not None)
-        bar.total = len(y) + sum(len(fit) for fit, _ in folds)
+    rows, y, records = training.rows, training.y, training.records
+    jobs: list[tuple[Fold, Future[Array]]] = []
+    with workers("Fitting", len(y)) as pool:
+        search.progress = pool.progress
+
+        def start(folds: list[Fold]) -> None:
+            for fold in folds:
+                if len(fold[0]) >= 5:
+                    jobs.append((fold, pool.submit(search.predict, rows, y, records, fold)))
+
+        # Folds in time can start at once. The others wait to learn whether rows come in groups.
+        start(_later_folds(training, search, groups, asked=time is not None))
+        draft = search.begin(rows, y, records)
+        if draft is None:
+            raise nothing_left(training, search)
+        if search.time is None:  # A running number that the target drifts along tells the time.
+            search.time = next((n for n in search.found.ids if n in draft.trial.influence), None)
+            start(_later_folds(training, search, groups, asked=False))
         completing = pool.submit(search.complete, draft)
-
-        def predict(fit: Array, score: Array) -> Array:
-            inner = search(rows.iloc[fit], y[fit])
-            return inner.predict(rows.iloc[score]) if inner else np.full(len(score), y[fit].mean())
-
-        held = hold_out(predict, rows, folds, novelty, pool.map).by_kind()
+        novelty = Novelty(rows, groups or _plain_group(draft.trial), search.time, search.month)
+        start(_present_folds(training, novelty, asked=bool(groups)))
+        pool.bar.total = len(y) + sum(len(fit) for (fit, _), _ in jobs)
+        parts = [(fold[1], novelty.kinds_in(rows, fold), job.result()) for fold, job in jobs]
         outcome = completing.result()
-    # The kind of row that was asked about comes first.
-    asked = [FAMILIAR, NEW_GROUP, LATER, BOTH][bool(groups) + 2 * (time is not None)]
+    held = HeldOut(*map(np.concatenate, zip(*parts, strict=True))).by_kind()
+    asked = KINDS[bool(groups) + 2 * (time is not None)]  # This kind of row comes first.
     fits = {
-        kind: judge(
-            outcome.linear, outcome.alpha, outcome.scale, held[kind], training, novelty, kind
+        kind: training.assess(
+            outcome.linear, outcome.alpha, outcome.scale, held[kind], novelty, kind
         )
         for kind in sorted(held, key=lambda kind: kind != asked)
     }
     names = {term.feature.name for term in outcome.trial.terms} | set(search.found.groups)
+    if search.time in names and search.month is not None:
+        names.add(search.month)
     used = [name for name in rows.columns if name in names or str(name) in names]
     model = training.model(
         used, outcome.scale, outcome.encoder, outcome.column_means, novelty, fits
@@ -110,9 +113,10 @@ def fit_table(
     model.unused += [name for name in as_names(drop) if name not in rows.columns]
     first = held[next(iter(fits))]
     model.choices[:0] = unsteady(y[first.positions] - first.predictions)
-    model.choices += describe(search, outcome, model, used, y)
-    for sentence in worth_a_note(search, outcome, model, used, y):
-        note(sentence)
+    remarks = worth_a_note(search, outcome, used, model.fit.rmse / y.std())
+    model.choices += describe(search, outcome, training, used) + [r.text for r in remarks]
+    for remark in [*remarks, *limits_in_words(model.scale, y)]:
+        note(remark)
     return model
 
 
@@ -127,7 +131,6 @@ def set_up(
     skip: Any = (),
     log: bool | None = None,
     alpha: float | None = None,
-    fewest: int = MIN_ROWS,
 ) -> tuple[Training, Search]:
     """Check the arguments, read the table and survey its columns."""
     train = as_rows(train)
@@ -147,45 +150,49 @@ def set_up(
     require_columns(train, [target])
     require_columns(train.drop(columns=target), [*drop, *keep, *categories, *roles])
     wanted = train.drop(columns=[name for name in drop if name not in roles])
-    training = Training.read(wanted, target, [c for c in categories if c in wanted], fewest)
+    training = Training.read(wanted, target, [c for c in categories if c in wanted])
     if drop:
         training.choices.append(f"Left out {listing(drop)}, as you asked.")
-    if roles:
-        honest_folds(training.rows, groups, time, k=2)  # Refuse unusable columns before fitting.
+    month = month_beside(training.rows, time)
+    if roles:  # Refuse unusable columns before fitting.
+        honest_folds(training.rows, groups, time, 2, month)
+    once = np.unique(training.records, return_index=True)[1]
     rows = training.rows.drop(columns=drop, errors="ignore")
-    found = survey(rows, training.y, [*keep, *roles], categories)
+    found = survey(rows.iloc[once], training.y[once], [*keep, *roles], categories)
     found.groups = [name for name in groups if name in rows.columns]
     if len(groups) == 1 and groups[0] in found.numbers:
-        found.numbers.remove(groups[0])
-        found.categories.append(groups[0])
-        found.long_tailed = [name for name in found.long_tailed if name not in groups]
-    training.choices += found.left_out + found.choices
+        found.move(groups[0], found.categories)
     if time is None:
-        time = _plain_time(rows, found)
-    return training, Search(found, lambda _: None, skip, log, alpha, time)
+        time, month = _plain_time(rows, found)
+    if month is not None and time in found.numbers:
+        found.move(time, found.dates)
+    return training, Search(found, skip, log, alpha, time, month)
 
 
-def require_found[Found](found: Found | None, training: Training) -> Found:
-    """Return what a search found, or say why it found nothing."""
-    if found is None:
-        problem = f"No column is left to predict {training.target!r} from."
-        raise ValueError(" ".join([problem, *training.choices]))
-    return found
+def nothing_left(training: Training, search: Search) -> ValueError:
+    """Say why a search found nothing to learn from."""
+    reasons = [*training.choices, *(remark.text for remark in search.found.unused([]))]
+    return ValueError(
+        " ".join([f"No column is left to predict {training.target!r} from.", *reasons])
+    )
 
 
-def _plain_time(rows: pd.DataFrame, found: Survey) -> str | None:
-    """Return the date that runs latest, such as a sale rather than a birth, or else a year."""
-    for names in (found.dates, found.clocks):
-        if names := [n for n in names if rows[n].nunique() > 3 and n not in found.groups]:
-            return max(names, key=lambda name: np.nanmax(moments(rows, name)))
-    return None
+def _plain_time(rows: pd.DataFrame, found: Survey) -> tuple[str | None, str | None]:
+    """Return the date or else the year that runs latest, such as a sale's, and any month of it."""
+    dates = [name for name in found.dates if rows[name].nunique() > 3]
+    if names := [name for name in dates or found.clocks if name not in found.groups]:
+        time = max(names, key=lambda name: np.nanquantile(times(rows, name), 0.95))
+        month = month_beside(rows, time)
+        if month is not None or rows[time].nunique() > 3:
+            return time, month
+    return None, None
 
 
 def _plain_group(trial: ideas.Trial) -> str | None:
     """Return the column with most levels, among those whose rows have a great deal in common."""
     sizes = {}
     noise = trial.residuals.std()
-    for term, weights in zip(trial.terms, trial.weights, strict=True):
+    for term, weights in trial.weights.items():
         feature = term.feature
         if not isinstance(feature, Category) or isinstance(feature, Words):
             continue
@@ -199,28 +206,29 @@ def _plain_group(trial: ideas.Trial) -> str | None:
     return max(sizes, key=lambda name: sizes[name], default=None)
 
 
-def _folds(rows: pd.DataFrame, novelty: Novelty, of_groups: bool, of_time: bool) -> list[Fold]:
-    """Return folds for each kind of row. A kind that the user asked about gets more of them."""
-    n, groups, time = len(rows), novelty.groups, novelty.time
+def _later_folds(training: Training, search: Search, groups: Names, asked: bool) -> list[Fold]:
+    """Return folds of later rows. If the user ``asked`` about time, there are more of them."""
+    if search.time is None:
+        return []
+    rows, records = training.rows, training.records
+    novelty = Novelty(rows, groups, search.time, search.month)
+    folds = fold_plan(rows, novelty, LATER, records, np.inf if asked else ENOUGH_ROWS)
+    return folds + (fold_plan(rows, novelty, BOTH, records) if groups and asked else [])
 
-    each = np.arange(n)
-    folds = enough(honest_folds(rows, k=10 if n < 100 else 5), ENOUGH_ROWS)
-    if of_groups:
-        folds += enough(honest_folds(rows, groups), ENOUGH_ROWS, label_codes(rows, groups))
-    elif groups and n < LARGE:
-        folds += enough(honest_folds(rows, groups), ENOUGH_ROWS)
-    elif groups:  # One search serves both kinds, by holding out some rows of each.
-        whole = min(
-            (score for _, score in honest_folds(rows, groups)), key=lambda s: abs(len(s) - n / 5)
-        )
-        some = np.random.RandomState(1).permutation(np.delete(each, whole))[
-            : max(n // 8, ENOUGH_ROWS)
-        ]
-        score = np.union1d(whole, some)
-        folds = [(np.delete(each, score), score)]
-    if time is not None:
-        forward = honest_folds(rows, time=time, k=3)[::-1]
-        folds += forward if of_time else enough(forward, ENOUGH_ROWS)
-    if of_groups and of_time:
-        folds += honest_folds(rows, groups, time)
-    return [(fit, score) for fit, score in folds if len(fit) >= 5]
+
+def _present_folds(training: Training, novelty: Novelty, asked: bool) -> list[Fold]:
+    """Return folds of familiar rows and of new groups, with more groups if the user ``asked``."""
+    rows, records = training.rows, training.records
+    folds = fold_plan(rows, novelty, FAMILIAR, records, ENOUGH_ROWS)
+    if not novelty.groups:
+        return folds
+    if asked or len(rows) < LARGE:
+        enough = enough_for_groups(rows, novelty.groups, ENOUGH_ROWS) if asked else ENOUGH_ROWS
+        return folds + fold_plan(rows, novelty, NEW_GROUP, records, enough)
+    # On a large table one search serves both kinds, by holding out some rows of each.
+    by_group = [score for _, score in fold_plan(rows, novelty, NEW_GROUP, records)]
+    whole = min(by_group, key=lambda score: abs(len(score) - len(rows) / 5))
+    others = np.random.RandomState(1).permutation(np.unique(np.delete(records, whole)))
+    some = others[: max((records.max() + 1) // 8, min(ENOUGH_ROWS, len(others) // 3))]
+    score = np.union1d(whole, np.flatnonzero(np.isin(records, some)))
+    return [(np.delete(np.arange(len(rows)), score), score)]

@@ -1,25 +1,73 @@
-"""Run several searches side by side."""
+"""Run several searches side by side, with a progress bar, and stop them promptly."""
 
+import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 
 import scipy.linalg  # noqa: F401  Its BLAS must be loaded before it can be limited.
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
+
+from helpers.method.notes import remarks_are_shown
 
 THREADS = 3  # Enough to keep two cores busy to the end. Each search holds its own matrices.
+LARGE = 2500  # From this many rows, a fit is slow enough to need a progress bar.
+
+
+class Workers(ThreadPoolExecutor):
+    """A pool of threads whose jobs report their progress, and learn then if they must stop."""
+
+    def __init__(self, bar: tqdm) -> None:
+        super().__init__(THREADS)
+        self.bar, self.stopped = bar, False
+
+    def progress(self, rows: int = 0) -> None:
+        """Count more rows as worked through."""
+        if self.stopped:
+            raise CancelledError
+        self.bar.update(rows)
+
+
+class _OneBlasThread:
+    """Limits BLAS, which the whole process shares, until the last of any overlapping fits ends."""
+
+    def __init__(self) -> None:
+        self.blas = ThreadpoolController().select(user_api="blas")
+        self.lock, self.users, self.limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self.lock:
+            if self.users == 0:
+                self.limit.enter_context(self.blas.limit(limits=1))
+            self.users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self.lock:
+            self.users -= 1
+            if self.users == 0:
+                self.limit.close()
+
+
+_one_blas_thread = _OneBlasThread()
 
 
 @contextmanager
-def workers() -> Iterator[ThreadPoolExecutor]:
-    """Yield a pool of threads, each of which does its linear algebra on one core.
+def workers(title: str, rows: int) -> Iterator[Workers]:
+    """Yield a pool for work on a table of so many rows. Each thread computes on one core.
 
     NumPy and SciPy each keep threads of their own, and a search that takes turns between the two
     is slower with them than without.
     """
-    pool = ThreadPoolExecutor(THREADS)
-    with threadpool_limits(1, "blas"):
+    shown = rows >= LARGE and remarks_are_shown()
+    form = "{l_bar}{bar}| {elapsed}"
+    bar = tqdm(
+        None, title, 2 * rows, False, delay=3, miniters=0, bar_format=form, disable=not shown
+    )
+    with bar, _one_blas_thread:
+        pool = Workers(bar)
         try:
             yield pool
         finally:
+            pool.stopped = True
             pool.shutdown(cancel_futures=True)

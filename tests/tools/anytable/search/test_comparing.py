@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor, VotingRegressor
@@ -12,6 +13,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.inspection import partial_dependence, permutation_importance
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 from anytable.model.folds import honest_folds
 from anytable.search.comparing import paired_gaps
@@ -158,7 +161,7 @@ def test_boosting_can_grow_trees_on_a_small_table():
 
 
 def test_the_estimator_says_when_it_takes_a_column_for_a_leak(caplog):
-    TableRegressor().fit(X.head(40), 2 * X["size"].head(40))
+    TableRegressor().fit(X.head(40), X["size"].head(40) / 10)
     assert "Left out 'size'" in caplog.text and "keep=" in caplog.text
 
 
@@ -167,3 +170,32 @@ def test_four_groups_seldom_make_equal_methods_look_different():
     lows = [paired_gaps(rng.normal(0, 1, (40, 2)), units)[0].max() for _ in range(100)]
     assert np.mean(np.array(lows) > 0) <= 0.1
     assert paired_gaps(np.array([[1.0, 2.0]]), units[:1]).tolist() == [[0, -np.inf], [0, np.inf]]
+
+
+def test_the_estimator_warns_of_cells_that_it_cannot_read():
+    estimator = TableRegressor(skip=["bumps"]).fit(X[["size", "staff"]], Y)
+    with pytest.warns(UserWarning, match="'size'.*could not be read"):
+        estimator.predict(pd.DataFrame({"size": ["50 m²", "90 m²"], "staff": 3}))
+
+
+def test_the_estimator_follows_an_encoder_that_gives_sparse_columns():
+    pipeline = make_pipeline(OneHotEncoder(), TableRegressor(skip=["bumps"]))
+    assert pipeline.fit(X[["region", "late"]], Y).score(X[["region", "late"]], Y) > 0.2
+    with pytest.raises(ValueError, match="give it the raw columns"):
+        TableRegressor().fit(sparse.eye(600), np.arange(600))
+
+
+def test_the_estimator_goes_by_position_if_either_side_has_no_names():
+    numbers = X[["size", "staff"]]
+    estimator = TableRegressor(skip=["bumps"]).fit(numbers.to_numpy(), Y)
+    with pytest.warns(UserWarning, match="fitted without feature names"):
+        assert np.array_equal(estimator.predict(numbers), estimator.predict(numbers.to_numpy()))
+    with pytest.raises(ValueError, match="expecting 2 features"):
+        estimator.predict(np.ones((3, 5)))
+
+
+@pytest.mark.parametrize(("job", "needed"), [(split_table, 25), (fit_table, 20), (compare, 20)])
+def test_the_number_of_rows_that_is_asked_for_is_enough(job, needed):
+    with pytest.raises(ValueError, match=f"Only 12 rows.* {needed} are needed"):
+        job(TABLE.head(12), "sales")
+    assert job(TABLE.head(needed), "sales") is not None

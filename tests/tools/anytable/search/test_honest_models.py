@@ -11,9 +11,10 @@ from numpy.testing import assert_allclose
 
 import helpers as h
 from anytable.model.folds import honest_folds
-from anytable.search import ideas, table, workers
-from anytable.search.evidence import Sums, solve, tune
+from anytable.search import ideas, workers
+from anytable.search.evidence import Problem
 from helpers.method import practice
+from helpers.method.solver.gram import Gram
 
 # Most faults are in the additive part, and the combinations take nearly all of the time.
 quick = partial(h.fit_table, target="y", skip="bumps")
@@ -309,18 +310,18 @@ def test_the_evidence_is_the_probability_of_the_targets_and_tuning_raises_it():
     X -= X.mean(axis=0)
     y = X @ rng.normal(size=9) + rng.normal(size=n)
     y -= y.mean()
-    likeness = np.exp(-np.abs(points[:, None] - points))
-    sums, widths = Sums(X.T @ X, X.T @ y, y @ y, n, likeness), np.array([3, 6])
-    ridge = solve(sums, widths, np.array([20.0, 50.0]))
-    prior = X[:, :3] @ X[:, :3].T / 20 + X[:, 3:] @ np.linalg.solve(likeness, X[:, 3:].T) / 50
+    kernel = np.exp(-np.abs(points[:, None] - points))
+    problem = Problem(Gram(X.T @ X, X.T @ y, y @ y, n, np.zeros(9), 0), np.array([3, 6]), kernel)
+    ridge = problem.solve(np.array([20.0, 50.0]))
+    prior = X[:, :3] @ X[:, :3].T / 20 + X[:, 3:] @ np.linalg.solve(kernel, X[:, 3:].T) / 50
     spread = np.eye(n) + prior
     expected = (
         -(n - 1) / 2 * np.log(y @ np.linalg.solve(spread, y)) - np.linalg.slogdet(spread)[1] / 2
     )
     assert ridge.evidence == pytest.approx(expected)
-    tuned = tune(sums, widths, ["a", "b"], ridge.penalties)
+    tuned = problem.tune(["a", "b"], ridge.penalties, lambda rows: None)
     for nudge in ([2, 1], [0.5, 1], [1, 2], [1, 0.5]):
-        assert tuned.evidence > solve(sums, widths, tuned.penalties * nudge).evidence - 0.1
+        assert tuned.evidence > problem.solve(tuned.penalties * nudge).evidence - 0.1
     assert tuned.evidence > ridge.evidence + 3
 
 
@@ -343,12 +344,12 @@ def test_a_table_too_long_to_search_whole_is_still_fitted_whole(monkeypatch):
 
 def test_a_long_fit_shows_progress_on_stderr_and_a_small_one_never_does(monkeypatch, capsys):
     monkeypatch.setattr(
-        tqdm, "tqdm", lambda bar=tqdm.tqdm, **options: bar(**options | {"delay": 0})
+        workers, "tqdm", lambda *given, **options: tqdm.tqdm(*given, **options | {"delay": 0})
     )
     monkeypatch.setattr(logging.getLogger("helpers"), "isEnabledFor", lambda level: True)
     quick(line())
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(table, "LARGE", 100)
+    monkeypatch.setattr(workers, "LARGE", 100)
     quick(line())
     shown = capsys.readouterr()
     assert "Fitting" in shown.err and not shown.out

@@ -1,0 +1,218 @@
+"""Each guess from both sides: seeded tables where it must act, and look-alikes where it must not."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import helpers as h
+from anytable.model.folds import record_codes
+from anytable.model.times import month_beside
+from anytable.search.survey import copies_target, survey
+
+quick = partial(h.fit_table, target="y", skip="bumps")
+SIZES = [40, 200, 2000]
+
+
+def draws(sizes=SIZES, seeds=8):
+    return [(np.random.RandomState(seed), n) for n in sizes for seed in range(seeds)]
+
+
+def scored(model, rows):
+    ranges = model.predict_range(rows, quiet=True)
+    covered = rows["y"].between(ranges["low"], ranges["high"])
+    return h.rmse(rows["y"], ranges["prediction"]), covered.mean()
+
+
+def noisy_line(rng, n, noise=10):
+    x = rng.uniform(0, 50, (2, n)).round(1)
+    return pd.DataFrame({"a": x[0], "b": x[1], "y": 2 * x[0] + x[1] + rng.normal(0, noise, n)})
+
+
+def part_of(x, y, name="column"):
+    """Return where the survey files a column."""
+    found = survey(pd.DataFrame({name: x, "other": np.arange(len(x)) % 3}, dtype=float), y, [])
+    kinds = [kind for kind in ("ids", "clocks", "numbers") if name in getattr(found, kind)]
+    return found.left_out.get(name) or kinds[0]
+
+
+COPIES = {
+    "itself": lambda y: y,
+    "cents": lambda y: (100 * y).round(),
+    "a deposit": lambda y: 2 * y,
+    "with tax": lambda y: (1.2 * y).round(2),
+    "another currency": lambda y: (0.87 * y).round(2),
+    "whole dollars": np.round,
+    "thousands": lambda y: (y / 1000).round(1),
+    "a log": np.log,
+    "a rounded log": lambda y: np.log10(y).round(3),
+}
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_column_worked_out_from_the_target_is_a_copy(copy):
+    for rng, n in draws([150, 2000]):
+        y = rng.lognormal(9, 0.6, n).round(2)
+        assert copies_target(COPIES[copy](y), y)
+
+
+@pytest.mark.parametrize("price", [0.25, 1.53, 90, 100, 5000])
+@pytest.mark.parametrize("noise", [0, 0.02, 0.11, 0.3])
+def test_a_quantity_is_no_copy_of_its_bill(price, noise):
+    for rng, n in draws():
+        for most in (1, 14, 400):
+            quantity = rng.randint(most + 1, size=n).astype(float)
+            bill = price * (quantity + noise * rng.normal(size=n) * (quantity > 0))
+            assert not copies_target(quantity, bill.round(2))
+
+
+def test_nights_and_an_open_flag_are_used_by_every_method():
+    rng = np.random.RandomState(0)
+    rows = pd.DataFrame({"nights": rng.randint(1, 15, 300), "guests": rng.randint(1, 5, 300)})
+    rows["y"] = 90 * rows["nights"] + 5 * rows["guests"] + rng.normal(0, 10, 300)
+    assert scored(quick(rows[:200]), rows[200:])[0] < 12
+    assert h.compare(rows[:100], "y", skip="bumps").loc["least squares", "RMSE"] < 12
+    rows["open"] = (rng.rand(300) < 0.85).astype(int)
+    rows["y"] = rows["open"] * rng.normal(5000, 50, 300)
+    assert quick(rows).predict({"nights": 3, "guests": 2, "open": 0}) < 50
+
+
+@pytest.mark.parametrize("name", ["S.No", "Lfd. Nr.", "size"])
+@pytest.mark.parametrize("order", ["rising", "falling", "with ties", "in blocks"])
+def test_the_row_number_of_a_sorted_file_is_a_leak_whatever_its_name(name, order):
+    for rng, n in draws():
+        y = np.sort(rng.lognormal(3, 0.5, n))
+        blocks = y[np.argsort(rng.randint(2, size=n), kind="stable")]
+        y = {"rising": y, "falling": y[::-1], "with ties": y.round(), "in blocks": blocks}[order]
+        kept = rng.permutation(n)[: n * 4 // 5]  # As after a split.
+        assert part_of(5001 + kept, y[kept], name) == "sorted"
+
+
+@pytest.mark.parametrize("noise", [0, 2, 20, 500])
+def test_a_trend_along_a_running_number_is_no_leak(noise):
+    for rng, n in draws():
+        assert part_of(np.arange(n), 20 * np.arange(n) + rng.normal(0, noise, n)) == "ids"
+
+
+@pytest.mark.parametrize("name", ["Index", "ID", "No"])
+@pytest.mark.parametrize("most", [10, 300, 10**4, 10**7])
+def test_a_quantity_is_a_number_whatever_its_name(name, most):
+    for rng, n in draws():
+        x = rng.randint(most, size=n)
+        assert part_of(x, np.sqrt(x) + rng.normal(size=n), name) == "numbers"
+
+
+def test_new_orders_are_ordinary_rows_and_a_drift_along_them_is_time():
+    rows = noisy_line(np.random.RandomState(0), 600).assign(Auftrag=np.arange(70_001, 70_601))
+    model = quick(rows[:200])
+    assert not model.predict_range(rows[200:], remarks=True)["remark"].str.contains("Auf").any()
+    rows["y"] += np.arange(600) / 4
+    model = quick(rows[:500])
+    assert "later" in model.fits and scored(model, rows[500:])[0] < 12
+
+
+def test_a_recurring_number_is_a_label_only_if_its_values_say_so():
+    rng = np.random.RandomState(0)
+    rows = noisy_line(rng, 400, noise=3).assign(Kunde=100 + np.arange(400) // 10)
+    model = quick(rows.assign(y=rows["y"] + rng.normal(0, 20, 140)[rows["Kunde"]]))
+    asked = {"a": 20, "b": 20, "Kunde": 9000}
+    assert "not trust" not in model.predict_range(asked, remarks=True)["remark"].item()
+    assert model.novelty.groups == ["Kunde"]
+    assert not quick(rows.assign(y=rows["y"] + rows["Kunde"] + rng.rand(400))).novelty.groups
+
+
+@pytest.mark.parametrize("again", [[1.0], [1.0, 1.0, 1.0], [0.3], [0.05]])
+def test_copies_of_a_record_get_one_number(again):
+    for rng, n in draws():
+        rows = noisy_line(rng, n).round(2)
+        rows = pd.concat([rows, *(rows.sample(frac=share, random_state=rng) for share in again)])
+        assert record_codes(rows[["a", "b"]], rows["y"].to_numpy()).max() + 1 == n
+
+
+@pytest.mark.parametrize("table", ["counts", "price list"])
+def test_rows_that_match_by_chance_are_no_copies(table):
+    for rng, n in draws([300, 2000]):
+        item = rng.randint(4 if table == "counts" else 40, size=n)
+        y = rng.poisson(2 + item) if table == "counts" else 3 * item
+        assert record_codes(pd.DataFrame({"item": item}), y).max() + 1 == n
+
+
+@pytest.mark.parametrize("recipe", ["fit_table", "fit_model"])
+def test_a_file_appended_to_itself_claims_what_it_scores(recipe):
+    rows = noisy_line(np.random.RandomState(0), 1200).assign(name=lambda d: "n" + d.index.map(str))
+    twice = pd.concat([rows[:200], rows[:200]], ignore_index=True)
+    if recipe == "fit_table":
+        model = h.fit_table(twice, "y")
+    else:
+        model = h.fit_model(twice, "y", [h.Number("a"), h.Number("b"), h.Category("name")])
+    error, coverage = scored(model, rows[200:])
+    assert error < 11 and model.fit.rmse == pytest.approx(error, rel=0.15) and coverage > 0.85
+
+
+def test_copies_stay_together_in_a_split_and_a_comparison():
+    rows = noisy_line(np.random.RandomState(0), 80)
+    rows = pd.concat([rows] * 3, ignore_index=True)
+    train, test = h.split_table(rows, "y")
+    assert len(test) == 48 and not set(train["y"]) & set(test["y"])
+    assert h.compare(rows, "y", skip="bumps")["RMSE"].min() > 8.5
+
+
+def monthly(rng, n):
+    months = pd.period_range("2021-01", periods=n, freq="M").to_timestamp()
+    return pd.Series(months), 1000 + 20 * np.arange(n) + rng.normal(0, 10, n)
+
+
+PERIODS = {
+    "202101": lambda d: {"period": (100 * d.year + d.month).astype(int)},
+    "year and month": lambda d: {"year": d.year, "month": d.month},
+    "other names": lambda d: {"vuosi": d.year, "kk": d.month},
+    "month in words": lambda d: {"Jahr": d.year, "M": d.strftime("%b")},
+}
+
+
+@pytest.mark.parametrize("written", PERIODS)
+def test_a_monthly_trend_runs_on_however_the_months_are_written(written):
+    dates, y = monthly(np.random.RandomState(0), 48)
+    rows = pd.DataFrame(PERIODS[written](dates.dt)).assign(y=y)
+    model = h.fit_table(rows[:42], "y")
+    assert scored(model, rows[42:])[0] < 20 and 7 < model.fits["later"].rmse < 20
+
+
+def test_a_year_and_a_month_are_split_compared_and_saved_as_one_time(tmp_path):
+    dates, y = monthly(np.random.RandomState(1), 42)
+    rows = pd.DataFrame(PERIODS["year and month"](dates.dt)).assign(y=y)
+    train, test = h.split_table(rows, "y", time="year")
+    assert list(test.index) == list(range(34, 42))
+    assert h.compare(rows, "y", time="year").loc["fit_table", "RMSE"] < 20
+    model = quick(train, time="year")
+    model.save(tmp_path / "sales.model")
+    assert (h.load_model(tmp_path / "sales.model").predict(test) == model.predict(test)).all()
+
+
+def test_a_trend_over_five_financial_years_runs_on():
+    rng, year = np.random.RandomState(0), np.repeat(np.arange(6), 40)
+    rows = noisy_line(rng, 240).assign(year=[f"{2019 + i}/{20 + i}" for i in year])
+    rows["y"] += 100 * year
+    error, coverage = scored(quick(rows[:200]), rows[200:])
+    assert error < 13 and coverage > 0.8
+
+
+def test_other_numbers_from_1_to_12_are_no_months():
+    for rng, n in draws():
+        rows = pd.DataFrame({"year": rng.randint(2015, 2020, n), "rooms": rng.randint(1, 13, n)})
+        rows["warranty_months"] = rng.choice([3, 6, 9, 12], n)
+        assert month_beside(rows, "year") is None
+        assert month_beside(rows.rename(columns={"rooms": "MoSold"}), "year") == "MoSold"
+    shops = pd.DataFrame({"year": np.repeat([2020, 2021], 12), "shop": [*range(1, 13)] * 2})
+    assert month_beside(shops, "year") is None
+
+
+def test_stray_words_are_read_alike_in_every_fold():
+    rng = np.random.RandomState(0)
+    rows = noisy_line(rng, 200, noise=1)
+    words = rng.choice(["tbc", "ask seller", "not stated", "see notes"], 200)
+    stray = rng.permutation(200) < 25
+    written = h.compare(rows.assign(a=np.where(stray, words, rows["a"])), "y", skip="bumps")
+    blank = h.compare(rows.assign(a=rows["a"].mask(stray)), "y", skip="bumps")
+    assert written["RMSE"].to_dict() == pytest.approx(blank["RMSE"].to_dict())

@@ -1,0 +1,35 @@
+"""Fits side by side leave the process as they found it, and stop when they are told to."""
+
+import itertools
+from concurrent.futures import CancelledError
+
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from anytable.search.workers import workers
+
+
+def blas_threads():
+    return {lib["num_threads"] for lib in threadpool_info() if lib["user_api"] == "blas"}
+
+
+def test_blas_gets_its_threads_back_when_the_last_of_two_overlapping_fits_ends():
+    with threadpool_limits(2, "blas"):
+        before, first, second = blas_threads(), workers("", 0), workers("", 0)
+        first.__enter__(), second.__enter__()
+        first.__exit__(None, None, None)
+        assert blas_threads() == {1}
+        second.__exit__(None, None, None)
+        assert blas_threads() == before
+
+
+def test_an_interruption_stops_the_jobs_that_are_running():
+    def endless(pool):
+        for _ in itertools.count():
+            pool.progress()
+
+    with pytest.raises(KeyboardInterrupt), workers("", 0) as pool:
+        job = pool.submit(endless, pool)
+        raise KeyboardInterrupt
+    with pytest.raises(CancelledError):
+        job.result()
