@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from helpers.method.features.numeric import AVERAGED, Feature, Finding
 from helpers.method.inputs import Array, Matrix
 
 MISSING = "(missing)"
+WORD = r"[^\W_]+(?:\.\d+)?"
 
 
 def distinct_labels(column: pd.Series) -> tuple[Array, list[str]]:
@@ -21,8 +21,9 @@ def distinct_labels(column: pd.Series) -> tuple[Array, list[str]]:
     codes, values = np.zeros(1, dtype=int), np.asarray(column.array)
     if len(values) != 1 or pd.isna(values[0]):  # One value needs no search, which takes longer.
         codes, values = pd.factorize(values)
-    # Written in this way, 2015.0 is 2015.
-    names = [f"{v:.15g}" if isinstance(v, float) else str(v) for v in values.tolist()]
+    names = values.tolist()
+    if pd.api.types.infer_dtype(values) != "string":  # Written in this way, 2015.0 is 2015.
+        names = [f"{name:.15g}" if isinstance(name, float) else str(name) for name in names]
     if codes.min(initial=0) < 0:
         return codes % (len(names) + 1), [*names, MISSING]
     return codes, names
@@ -54,38 +55,42 @@ class Category(Feature):
             labels = [f"{labels[pair // len(more)]} × {more[pair % len(more)]}" for pair in pairs]
         return codes, labels
 
-    def _keys(self, label: str) -> Iterable[str]:
-        """Return the levels that a label has."""
-        return [label]
+    def _count(self, labels: list[str], sizes: Array) -> Counter[str]:
+        """Return how many rows have each level, given how many have each label."""
+        counts: Counter[str] = Counter()
+        for label, size in zip(labels, sizes.tolist(), strict=True):
+            counts[label] += size  # Two values, such as 1 and "1", may have one label.
+        return counts
 
     def fit(self, train: pd.DataFrame) -> None:
         codes, labels = self._labels(train)
-        seen: Counter[str] = Counter()
-        for label, n in zip(labels, np.bincount(codes).tolist(), strict=True):
-            for key in self._keys(label):
-                seen[key] += n
-        self.seen = dict(seen.most_common())
-        common = [key for key, n in self.seen.items() if n >= self.min_rows]
-        self.levels = {key: position for position, key in enumerate(common[: self.max_levels])}
+        self.seen = dict(self._count(labels, np.bincount(codes)).most_common())
+        common = [level for level, n in self.seen.items() if n >= self.min_rows]
+        self.levels = {level: position for position, level in enumerate(common[: self.max_levels])}
+
+    def _positions(self, labels: list[str]) -> Array:
+        """Return each label's column in the block, or -1 if it has none."""
+        return np.array([self.levels.get(label, -1) for label in labels], dtype=int)
+
+    def _one_hot(self, positions: Array) -> Matrix:
+        if len(positions) == 1:  # Building a sparse matrix would take longer than all the rest.
+            return (positions[:, None] == np.arange(len(self.levels))).astype(float)
+        ones, ends = positions[positions >= 0], np.append(0, np.cumsum(positions >= 0))
+        return sparse.csr_array(
+            (np.ones(len(ones)), ones, ends), (len(positions), len(self.levels))
+        )
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
         codes, labels = self._labels(rows)
-        ones, ends, known = [], [0], self.levels
-        for keys in map(self._keys, labels):
-            ones += [known[key] for key in keys if key in known]
-            ends.append(len(ones))
-        if len(rows) == 1:  # Building a sparse matrix would take longer than all the rest.
-            return np.bincount(ones, minlength=len(known))[None].astype(float)
-        return sparse.csr_array((np.ones(len(ones)), ones, ends), (len(labels), len(known)))[codes]
+        return self._one_hot(self._positions(labels)[codes])
 
     def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
-        if type(self) not in (Category, Codes, Phrases):  # Another kind may have another block.
-            return super().contribution(rows, weights)
+        if type(self).transform is not Category.transform:  # A subclass with a block of its own.
+            return self.scale * (self.transform(rows) @ weights), self.unknown(rows)
         # A row has a single one, so the product is that level's weight, or 0 if it has none.
         codes, labels = self._labels(rows)
         padded = np.concatenate([self.scale * weights, np.zeros((1, *weights.shape[1:]))])
-        positions = [self.levels.get(label, -1) for label in labels]
-        return padded[positions][codes], self._unseen(labels)[codes] & self._surprises
+        return padded[self._positions(labels)][codes], self._unseen(labels)[codes] & self._surprises
 
     def _unseen(self, labels: list[str]) -> Array:
         return np.array([label not in self.seen for label in labels], dtype=bool)
@@ -135,14 +140,36 @@ class Words(Phrases):
         pattern: A regular expression for one word. For comma-separated tags, use ``[^,]+``.
     """
 
-    def __init__(self, column: str, *, pattern: str = r"[^\W_]+(?:\.\d+)?", **options: Any) -> None:
+    def __init__(self, column: str, *, pattern: str = WORD, **options: Any) -> None:
         super().__init__(column, **options)
         self.pattern = pattern
 
-    def _keys(self, label: str) -> Iterable[str]:
-        return _words(self.pattern, label)
+    def _count(self, labels: list[str], sizes: Array) -> Counter[str]:
+        has, words = _find_words(self.pattern, tuple(labels))
+        return super()._count(words, sizes @ has)
+
+    def transform(self, rows: pd.DataFrame) -> Matrix:
+        codes, texts = self._labels(rows)
+        has, words = _find_words(self.pattern, tuple(texts))
+        return sparse.csr_array(has @ self._one_hot(self._positions(words)))[codes]
 
 
-@lru_cache(maxsize=2**15)  # A search meets the same texts many times.
-def _words(pattern: str, text: str) -> list[str]:
-    return list(dict.fromkeys(re.findall(pattern, text.lower().replace(" ", "_"))))
+@lru_cache(maxsize=8)  # Several features may read the same texts.
+def _find_words(pattern: str, texts: tuple[str, ...]) -> tuple[Matrix, list[str]]:
+    """Return a matrix that marks the words of each text, and those words."""
+    words: dict[str, int] = {}
+
+    @cache
+    def words_in(piece: str) -> list[int]:
+        matches = re.findall(pattern, piece.lower().replace(" ", "_"))
+        return [words.setdefault(word, len(words)) for word in matches]
+
+    found, ends = [], [0]
+    for text in texts:
+        # An ordinary word has no space in it, and the pieces between spaces often recur.
+        for piece in text.split() if pattern == WORD else [text]:
+            found += words_in(piece)
+        ends.append(len(found))
+    has = sparse.csr_array((np.ones(len(found), bool), found, ends), (len(texts), len(words)))
+    has.sum_duplicates()
+    return has, list(words)

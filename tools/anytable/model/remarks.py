@@ -94,9 +94,9 @@ def on_values(
         if not mask.any():
             continue
         rows, subject = np.flatnonzero(mask & np.logical_not(expected)), column
-        if kind == "gap" and feature.name != column and feature.name in typed:
-            if typed[feature.name].iloc[rows].isna().all():
-                subject = feature.name  # The gap is in the user's date, say, and not in its month.
+        part = kind == "gap" and feature.name != column and feature.name in typed
+        if part and typed[feature.name].iloc[rows].isna().all():
+            subject = feature.name  # The gap is in the user's date, say, and not in its month.
         said.append(Remark(kind, f"{subject!r} {predicate}.", column, rows))
     return said
 

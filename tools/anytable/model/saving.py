@@ -155,9 +155,3 @@ def _from_data(data: Any, array: Callable[[int], np.ndarray]) -> Any:
     part: Any = object.__new__(PARTS[data["is"]][0])
     vars(part).update(attributes(data["is"], stored))
     return part
-
-
-def load_model(path):  # noqa: ANN001, ANN201
-    from helpers.recipes.loading import load_model
-
-    return load_model(path)

@@ -61,7 +61,10 @@ def respelled(typed: Typed, spellings: Spellings) -> pd.DataFrame:
     columns = dict(typed.columns)
     for name, levels in columns.items():
         if isinstance(levels, Levels):
-            cells = list(map(spellings.get(name, {}).get, levels.spelled, _written(levels)))
+            cells = list(map(spellings.get(name, {}).get, levels.spelled))
+            if None in cells:
+                pairs = zip(cells, _written(levels), strict=True)
+                cells = [given if known is None else known for known, given in pairs]
             dtype = bool if cells and all(isinstance(cell, bool) for cell in cells) else object
             values = np.array(cells, dtype)[levels.codes]
             columns[name] = pd.Series(values, typed.index, dtype, copy=False)
