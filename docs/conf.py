@@ -19,7 +19,7 @@ nb_execution_mode = "off"
 html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 html_css_files = ["workbook.css"]
-html_js_files = ["overflow.js"]
+html_js_files = ["overflow.js", "phone.js"]
 html_show_copyright = html_copy_source = False
 html_theme_options = {
     "use_download_button": False,

@@ -11,6 +11,8 @@ from nbformat.v4 import new_markdown_cell
 AUTHORS_COMMENT = re.compile(r"^# This output is not compared in tests.*\n(#.*\n)*", re.MULTILINE)
 SLIDERS = "Run this cell in the notebook to move the figure with sliders"
 EXERCISE = "In the notebook, this cell checks your own answer and tells you what went wrong."
+# A lesson sets a term in bold where it defines it. Its other bold text is a sentence or a label.
+TERM = re.compile(r"\*\*(?!You )(\w[\w²'–-]*(?:\s[\w'-]+){0,3})\*\*")
 LESSON_NUMBER = re.compile(r"(?<![\w.:])\d\d(?![\w:%]|[.,]\d)")
 MENTION = re.compile(r"\b[Ll]essons? \d\d\b(?:(?:,| and| or| to) \d\d\b)*")
 
@@ -25,7 +27,7 @@ def how_to_run(root: str, notebook: str, this: str) -> str:
     one = _download(f"download {this}", f"{root}downloads/{notebook}")
     parts = [
         f"{course}, unpack it, and run `python run.py workbook` in its folder. "
-        "That needs [Python](https://www.python.org/downloads/), and fetches 3.15 if yours is older. "
+        "That needs [Python](https://www.python.org/downloads/), and fetches 3.15 if need be. "
         f"Or {one}, and see the [other ways to run it]({root}docs/running.md)."
     ]
     if hosted := addresses.hosted(notebook):
@@ -46,6 +48,19 @@ def _remark(text: str) -> str:
     return f'<p class="comes-alive">{html.escape(text)}</p>'
 
 
+def index_terms(text: str) -> str:
+    """Give each term an index entry where it is defined, which a search then puts first."""
+    paragraphs = []
+    for paragraph in text.split("\n\n"):
+        if (terms := TERM.findall(paragraph)) and not paragraph.startswith(("|", " ")):
+            entries = [f"! single: {' '.join(term.split())}" for term in terms]
+            paragraphs.append(
+                "\n".join(["```{eval-rst}", ".. index::", *(f"   {e}" for e in entries), "```"])
+            )
+        paragraphs.append(paragraph)
+    return "\n\n".join(paragraphs)
+
+
 def notebook_page(path: Path, name: str) -> nbformat.NotebookNode:
     """Return a notebook as it is shown on the website. ``name`` is its path in notebooks/."""
     notebook = nbformat.read(path, 4)
@@ -54,6 +69,8 @@ def notebook_page(path: Path, name: str) -> nbformat.NotebookNode:
     for cell in notebook.cells:
         cells.append(cell)
         if cell.cell_type != "code":
+            if not name.startswith("homework/") and "lab" not in cell.metadata.get("tags", []):
+                cell.source = index_terms(cell.source)
             continue
         cell.source = AUTHORS_COMMENT.sub("", cell.source)
         # These two are for the slides. The website would take them to mean "fold this away".

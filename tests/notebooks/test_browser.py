@@ -21,11 +21,12 @@ SHOWN = """(cells) => cells.map((cell) => {
   prose?.querySelectorAll("mjx-container, code, span").forEach((part) => part.remove());
   const count = (parts) => cell.querySelectorAll(parts).length;
   const outputs = cell.querySelector(".jp-OutputArea")?.textContent ?? "";
+  const red = [...cell.querySelectorAll("[data-mime-type$=stderr]")].map((box) => box.textContent);
   return {
     formulas: count("mjx-container"),
     prose: prose?.textContent ?? "",
     broken: count("mjx-merror, mjx-mtext[style*=red]"),
-    errors: count("[data-mime-type$=stderr]") + /(Error displaying|Loading) widget/.test(outputs),
+    error: /Error|Warning|Traceback/.test(red) || /(Error displaying|Loading) widget/.test(outputs),
   };
 })"""
 
@@ -43,7 +44,7 @@ def faults_in(cell, shown):
     unset = shown["formulas"] < formulas_meant(cell) or re.search(r"\$|\\[a-z]", shown["prose"])
     if unset or shown["broken"]:
         yield "a formula does not render"
-    if shown["errors"]:
+    if shown["error"]:
         yield "an error line"
 
 

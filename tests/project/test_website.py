@@ -162,6 +162,38 @@ def test_code_is_whole_on_a_laptop_and_says_when_it_is_not_on_a_phone(visit):
     assert page.locator(".cell_input pre:not(.cut-off)").evaluate_all(hidden) == 0
 
 
+@pytest.mark.parametrize(
+    ("term", "lesson"), [("p-value", "20"), ("R-squared", "07"), ("R²", "07"), ("leverage", "21")]
+)
+def test_a_search_leads_first_to_the_lesson_that_teaches_the_term(term, lesson, visit):
+    page = visit("search.html", 1300)
+    page.goto(f"{page.url}?q={term}")
+    assert (
+        page.locator("ul.search li a").first.get_attribute("href").startswith(f"notebooks/{lesson}")
+    )
+
+
+def test_a_figure_can_be_enlarged_on_a_phone(visit):
+    page = visit("notebooks/03_log_target.html", 390)
+    page.locator(".cell_output img").first.click()
+    assert page.locator("dialog[open] img").bounding_box()["width"] >= 720
+    page.get_by_role("button", name="Close", exact=True).click()
+    page.locator("dialog.enlarged").wait_for(state="detached")
+
+
+def test_the_contents_close_after_a_choice_on_a_phone(visit):
+    page = visit("notebooks/03_log_target.html", 390)
+    page.locator(".secondary-toggle:visible").click()
+    choice = page.get_by_role("link", name="Errors become ratios")
+    choice.click()
+    page.locator("#errors-become-ratios h2").click(trial=True, timeout=10_000)  # Nothing covers it.
+    assert page.locator("dialog[open]").count() == 0
+
+
+def test_code_that_the_slides_leave_out_is_not_folded_away(site):
+    assert not read(site, "notebooks/03_log_target.html").select("details.hide")
+
+
 def test_every_page_sets_its_formulas_and_fits_a_phone(site, visit):
     for path in [site / "index.html", *site.glob("docs/*.html"), *site.glob("notebooks/**/*.html")]:
         page = visit(path, 390)
