@@ -64,8 +64,7 @@ class Key:
 
 def write_private(path: Path, content: str | bytes) -> None:
     """Write a file whole. A new one can be read by the teacher alone."""
-    with replacing(path) as draft:
-        draft.chmod(0o600)
+    with replacing(path, private=True) as draft:
         draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
 
 

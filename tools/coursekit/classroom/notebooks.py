@@ -10,7 +10,7 @@ from coursekit.classroom.homework import Homework, Tables, takes
 from coursekit.classroom.key import Key, Student
 from coursekit.classroom.markup import with_money
 from coursekit.classroom.receipts import VERSION
-from coursekit.classroom.written import ELSEWHERE, PLACEHOLDER, Given
+from coursekit.classroom.written import ELSEWHERE, PLACEHOLDER, STAMP, Given
 from coursekit.commands import saved
 from coursekit.commands.saved import Cell
 from coursekit.places import NOTEBOOKS
@@ -136,7 +136,8 @@ def personal_notebook(key: Key, student: Student, files: dict[str, str]) -> str:
         *(f"{table} = handout.table({table!r})" for table in files),
     ]
     cells = [
-        {"id": cell.id, "metadata": {}, "cell_type": cell.cell_type, "source": cell.source}
+        {"id": cell.id, "metadata": {STAMP: cell.id}}
+        | {"cell_type": cell.cell_type, "source": cell.source}
         | ({"execution_count": None, "outputs": []} if cell.cell_type == "code" else {})
         for cell in given_cells(key, student.simulated, "\n".join(lines))
     ]

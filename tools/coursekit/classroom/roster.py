@@ -41,7 +41,7 @@ class Roster(NamedTuple):
 def read_roster(path: Path, named: Sequence[str] = ()) -> Roster:
     """Read a roster. ``named`` holds any columns that the teacher picked, as ``role=header``."""
     picked = [(role.strip().lower(), h.strip()) for role, _, h in (n.partition("=") for n in named)]
-    with collect_remarks():  # They suggest arguments that a command lacks.
+    with collect_remarks() as remarks:
         cells = read_cells(path, expected=[header for _, header in picked])
     if len(cells) > MAX_STUDENTS:
         raise ValueError(f"{path.name} has {len(cells):,} rows, and the limit is {MAX_STUDENTS:,}.")
@@ -60,7 +60,9 @@ def read_roster(path: Path, named: Sequence[str] = ()) -> Roster:
     rows = [{header: columns[header][i] for header in used} for i in range(len(cells))]
     listed = [person for row in rows if (person := _person(row, roles)).label]
     has_ids = any(person.id or person.email for person in listed)
-    real = [person for person in listed if not has_ids or _is_student(person, roles, path)]
+    real, others = [], []
+    for person in listed:
+        (real if not has_ids or _is_student(person, roles, path) else others).append(person)
     if not real:
         raise ValueError(f"Found no students under the header of {path.name}. {OPTION}")
     report = [f"Students are known by these columns of {path.name}: {', '.join(used)}."]
@@ -68,8 +70,9 @@ def read_roster(path: Path, named: Sequence[str] = ()) -> Roster:
         report.append(
             f"Not used: {', '.join(unused[:8])}. If one is an id, name it with --columns."
         )
-    if others := [person.label for person in listed if person not in real]:
-        report.append(f"Not students, and left out: {'; '.join(others)}.")
+    if others:
+        report.append(f"Not students, and left out: {'; '.join(p.label for p in others)}.")
+    report += [remark.text for remark in remarks if remark.kind != "option"]  # Those are Python's.
     return Roster(_once_each(real, path), list(columns), report)
 
 
@@ -110,9 +113,9 @@ def _person(row: dict[str, str], roles: dict[str, list[str]]) -> Person:
 
 def _is_student(person: Person, roles: dict[str, list[str]], path: Path) -> bool:
     """Tell a student from a platform's own row, on a roster that has ids or emails."""
-    if person.email or person.row.get("SIS User ID", person.id):
+    if traits(person)["email"] or person.row.get("SIS User ID", person.id):
         return True
-    if " ".join(words_of(person.name)) in NOT_STUDENTS:
+    if " ".join(words_of(person.label)) in NOT_STUDENTS:
         return False
     halves = [person.row[header] for header in roles["first"][:1] + roles["last"][:1]]
     if not person.id and len(halves) == 2 and not all(halves):

@@ -14,6 +14,7 @@ from coursekit.commands.saved import Cell
 
 PLACEHOLDER = "*Write your answer here.*"
 ELSEWHERE = "elsewhere"  # No question has this name, since it has no dash.
+STAMP = "handout_cell"  # Metadata that repeats the id, since cutting and pasting gives a new one.
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 INLINE_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 TELLING = 16  # A line of this many characters is not typed again by chance.
@@ -58,7 +59,7 @@ def find_answers(cells: Sequence[Cell], given: Sequence[Given]) -> dict[str, Ans
     for cell in cells:
         source, is_code = cell["source"].replace(PLACEHOLDER, ""), cell["cell_type"] == "code"
         shared = (by_line[line] for line in _lines(source) if line in by_line)
-        origin = by_id.get(str(cell.get("id"))) or next(shared, None)
+        origin = by_id.get(str(cell["metadata"].get(STAMP, cell.get("id")))) or next(shared, None)
         question = origin.question if origin else question
         if is_code and not question and (not origin or origin.cell_type == "code"):
             continue  # This is work on a question with code.

@@ -235,7 +235,7 @@ def test_whatever_a_student_does_to_the_prose_every_word_reaches_the_marker(tmp_
             words.append(f"typed{i}x{step}")
             maul(notebook["cells"], words[-1], rng)
         for cell in notebook["cells"] if i % 2 else []:
-            cell.pop("id", None)
+            cell.pop("id", None), cell.pop("metadata", None)
         save(notebook, week.inbox / f"{i}.ipynb")
     week.grade()
     page = week.page("written.html").text
@@ -255,11 +255,11 @@ def test_an_answer_stays_with_its_question(tmp_path, change, ids):
     if change == "edit":
         asking["source"] = asking["source"].replace(" (1 point)", " done")
     elif change == "move":
-        cells.append(cells.pop(-3))
+        cells.append(cells.pop(-3) | {"id": "new-after-pasting"})
     else:
         cells[-4:-3] = [text_cell("")] if change == "retype" else []
     for cell in [] if ids else cells:
-        del cell["id"]
+        del cell["id"], cell["metadata"]
     save(notebook, week.inbox / "a.ipynb")
     week.grade()
     first, second = (answer.text for answer in week.page("written.html")("pre"))
