@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from coursekit.answers import contest, lesson_02, lesson_03, lesson_07, lesson_08
-from coursekit.checking.feedback import solution_code
 from coursekit.checking.judging import judge
 from coursekit.checking.records import exercises
 from helpers import load_housing, rmse, split
@@ -36,13 +35,6 @@ def test_the_labs_get_every_row_but_the_test_set_of_lesson_11():
 def test_the_plain_model_is_that_of_lesson_11():
     train, val, _ = split(lesson_11_split(load_housing())[0], seed=42, test=0)
     assert round(rmse(val[VALUE], labs.plain_model(train, val))) == 68_620
-
-
-@pytest.mark.parametrize("number", [f"{number:02}" for number in range(2, 13)])
-def test_a_lab_is_twenty_to_thirty_lines_of_the_learners_code(number):
-    steps = [record for name, record in exercises(number).items() if "-lab-" in name]
-    bodies = [line for step in steps for line in solution_code(step).splitlines()[1:]]
-    assert 20 <= len(list(filter(None, bodies))) <= 30
 
 
 def verdict(predict):

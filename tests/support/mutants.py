@@ -1,6 +1,6 @@
 """Small changes to a solution, of the kinds that learners make.
 
-To read the feedback that each gets, run `python tests/mutants.py`, or add a lesson's number.
+To read the feedback that each gets, run `python -m tests.support.mutants 07`, for lesson 07.
 """
 
 import ast

@@ -58,6 +58,8 @@ TRANSLATIONS = {
     "look for columns, and `.iloc` picks rows by position.",
     "^KeyError": "It asked for a column, label or key that is not there. Compare that with the "
     "names in the input, which need not be those in the lesson.",
+    "NoneType": "Something in that line is None. That is what a function with no `return` gives, "
+    "and so does a method that works in place, such as `.sort()` or `.append()`.",
     "truth value of": "An array or a table was used where a single True or False is needed, as by "
     "`if`, `and`, `or`, `min` and `max`. For a whole array there are `np.minimum`, `np.maximum` "
     "and masks: `&` joins bracketed masks, `~` flips one, and `.any()` asks if one has a True.",
@@ -70,8 +72,8 @@ TRANSLATIONS = {
     "or comparison element by element. `np.array` makes an array of it, which does.",
     "(only integer scalar|as an integer).* in a?(max|min) ": "The second argument of `np.max` and "
     "`np.min` is an axis. `np.maximum` and `np.minimum` compare two arrays.",
-    "only integer|as an integer|indices must be (of )?integer": "A whole number was expected, such "
-    "as a size, a position or an axis, and something else was given.",
+    "only integer|as an integer|single integer|indices must be (of )?integer": "A whole number was "
+    "expected, such as a size, a position or an axis, and something else was given.",
     "core dimension|broadcast|must be square|not aligned|concatenation axis|shape mismatch": "The "
     "shapes do not fit together. Print the `.shape` of each array in that line.",
     "inhomogeneous": "Things of different sizes were put where one array was expected. Print each.",

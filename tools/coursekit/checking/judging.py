@@ -18,7 +18,7 @@ from coursekit.checking.describing import comparison, preview, shape, wrong_shap
 from coursekit.checking.records import Exercise
 from coursekit.checking.running import Run, TooSlow, run
 from coursekit.checking.steps import calling, lab_of, used_by
-from coursekit.checking.trials import Trial, trials, written
+from coursekit.checking.trials import Trial, trials
 from coursekit.source import same_code
 
 CORRECT, NOT_STARTED, ERROR = "correct", "not started", "error"
@@ -68,9 +68,8 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
 
 
 def _judge_function(exercise: Exercise, answer: Callable) -> Verdict:
-    attempt = cache(lambda trial: _attempt(answer, trial.case, trial.seconds_allowed))
     try:
-        verdict = _diagnose(exercise, trials(exercise), attempt, answer)
+        verdict = _diagnose(exercise, answer)
         if exercise.assess and verdict.passed:
             return _assess_function(exercise, answer)
         return verdict
@@ -181,15 +180,14 @@ def _assess(exercise: Exercise, answer: Any) -> Verdict:
     return Verdict(CORRECT, f"{message} {exercise.why}") if passed else Verdict(MISMATCH, message)
 
 
-def diagnose(exercise: Exercise, runs: list[Run]) -> Verdict:
-    """Return the verdict on a run for each written case, whose code need not be at hand."""
-    attempts = dict(zip(written(exercise), runs, strict=True))
-    return _diagnose(exercise, list(attempts), attempts.__getitem__, None)
+def _diagnose(exercise: Exercise, answer: Callable) -> Verdict:
+    """Try the answer on one input after another, as far as the verdict needs."""
+    tried = trials(exercise)
 
+    @cache
+    def attempt(trial: Trial) -> Run:
+        return _attempt(answer, trial.case, trial.seconds_allowed)
 
-def _diagnose(
-    exercise: Exercise, tried: list[Trial], attempt: Callable[[Trial], Run], answer: Any
-) -> Verdict:
     def failures() -> Iterator[Trial]:
         return (trial for trial in tried if not trial.accepts(attempt(trial)))
 

@@ -59,17 +59,14 @@ class Trial:
         return advice.UNSCORED if found.error else found.value
 
 
-def written(exercise: Exercise) -> list[Trial]:
-    return [
-        Trial(exercise, partial(tuple, case), exercise.tolerance) for case in exercise.loaded_cases
-    ]
-
-
 @lru_cache(maxsize=16)
 def trials(exercise: Exercise) -> list[Trial]:
     """Return the tiny written cases, then the larger and generated ones, then the real data."""
     tolerance = max(exercise.tolerance, ROUNDING)
-    sized = [(rows if (rows := _rows(t.case)) > MOST_ITEMS else 0, t) for t in written(exercise)]
+    sized = []
+    for case in exercise.loaded_cases:
+        size = _rows(case) if _rows(case) > MOST_ITEMS else 0
+        sized.append((size, Trial(exercise, partial(tuple, case), exercise.tolerance)))
     for number, size in enumerate(exercise.sizes if exercise.generate else ()):
         sized.append((size, Trial(exercise, partial(_draw, exercise, number, size), tolerance)))
     found = [trial for _, trial in sorted(sized, key=lambda pair: pair[0])]

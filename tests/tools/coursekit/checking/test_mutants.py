@@ -5,6 +5,7 @@ import pytest
 from coursekit.checking.judging import judge
 from coursekit.checking.records import exercises
 from coursekit.checking.running import run
+from coursekit.checking.trials import trials
 from tests.support.mutants import mutants
 
 # A task that is only assessed has many right answers, so its mutants may pass.
@@ -17,16 +18,24 @@ NAMES = [pytest.param(name, marks=REAL_DATA) if name[0] == "h" else name for nam
 @pytest.mark.parametrize("name", NAMES)
 def test_no_wrong_mutant_passes(name):
     exercise = WITH_CASES[name]
-    first = exercise.loaded_cases[0]
-    right = [run(function, first) for function in [exercise.solution, *exercise.also]]
+    conventions = {}
+
+    def fits(mutant, trial):
+        attempt = run(mutant, trial.case, seconds=trial.seconds_allowed / 3)
+        if trial not in conventions:
+            conventions[trial] = [run(other, trial.case) for other in exercise.also]
+        return trial.accepts(attempt) or any(
+            attempt.matches(other, trial.tolerance) for other in conventions[trial]
+        )
+
     candidates = mutants(exercise)
     assert candidates
-    passing = []
-    for line, mutant in candidates.items():
-        if line in exercise.still_right:
-            continue
-        attempt = run(mutant, first, seconds=1)  # Most fail here, which saves time.
-        plausible = any(attempt.matches(other, exercise.tolerance) for other in right)
-        if plausible and judge(exercise, mutant).status == "correct":
-            passing.append(line)
+    # Stopping at the first input that fails saves working out a diagnosis for each mutant.
+    passing = [
+        line
+        for line, mutant in candidates.items()
+        if line not in exercise.still_right
+        and all(fits(mutant, trial) for trial in trials(exercise))
+        and judge(exercise, mutant).passed
+    ]
     assert not passing, "Generate inputs that tell these apart, or list them in `still_right`."

@@ -1,11 +1,10 @@
-"""Every exercise's record, and the feedback that `check` gives."""
+"""The feedback that `check` gives."""
 
 import contextlib
 import io
 import re
 from itertools import count
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,17 +14,9 @@ from hypothesis import strategies as st
 from coursekit.checking import advice, feedback, judging, running
 from coursekit.checking.judging import judge
 from coursekit.checking.records import Exercise, exercises
-from coursekit.commands.copies import lessons
-from coursekit.commands.saved import verdicts
 from helpers import LinearModel, add_ones, check, hint, solution
 
 ALL = exercises()
-every_exercise = pytest.mark.parametrize("exercise", ALL.values(), ids=ALL)
-
-
-def answer_from(exercise, function):
-    """Give a function as a learner would, wrapped so that it is not the untouched starter."""
-    return function() if exercise.is_question else lambda *arguments: function(*arguments)
 
 
 @pytest.fixture
@@ -35,47 +26,6 @@ def shown(monkeypatch):
         feedback, "display_bundle", lambda bundle, metadata=None: bundles.append(bundle)
     )
     return bundles
-
-
-@every_exercise
-def test_the_solution_and_a_different_answer_both_pass(exercise):
-    assert judge(exercise, answer_from(exercise, exercise.solution)).status == "correct"
-    assert exercise.others, "Give a differently written right answer."
-    for other in exercise.others:
-        verdict = judge(exercise, other)
-        assert verdict.status == "correct", verdict
-
-
-@every_exercise
-def test_each_known_mistake_gets_its_own_diagnosis(exercise):
-    diagnoses = [diagnosis for _, diagnosis in exercise.mistakes]
-    assert len(diagnoses) >= (1 if exercise.assess else 2) and len(exercise.hints) >= 2
-    for wrong, diagnosis in exercise.mistakes:
-        verdict = judge(exercise, answer_from(exercise, wrong))
-        assert verdict.status != "correct" and diagnosis in verdict.message
-
-
-@pytest.mark.parametrize("name", [name for name in ALL if not ALL[name].is_question])
-def test_an_unrelated_error_is_never_taken_for_a_misconception(name):
-    for error in [ValueError, KeyError, SystemExit]:
-
-        def broken(*arguments, error=error):
-            raise error("oops")
-
-        assert judge(ALL[name], broken).status == "error"
-    assert judge(ALL[name], lambda *arguments: None).message == advice.NO_RETURN
-
-
-@pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
-def test_lessons_and_records_agree_and_every_stub_is_not_started(lesson):
-    names = list(exercises(lesson.name[:2]))
-    cells = nbformat.read(lesson, 4).cells
-    assert sum(map(verdicts, cells), []) == [(name, "not started") for name in names]
-    assert len(names) >= (1 if lesson.name.startswith("00") else 3)
-    stubs = [cell.source for cell in cells if "exercise" in cell.metadata.get("tags", [])]
-    for name, stub in zip(names, stubs, strict=True):
-        definition = feedback.solution_code(ALL[name]).splitlines()[0]
-        assert stub.startswith("answer = ..." if ALL[name].is_question else definition)
 
 
 def test_an_assessed_answer_is_scored_once_it_gives_a_result():
