@@ -8,6 +8,7 @@ from helpers.workbook.sliders.first_model import (
     penalty,
     split_seed,
 )
+from helpers.workbook.sliders.on_your_own import inflation, memory, poisson, pooling
 from helpers.workbook.sliders.toolbox import (
     degree,
     drag_point,
@@ -21,13 +22,17 @@ __all__ = [
     "collinear",
     "degree",
     "drag_point",
+    "inflation",
     "intervals",
     "lasso_penalty",
     "learning_rate",
     "line_by_hand",
     "log_transform",
+    "memory",
     "outlier",
     "penalty",
+    "poisson",
+    "pooling",
     "split_seed",
     "tree_depth",
 ]

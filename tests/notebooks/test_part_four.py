@@ -1,0 +1,207 @@
+"""Lessons 24 to 27: their published figures, and their explanations checked by simulation."""
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from coursekit.answers.lesson_25 import dispersion, fit_poisson, weighted_fit
+from coursekit.answers.lesson_26 import within_slope
+from coursekit.answers.lesson_27 import recursive_forecast
+from scipy.signal import lfilter
+
+from coursekit.commands.copies import lessons
+from helpers import add_ones, load_housing, rmse
+
+PUBLISHED = {
+    "25": ["20,190 rows", "Intercept 0.7004", "lncoins -0.0525", "physlm 0.2717", "hand: 6.28"],
+    "26": ["value 0.1156 0.1101", "capital 0.2307 0.3101"],
+    "27": ["2,284 weeks, with 59 gaps"],
+}
+
+
+@pytest.fixture
+def rng():
+    return np.random.RandomState(0)
+
+
+def code_cells(number):
+    [path] = [path for path in lessons() if path.name.startswith(number)]
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+
+def ols(y, *columns):
+    return sm.OLS(y, np.column_stack([np.ones(len(y)), *columns])).fit()
+
+
+@pytest.mark.parametrize("number", PUBLISHED)
+def test_the_lesson_prints_its_published_figures(number):
+    outputs = [output for cell in code_cells(number) for output in cell.outputs]
+    text = " ".join(" ".join(o.get("text") or o["data"]["text/plain"] for o in outputs).split())
+    assert [figure for figure in PUBLISHED[number] if figure not in text] == []
+
+
+@pytest.mark.parametrize("number", ["24", "25", "26", "27"])
+def test_the_lesson_takes_only_checks_and_data_from_helpers(number):
+    lines = [line for cell in code_cells(number) for line in cell.source.splitlines()]
+    imports = [line.split(" import ")[1] for line in lines if line.startswith("from helpers")]
+    allowed = {"check", "solved", "load_cars", "load_housing", "plots", "sliders"}
+    assert imports and set(", ".join(imports).split(", ")) <= allowed
+
+
+def test_no_score_can_choose_what_to_adjust_for(rng):
+    a, b, c = rng.normal(size=(3, 4000))
+    confounder, mediator = (a + b, 3 * a + b + c, a), (a, a + b + c, a + b)
+    collider = (a, a + b, 2 * a + b + c)
+    for (x, y, z), alone, beside in [(confounder, 2, 1), (mediator, 1, 0), (collider, 1, 0)]:
+        without, adjusted = ols(y, x), ols(y, x, z)
+        assert [without.params[1], adjusted.params[1]] == pytest.approx([alone, beside], abs=0.08)
+        assert adjusted.aic < without.aic - 1000
+
+
+def test_a_useless_column_lowers_the_loss_by_the_noises_variance_and_gives_f_near_one(rng):
+    x, junk = rng.normal(size=60), rng.normal(size=(60, 3))
+    pairs = [(ols(y, x), ols(y, x, junk)) for y in x + rng.normal(0, 2, (600, 60))]
+    assert np.mean([small.ssr - big.ssr for small, big in pairs]) == pytest.approx(3 * 4, rel=0.1)
+    F, p, _ = np.transpose([big.compare_f_test(small) for small, big in pairs])
+    assert F.mean() == pytest.approx(1, abs=0.12)
+    assert np.mean(p < 0.05) == pytest.approx(0.05, abs=0.025)
+
+
+def test_aic_and_bic_are_the_loss_plus_their_charges(rng):
+    X, y, n = rng.normal(size=(50, 3)), rng.normal(size=50), 50
+    constants = [
+        np.array([fit.aic, fit.bic]) - n * np.log(fit.ssr / n) - np.array([2, np.log(n)]) * (p + 1)
+        for p in (1, 3)
+        for fit in [ols(y, X[:, :p])]
+    ]
+    assert np.ptp(constants) < 1e-9
+
+
+def test_a_vif_of_four_doubles_its_own_standard_error_and_no_other(rng):
+    a, b, c = np.linalg.qr(add_ones(rng.normal(size=(80, 3))))[0].T[1:]
+    noise, alike = rng.normal(size=(80, 4000)), np.sqrt(0.75) * a + 0.5 * b
+    apart, together = (np.linalg.lstsq(np.c_[a, second, c], noise)[0] for second in (b, alike))
+    assert together.std(axis=1) / apart.std(axis=1) == pytest.approx([2, 2, 1], rel=0.05)
+
+
+def test_an_interactions_dummy_is_the_gap_where_the_other_column_is_zero(rng):
+    table = pd.DataFrame({"coast": np.arange(40) % 2, "income": rng.uniform(1, 9, 40)})
+    table["y"] = rng.normal(size=40)
+    for term, income in [("np.log(income)", 1), ("np.log(income / 4)", 4)]:
+        fit = smf.ols(f"y ~ coast * {term}", table).fit()
+        inland, coast = fit.predict(pd.DataFrame({"coast": [0, 1], "income": income}))
+        assert fit.params["coast"] == pytest.approx(coast - inland)
+
+
+@pytest.mark.real_data("housing.csv")
+def test_a_surveys_interval_holds_the_states_gap_and_a_cap_shrinks_that_gap(rng):
+    state = load_housing().query("ocean_proximity != 'ISLAND'")
+    dummies = pd.get_dummies(state["ocean_proximity"], dtype=float).drop(columns="INLAND")
+    X, y = np.c_[dummies, np.log(state["median_income"])], np.log(state["median_house_value"])
+    y = y.to_numpy()
+    truth, held = ols(y, X).params[1:4], []
+    for _ in range(300):
+        rows = rng.choice(len(y), 500, replace=False)
+        low, high = ols(y[rows], X[rows]).get_robustcov_results("HC3").conf_int()[1:4].T
+        held.append((low < truth) & (truth < high))
+    assert np.mean(held) == pytest.approx(0.95, abs=0.025)
+    assert (ols(np.minimum(y, np.log(400_000)), X).params[1:4] < truth).all()
+
+
+def test_the_labs_loop_gives_the_published_fit_to_the_rand_data():
+    health = sm.datasets.randhie.load_pandas()
+    A, y = add_ones(health.exog), health.endog.to_numpy()
+    w = fit_poisson(A, y, np.ones(len(y)))
+    assert w[[0, 1, 5]] == pytest.approx([0.7004, -0.0525, 0.2717], abs=5e-5)
+    assert dispersion(y, np.exp(A @ w), 10) == pytest.approx(6.28, abs=0.005)
+
+
+def test_poisson_finds_the_total_of_amounts_with_zeros_where_a_log_misses_it(rng):
+    x = rng.normal(size=3000)
+    y = np.exp(3 + 0.5 * x + rng.normal(size=3000)) * (rng.rand(3000) < 0.7)
+    fit = sm.GLM(y, add_ones(x), family=sm.families.Poisson()).fit()
+    assert fit.predict().sum() == pytest.approx(y.sum())
+    assert fit.params[1] == pytest.approx(0.5, abs=0.1)
+    assert np.expm1(ols(np.log1p(y), x).predict()).sum() < 0.5 * y.sum()
+
+
+def test_a_working_target_has_a_variance_of_one_over_the_mean_and_trust_counts_as_copies(rng):
+    for mu in (0.5, 4, 25):
+        assert np.var((rng.poisson(mu, 20_000) - mu) / mu) == pytest.approx(1 / mu, rel=0.05)
+    A, z, trust = add_ones(rng.normal(size=6)), rng.normal(size=6), rng.randint(1, 5, 6)
+    copied = np.linalg.lstsq(A.repeat(trust, axis=0), z.repeat(trust))[0]
+    assert weighted_fit(A, z, trust) == pytest.approx(copied)
+
+
+def test_a_dispersion_of_nine_makes_the_usual_errors_a_third_of_the_truth(rng):
+    A, family = add_ones(rng.normal(size=200)), sm.families.Poisson()
+    samples = 9 * rng.poisson(np.exp(A @ [1, 0.3]), (250, 200))
+    fits = [sm.GLM(y, A, family=family).fit(cov_type="HC0") for y in samples]
+    weights, robust = np.transpose([(fit.params[1], fit.bse[1]) for fit in fits])
+    usual = sm.GLM(samples[0], A, family=family).fit()
+    assert usual.pearson_chi2 / usual.df_resid == pytest.approx(9, rel=0.25)
+    assert weights.mean() == pytest.approx(0.3, abs=0.01)
+    assert weights.std() / usual.bse[1] == pytest.approx(3, rel=0.15)
+    assert np.mean(np.abs(weights - 0.3) < 1.96 * robust) > 0.91
+
+
+def test_the_best_pooling_is_the_ratio_of_the_variances_and_winners_were_lucky(rng):
+    sizes, truth = rng.randint(1, 9, 50_000), rng.normal(0, 1, 50_000)
+    own = truth + rng.normal(0, 2 / np.sqrt(sizes))
+    errors = {alpha: rmse(truth, sizes * own / (sizes + alpha)) for alpha in (0, 2, 3, 4, 5, 8, 99)}
+    assert min(errors, key=errors.get) == 2**2 / 1**2
+    winners = np.argsort(own)[-500:]
+    assert own[winners].mean() > 2 * truth[winners].mean()
+    assert sizes[winners].mean() < 0.5 * sizes.mean()
+
+
+def test_a_random_intercept_lets_in_more_confounding_with_fewer_rows_to_a_group(rng):
+    biases = []
+    for rows in (3, 30):
+        groups = np.arange(80).repeat(rows)
+        offset = rng.normal(size=80)[groups]
+        x = offset + rng.normal(size=len(groups))
+        y = x + offset + rng.normal(size=len(groups))
+        biases.append(sm.MixedLM(y, add_ones(x), groups).fit().params[1] - 1)
+        assert within_slope(x, y, groups) == pytest.approx(1, abs=0.15)
+    assert biases[0] > 0.25 and abs(biases[1]) < 0.1
+
+
+def test_fixed_effects_leave_in_a_confounder_that_changes_within_groups(rng):
+    hidden, own, noise = rng.normal(size=(3, 3000))
+    x = hidden + own
+    assert within_slope(x, x + hidden + noise, np.arange(3000) // 10) > 1.4
+
+
+def test_grunfelds_firms_have_runs_that_their_dummies_do_not_remove():
+    firms = sm.datasets.grunfeld.load_pandas().data.query("firm != 'American Steel'")
+    residuals = smf.ols("invest ~ value + capital + C(firm)", firms).fit().resid
+    assert residuals.corr(residuals.groupby(firms["firm"]).shift()) > 0.5
+
+
+def test_a_departure_from_the_co2_trend_has_mostly_faded_after_a_year():
+    past = sm.datasets.co2.load_pandas().data["co2"].resample("MS").mean()["1965":"1991"]
+    years, months = np.arange(len(past)) / 12, pd.get_dummies(past.index.month, drop_first=True)
+    residuals = ols(past, years, years**2, months).resid
+    assert residuals.autocorr(1) > 0.7 and abs(residuals.autocorr(12)) < 0.3
+
+
+@pytest.mark.parametrize(("later_shocks", "low", "high"), [(1, 0.86, 0.93), (2, 0.5, 0.7)])
+def test_a_backtests_range_holds_if_the_future_is_like_the_past(rng, later_shocks, low, high):
+    shocks, time = rng.normal(size=(420, 300)), np.arange(420)
+    shocks[360:] *= later_shocks
+    series, A = 0.1 * time[:, None] + lfilter([1], [1, -0.7], shocks, axis=0), add_ones(time)
+    misses = [
+        series[at : at + 12] - A[at : at + 12] @ np.linalg.lstsq(A[:at], series[:at])[0]
+        for at in range(180, 420, 12)
+    ]
+    backtest, future = np.split(np.abs(np.vstack(misses)), [180])
+    assert low < np.mean(future <= np.quantile(backtest, 0.9, axis=0)) < high
+
+
+def test_a_recursive_forecasts_errors_build_up_with_the_horizon(rng):
+    series = lfilter([1], [1, -0.8], rng.normal(size=(120, 206)))
+    misses = np.array([row[200:] - recursive_forecast(row[:200], 1, 6) for row in series])
+    assert misses[:, -1].std() > 1.3 * misses[:, 0].std()
