@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # 20 · How sure are we of a weight?
 #
 # Until now, a weight has been a means to a prediction. Often it is the answer itself: how much more
@@ -18,10 +18,10 @@
 # called **inference**, and it is what statisticians mostly use regression for.
 #
 # - **You will learn** to put a standard error and an interval on a weight, to read a statsmodels
-#   summary, what a p-value is not, and two ways in which a confident weight can mislead.
+#   summary, and what a p-value is not.
 # - **You need** least squares ([lesson 06](06_normal_equation.ipynb)), and twins and the bootstrap
 #   ([lesson 12](12_honest_scores.ipynb)).
-# - **Time:** about 60 minutes, and 30 more for the lab.
+# - **Time:** about 45 minutes, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -52,7 +52,7 @@ answer = ...
 
 check("20-recall", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## A story about the data
 #
 # To say how far a weight is from the truth, we must suppose that there is a truth. The usual story
@@ -70,12 +70,13 @@ check("20-recall", answer)
 # 4. The noise follows the **normal distribution**. This is the bell curve, whose height at $e$ is
 #    proportional to $\exp(-e^2 / (2\sigma^2))$. About 95% of its values lie within $2\sigma$ of the
 #    middle. (The name has nothing to do with the normal equation.)
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Here are lesson 06's five cars, with horsepower in hundreds and the log price. If a line is the
 # true one, its residuals are the noise. So we can ask how believable they are as noise, here with
 # $\sigma = 0.2$.
 
-# %% alt="A bell curve, with the five residuals of two lines marked under it. The least-squares line's residuals sit near the peak. Some of the other line's sit far out in the tails."
+# %% alt="A bell curve, with the five residuals of two lines marked under it. The least-squares line's residuals sit near the peak. Some of the other line's sit far out in the tails." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 x = np.array([1.0, 1.5, 2.0, 3.0, 4.5])
 y = np.array([9.6, 10.1, 10.0, 10.8, 11.3])
 bell, grid = stats.norm(0, 0.2).pdf, np.linspace(-0.7, 0.7, 141)
@@ -87,7 +88,7 @@ for name, line, marker in [("least squares", best, "o"), ("a flatter line", flat
     plt.plot(e, bell(e), marker, label=name)
 plots.show("The best line needs the least surprising noise", "Residual", "Height of the bell curve")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The higher a dot, the more ordinary that residual would be. The chances of independent events
 # multiply, so we multiply the five heights. The product is the line's **likelihood**. It is not
 # itself a chance, and means something only beside another line's. Choosing the weights that make it
@@ -99,13 +100,14 @@ plots.show("The best line needs the least surprising noise", "Residual", "Height
 #
 # Whatever $\sigma$ is, this is largest when the sum of squares is smallest. **Under normal noise,
 # least squares is maximum likelihood.** That is the deeper reason for squaring.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The standard error
 #
 # Now let us play at knowing the truth. We take an intercept of 9.2, a weight of 0.5 and
 # $\sigma = 0.2$, give the same five cars fresh noise 2,000 times, and fit each sample.
 
-# %% alt="Histogram of 2,000 fitted weights: a bell shape centred on the true weight of 0.5, running from about 0.3 to 0.7."
+# %% alt="Histogram of 2,000 fitted weights: a bell shape centred on the true weight of 0.5, running from about 0.3 to 0.7." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 samples = 9.2 + 0.5 * x + np.random.RandomState(0).normal(0, 0.2, (2000, 5))
 slopes = np.array([fit_linear(x, sample).weights[0] for sample in samples])
 print(f"mean {slopes.mean():.2f}, standard deviation {slopes.std():.3f}")
@@ -113,54 +115,97 @@ plt.hist(slopes, bins=40, edgecolor="white")
 plt.axvline(0.5, color="black", label="true weight")
 plots.show("The fitted weight is right on average, and off every time", "Fitted weight", "Samples")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # This is the weight's **sampling distribution**, and its standard deviation is the weight's
 # **standard error**: the typical distance between the fitted weight and the true one.
-#
-# In life we get one sample, but algebra can stand in for the rest. The normal equation says that
-# $\mathbf{w} = M\mathbf{y}$, where $M = (A^\top A)^{-1} A^\top$ depends only on the features. NumPy
-# calls $M$ the **pseudo-inverse** of $A$.
 
-# %%
-M = np.linalg.pinv(add_ones(x))
-print("the weight's row of M:", M[1].round(2))
-print(f"its dot product with y: {M[1] @ y:.3f}")
-
-# %% [markdown]
-# So the weight is just a mix of the targets: it counts the powerful cars' prices positively, and
-# the weak cars' negatively. Each target's noise comes along, multiplied by its entry $m_i$.
+# %% [markdown] given="2.4" slideshow={"slide_type": "slide"}
+# ## A formula for it
 #
-# How large is a sum of independent noises? Square it and multiply out. A product of two
-# *different* noises averages zero, since whatever one of them is, the other averages zero. Only
-# the squares survive, and each averages $m_i^2 \sigma^2$. Therefore
+# In life we get one sample, and not 2,000. But three small steps of algebra can stand in for the
+# rest.
+#
+# **First: the weight is a mix of the targets.** For one feature, the normal equation comes down to
 #
 # $$
-# \text{standard error} = \sigma \sqrt{m_1^2 + \dots + m_n^2} ,
-# \qquad \text{which for one feature is} \qquad
-# \frac{\sigma}{\sqrt{\sum_i (x_i - \bar{x})^2}} .
+# w_1 = m_1 y_1 + \dots + m_n y_n , \qquad \text{where} \qquad m_i = \frac{x_i - \bar{x}}{\sum_j (x_j - \bar{x})^2} ,
 # $$
-
-# %%
-print(f"from M:          {0.2 * np.sqrt(np.sum(M[1] ** 2)):.3f}")
-print(f"for one feature: {0.2 / np.sqrt(np.sum((x - x.mean()) ** 2)):.3f}")
-
-# %% [markdown]
-# Both agree with the simulation. In the second form, $\bar{x}$ is the feature's mean, and you can
-# read off what pins a weight down: little noise, many rows, and widely spread values.
 #
-# One unknown is left. We estimate $\sigma$ from the residuals, and call the estimate $s$. They are
-# a little smaller than the real noise, because the fit has bent towards them: a line through two
-# points has no residuals at all. So we divide their sum of squares not by the number of rows, but
-# by the rows minus the fitted numbers. That count is the **degrees of freedom**, here $5 - 2 = 3$.
+# and $\bar{x}$ is the feature's mean. Here that is 2.4, so the first car has
+# $x_1 - \bar{x} = -1.4$.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
+centred = x - x.mean()
+m = centred / np.sum(centred**2)
+print("centred:", centred.round(1), " m:", m.round(2))
+print(f"the mix: {m @ y:.3f}, and least squares: {fit_linear(x, y).weights[0]:.3f}")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The mix counts the powerful cars' prices positively, and the weak cars' negatively. Each target's
+# noise comes along, multiplied by its $m_i$. So the weight's error is
+# $m_1 \varepsilon_1 + \dots + m_n \varepsilon_n$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Second: independent noises add by their squares.** Toss two coins. One wins or loses you 3, and
+# the other wins or loses you 4. The four equally likely totals are 7, 1, −1 and −7.
+
+# %% slideshow={"slide_type": "fragment"}
+totals = np.array([3 + 4, -3 + 4, 3 - 4, -3 - 4])
+print(f"mean square {np.mean(totals**2):.0f}, standard deviation {totals.std():.0f}")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The typical total is not $3 + 4$, because half of the time the coins work against each other. It
+# is $\sqrt{3^2 + 4^2}$. To see why, multiply out $(a + b)^2 = a^2 + 2ab + b^2$. Whatever $a$ is, an
+# independent $b$ averages zero, so the middle term averages zero too. Only the squares survive,
+# however many noises we add.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Third: put the two together.** The term $m_i \varepsilon_i$ has a standard deviation of $\sigma$
+# times the size of $m_i$. Add their squares, and take the root:
+#
+# $$
+# \text{standard error} = \sigma \sqrt{m_1^2 + \dots + m_n^2} = \frac{\sigma}{\sqrt{\sum_i (x_i - \bar{x})^2}} .
+# $$
+#
+# The second form comes from putting in the formula for each $m_i$.
+
+# %% slideshow={"slide_type": "fragment"}
+print(f"from the mix:    {0.2 * np.sqrt(np.sum(m**2)):.3f}")
+print(f"the second form: {0.2 / np.sqrt(np.sum(centred**2)):.3f}")
+print(f"the simulation:  {slopes.std():.3f}")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# All three agree. From the second form, you can read off what pins a weight down: little
+# noise, many rows, and widely spread values. Four times the rows halve the standard error.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# One unknown is left: $\sigma$. We estimate it from the residuals, and call the estimate $s$. But
+# residuals are smaller than the real noise, because the fit has bent towards them. A line through
+# two points has no residuals at all. In our samples, $\sigma^2$ is 0.04.
+
+# %% slideshow={"slide_type": "fragment"}
+residuals = samples - samples.mean(axis=1, keepdims=True) - np.outer(slopes, centred)
+loss = np.sum(residuals**2, axis=1).mean()
+print(f"sum of squares, on average: {loss:.2f}; over 5: {loss / 5:.3f}; over 3: {loss / 3:.3f}")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# Dividing by the five rows gives too little. Each fitted number uses up one row's worth of noise,
+# so we divide by the rows minus the fitted numbers. That count is the **degrees of freedom**, here
+# $5 - 2 = 3$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# With more features, only the mix changes. The normal equation says that
+# $\mathbf{w} = M\mathbf{y}$, where $A$ is the design matrix and $M = (A^\top A)^{-1} A^\top$. NumPy
+# calls $M$ the **pseudo-inverse** of $A$. Each of its rows is one weight's mix.
+
+# %% slideshow={"slide_type": "fragment"}
 show_source(standard_errors)
 print("intercept and weight:", standard_errors(x, y).round(3))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # From five cars alone, we can report a weight of 0.478 with a standard error of 0.064.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: how many more cars?
 #
 # With 50 cars, a weight has a standard error of 0.08. About how many cars of the same kind, in all,
@@ -171,35 +216,37 @@ answer = ...
 
 check("20-rows", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## An interval
 #
 # A bell curve keeps 95% of its values within two standard deviations. So "the weight, give or take
 # two standard errors" should catch the true weight in 95% of samples. We can check.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 errors = np.array([standard_errors(x, sample)[1] for sample in samples])
 multiple = stats.t.ppf(0.975, df=3)
 for k in [2, multiple]:
     print(f"within {k:.2f} standard errors: {np.mean(np.abs(slopes - 0.5) <= k * errors):.0%}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # It fails. With so few cars, $s$ is itself a rough guess, and is sometimes far too small. The right
 # multiple comes from **Student's t distribution**, a bell with wider tails that allows for this.
 # `ppf(0.975)` is the value with 97.5% of the distribution below it, which leaves 2.5% in each tail.
 # It is 3.18 for three degrees of freedom, and close to 2 beyond thirty or so.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The weight, give or take that many standard errors, is its 95% **confidence interval**. Each bar
 # below is the interval from one sample. Slide the number of cars, and leave the copies at 1 for
 # now.
 
-# %% alt="Sixty confidence intervals from sixty samples. Nearly all cross the line of the true weight, and a few miss. Sliders set the number of cars and the copies of each."
+# %% alt="Sixty confidence intervals from sixty samples. Nearly all cross the line of the true weight, and a few miss. Sliders set the number of cars and the copies of each." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 sliders.intervals()
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # More cars make the intervals shorter, but about one in twenty still misses, and nothing about a
 # sample tells you that it is the one. The 95% describes the method, and not any single interval.
-#
+
+# %% [markdown]
 # Do not confuse this with a range for one car's price, such as
 # [lesson 13](13_better_car_model.ipynb) builds. That range, a **prediction interval**, must cover
 # the car's own noise, so it stays wide however many rows we have. A weight's interval shrinks
@@ -221,7 +268,7 @@ def interval(weight, standard_error, n, p):
 
 check("20-interval", interval)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Read a summary
 #
 # For real work, use **statsmodels**. We take the cars from 2001 onwards, since older ones are
@@ -229,19 +276,31 @@ check("20-interval", interval)
 # 100 car models. The formula `"y ~ a + b"` means "fit y from a and b, with an intercept", and `ols`
 # stands for ordinary least squares.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 cars = train.dropna(subset=["engine_hp", "engine_cylinders"])
 cars = cars.assign(
     log_price=np.log1p(cars["msrp"]), power=cars["engine_hp"] / 100, age=2017 - cars["year"]
 )
 recent = cars[cars["year"] > 2000]
 hundred = recent.drop_duplicates(["make", "model"]).head(100)
+
+# %% slideshow={"slide_type": "slide"}
 fit = smf.ols("log_price ~ power + age + engine_cylinders", hundred).fit()
 print(fit.summary(slim=True))
 
-# %% [markdown] given="1.5"
-# Start with the row for `power`.
-#
+# %% [markdown] slideshow={"slide_type": "notes"}
+# At the top, `R-squared` is $R^2$, the share of the target's variance that the fit accounts
+# for on its own rows. Even a useless column nudges it up, so the adjusted version charges for each.
+# The `F-statistic` and its `Prob` test all the features together, against a model with none.
+# `nonrobust`, and the note at the foot, remind us that the standard errors trust our story.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The table of weights is what we came for. Take the row for `power`.
+
+# %% slideshow={"slide_type": "fragment"} tags=["hide-input"]
+print(fit.summary().tables[1])
+
+# %% [markdown] given="1.5" slideshow={"slide_type": "fragment"}
 # - `coef` is the weight. Of two cars with the same age and cylinders, the one with a hundred more
 #   horsepower has a log price higher by about 0.38 on average, and so costs about 1.5 times as
 #   much.
@@ -251,16 +310,12 @@ print(fit.summary(slim=True))
 #   at least so far from zero. It is below 0.05 exactly when the 95% interval leaves out zero, and
 #   the weight is then called **statistically significant**. A printed 0.000 only means "very
 #   small".
-#
-# Above the table, `R-squared` is $R^2$, the share of the target's variance that the fit accounts
-# for on its own rows. Even a useless column nudges it up, so the adjusted version charges for each.
-# The `F-statistic` and its `Prob` test all the features together, against a model with none.
-# `nonrobust`, and the note at the foot, remind us that the standard errors trust our story.
-#
-# We can check them in two ways: against our own function, and by the bootstrap, which refits to
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We can check the errors in two ways: against our own function, and by the bootstrap, which refits to
 # redrawn rows and needs neither equal spread nor a bell curve.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 columns = ["power", "age", "engine_cylinders"]
 redrawn = [hundred.sample(frac=1, replace=True, random_state=seed) for seed in range(500)]
 refits = [fit_linear(rows[columns], rows["log_price"]).weights for rows in redrawn]
@@ -268,19 +323,33 @@ ours = standard_errors(hundred[columns], hundred["log_price"])[1:]
 table = pd.DataFrame({"statsmodels": fit.bse[columns], "ours": ours})
 table.assign(bootstrap=np.std(refits, axis=0), HC3=fit.HC3_se[columns]).round(3)
 
-# %% [markdown]
-# Our formula is the one that statsmodels uses. The bootstrap agrees about age, but finds the other
-# two weights much less certain. It is the safer guide here: powerful cars scatter more widely than
-# the rest, which breaks the third assumption. The last column, `HC3`, is a formula that lets each
-# row have its own spread, and it is more cautious still. Ask for it with `.fit(cov_type="HC3")`.
-# By either, the weight of cylinders is no longer two standard errors from zero.
-#
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# Our formula is the one that statsmodels uses. `HC3` is another formula, which takes each row's
+# spread from its own residual. Ask for it with `.fit(cov_type="HC3")`. It and the bootstrap both
+# find the weights of power and cylinders much less certain than we did.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Why? The answer is one car. We leave out the row with the largest residual, and fit again.
+
+# %% slideshow={"slide_type": "fragment"}
+worst = fit.resid.abs().idxmax()
+print(*hundred.loc[worst, ["make", "model"]])
+rest = smf.ols("log_price ~ power + age + engine_cylinders", hundred.drop(worst)).fit()
+pd.DataFrame({"weight": rest.params, "usual": rest.bse, "HC3": rest.HC3_se}).loc[columns].round(3)
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# Without that Rolls-Royce, the two formulas nearly agree, and the weight of cylinders falls from
+# 0.099 to 0.036. The bootstrap and HC3 had noticed how much hung on one row. When they disagree
+# with the usual formula, report theirs, and look for the reason. Lesson 21 shows how to find such
+# rows.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## What a p-value is not
 #
 # Let us test a column that we know to be useless. We add random numbers to the model, note their
 # p-value, and repeat.
 
-# %% alt="Histogram of the p-values of 400 useless columns. It is roughly flat from 0 to 1, and the first bar, below 0.05, is highlighted."
+# %% alt="Histogram of the p-values of 400 useless columns. It is roughly flat from 0 to 1, and the first bar, below 0.05, is highlighted." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 A, target = add_ones(hundred[columns]), hundred["log_price"].to_numpy()
 useless = np.random.RandomState(0).normal(size=(400, len(A)))
 p_values = np.array(
@@ -291,7 +360,7 @@ _, _, bars = plt.hist(p_values, bins=np.linspace(0, 1, 21), edgecolor="white")
 bars[0].set_facecolor(plots.RED)
 plots.show("About one useless column in twenty is significant", "p-value", "Useless columns")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # (`sm.OLS` is the same fit, given the target and the design matrix instead of a formula.) When the
 # true weight is zero, every p-value is as likely as any other. So keep four things in mind.
 #
@@ -308,7 +377,7 @@ plots.show("About one useless column in twenty is significant", "p-value", "Usel
 # The interval says more than the p-value does, and says it in the target's units. Report the
 # interval.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: read a p-value
 #
 # A study of twelve shops finds that music raises daily takings by 90 dollars, with a 95% interval
@@ -324,82 +393,28 @@ answer = ...
 
 check("20-pvalue", answer)
 
-# %% [markdown]
-# ## Twins make the formula too sure
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Which assumptions matter?
 #
-# Go back to the slider, and raise the copies. Copying a row adds no knowledge, but the formula
-# counts it as fresh evidence. With ten cars and four copies, the intervals are less than half as
-# long, and only about three in five hold the truth.
+# | If this fails | Then | What to do |
+# |---|---|---|
+# | The truth is a straight line | The weight describes only the best straight line | Plot the residuals, and add a bend |
+# | The rows are independent | Intervals are usually too short | Count groups, and not rows |
+# | The spread is the same everywhere | Intervals may be too short or too long | Use HC3 or the bootstrap |
+# | The noise is a bell curve | With many rows, little harm is done | Usually nothing |
 #
-# Our cars are like that. Each car model appears many times, in versions that share most of their
-# noise. The cure is to treat each model as one piece of evidence. **Clustered standard errors** do
-# that, allowing any dependence within a group, so long as there are many groups and they are
-# independent of each other.
-
-
-# %%
-def clustered(formula, rows):
-    groups = rows.groupby(["make", "model"]).ngroup()  # A number for each car model.
-    return smf.ols(formula, rows).fit(cov_type="cluster", cov_kwds={"groups": groups})
-
-
-formula = "log_price ~ power + age + engine_cylinders"
-print(f"{len(recent):,} cars of {recent.groupby(['make', 'model']).ngroups} models")
-usual, honest = smf.ols(formula, recent).fit(), clustered(formula, recent)
-pd.DataFrame({"weight": usual.params, "usual": usual.bse, "clustered": honest.bse}).round(4)
+# The bell curve matters least, because a mix of many noises is bell-shaped even when each one is
+# not.
 
 # %% [markdown]
-# The weights are the same either way, but the usual standard errors are about a quarter of the
-# clustered ones. Nothing in the usual summary would have warned us. Pupils in one school, visits by
-# one patient and days in one week cause the same trouble. Of the four assumptions, the bell curve
-# is the only one that more rows make up for, because a mix of many noises is bell-shaped even when
-# each one is not.
+# Independence matters most. Go back to the slider, and raise the copies. Copying a row adds no
+# knowledge, but the formula counts it as fresh evidence. With ten cars and four copies, the
+# intervals are less than half as long, and only about three in five hold the truth. That is why we
+# took one car of each model. The lab finds a way to use them all, and [lesson 26](26_groups.ipynb)
+# gives the formula.
 #
-# ## A weight depends on its company
-#
-# Here are six invented cars: three small ones and three powerful ones. Within each kind, the
-# thriftier car costs more.
-
-# %% alt="Six cars in two groups, by fuel economy and log price. Within each group the line rises. The single line through all six falls."
-six = pd.DataFrame({"mpg": [16, 18, 20, 30, 32, 34], "powerful": [1, 1, 1, 0, 0, 0]})
-log_price = np.array([10.9, 11.0, 11.1, 9.9, 10.0, 10.1])
-alone, together = fit_linear(six["mpg"], log_price), fit_linear(six, log_price)
-print(f"weight of mpg: {alone.weights[0]:.3f} alone, {together.weights[0]:.3f} beside powerful")
-plt.plot(six["mpg"][:3], log_price[:3], "o-", label="powerful cars")
-plt.plot(six["mpg"][3:], log_price[3:], "s-", label="small cars")
-plt.plot(six["mpg"], alone.predict(six["mpg"]), "k--", label="one line for all six")
-plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon", "Log price")
-
-# %% [markdown]
-# Alone, economy gets a negative weight, because it stands in for being small. Power affects both
-# economy and price, and is called a **confounder**. Once it is in the model, the weight compares
-# cars of the *same* power, and changes sign. That happens on the real cars too. Here is the weight
-# of cylinders, in three models.
-
-# %% alt="The weight of cylinders with its interval in three models. It is clearly positive alone, clearly negative beside power, and slightly positive beside power and age."
-company = {"alone": "", "with power": " + power", "with power and age": " + power + age"}
-for name, others in company.items():
-    result = clustered("log_price ~ engine_cylinders" + others, cars)
-    weight = result.params["engine_cylinders"]
-    low, high = result.conf_int().loc["engine_cylinders"]
-    print(f"{name:18} {weight:5.2f}, from {low:5.2f} to {high:5.2f}")
-    plt.errorbar(weight, name, xerr=high - weight, fmt="o", color=plots.BLUE, capsize=4)
-plt.axvline(0, color="black", linewidth=1)
-plt.margins(y=0.3)
-plt.gca().invert_yaxis()
-plots.show("One column, three confident answers", "Weight of a cylinder, with its 95% interval", "")
-
-# %% [markdown]
-# These fits use cars of every year. Cars with more cylinders cost more. Among cars of equal power
-# they cost *less*, because an engine that needs many cylinders to make that power is usually an old
-# one. Among cars of equal power and age, they cost a little more again.
-#
-# None of the three is a mistake, and the longest list of columns is not always the right one. Age
-# is a confounder here. But extra cylinders are one way to *get* power, so holding power fixed
-# hides whatever they add through it. Each fit answers a different question, and each interval
-# covers only the luck of the sample, not the columns that we left out. So a weight does not tell
-# you what would happen if you *changed* a feature. For that you need an experiment that sets the
-# feature at random, or a good argument that no confounder is missing.
+# Last, an interval covers only the luck of the sample. It does not say that *changing* a feature
+# would change the target. [Lesson 24](24_questions.ipynb) takes up that question.
 
 # %% [markdown] tags=["lab"]
 # ## Lab: write a bootstrap interval
@@ -494,7 +509,7 @@ if solved("20-lab-rows") and solved("20-lab-middle") and solved("20-lab-groups")
 # The wider interval is the one to report. Cars of one make resemble each other too: group by
 # `"make"` alone, and see what happens to it.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - With normal noise, least squares is maximum likelihood.
@@ -502,6 +517,8 @@ if solved("20-lab-rows") and solved("20-lab-middle") and solved("20-lab-groups")
 #   number of independent rows.
 # - A 95% interval is the weight, give or take about two standard errors, or more with few rows. A
 #   p-value is the chance of so extreme a result if the weight were zero, and nothing more.
-# - Rows that come in groups need clustered errors. And no interval protects you from a confounder.
-#
+# - The usual formula trusts its story. Check it against HC3 or the bootstrap, and never count copies
+#   of a row as fresh evidence.
+
+# %% [markdown]
 # Next: [21 · Can one row ruin a model?](21_outliers.ipynb)

@@ -1,13 +1,18 @@
 """The exercises and the lab of lesson 20."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 lazy from scipy import stats
 
 from coursekit.checking.records import exercise
+from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
+from helpers.method.splits import split
+
+from . import draw
 
 
 @exercise(
@@ -43,6 +48,12 @@ def _ends(weight: float, standard_error: float, share: float, df: int) -> tuple[
 @exercise(
     "20-interval",
     cases=[(0.0, 1.0, 5, 1), (2.5, 0.4, 12, 4)],
+    generate=lambda rng, n: (
+        draw.number(rng, -9, 9),
+        draw.number(rng, 0.1, 3),
+        n + 2,
+        draw.whole(rng, 1, n),
+    ),
     starter=_too_narrow,
     hints=[
         "How much of the distribution should lie beyond each end? And how many numbers were "
@@ -131,6 +142,15 @@ def _table(sizes: Array) -> tuple[Array, Array, Array]:
     return x[groups], y[groups], groups
 
 
+def _uneven_table(seed: int) -> tuple[Array, Array, Array]:
+    """Return x, y and groups, of which a few are large and follow a flatter line than the rest."""
+    rng = np.random.RandomState(seed)
+    sizes = rng.permutation(np.append(rng.randint(8, 13, 20), rng.randint(1, 3, 60)))
+    groups = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    x = rng.uniform(-2, 2, len(groups))
+    return x, np.where(sizes[groups] > 2, 2, 4) * x + rng.normal(0, 0.5, len(x)), groups
+
+
 def _unused_rows(answer: Callable, x: Array, y: Array, groups: Array) -> list[int]:
     """Return the positions of the rows whose targets have no effect on any of many samples."""
     slopes = answer(x, y, groups, 25, 0)
@@ -175,6 +195,28 @@ def _assess(answer: Callable, sizes: Array) -> tuple[bool, str]:
     return True, f"{spread}, as they should."
 
 
+def _assess_groups(answer: Callable) -> tuple[bool, str]:
+    """Also try very uneven groups, where a draw that favours the large ones moves the slope."""
+    passed, message = _assess(answer, np.tile([3, 5], 20))
+    for table in map(_uneven_table, range(2) if passed else []):
+        got, right = (np.asarray(f(*table, 200, 0)) for f in (answer, grouped_slopes))
+        if abs(got.mean() - right.mean()) > 0.6 * right.std():
+            return False, (
+                f"On a table with groups of very different sizes, your slopes average "
+                f"{got.mean():.2f}, where about {right.mean():.2f} is right. Every group needs the "
+                "same chance of being drawn, whatever its size, and then gives all of its rows."
+            )
+    return passed, message
+
+
+@cache
+def _cars() -> tuple[Array, Array]:
+    """Return the lab's horsepowers and log prices."""
+    train = split(load_cars(), seed=2)[0]
+    newer = train[train["year"] > 2000].dropna(subset="engine_hp")
+    return newer["engine_hp"].to_numpy() / 100, np.log1p(newer["msrp"].to_numpy())
+
+
 @exercise(
     "20-recall",
     hints=[
@@ -200,11 +242,13 @@ def recall() -> str:
         (np.array([1.0, 2, 3]), np.array([5.0, 9, 9])),
         (np.array([0.0, 1, 1, 6]), np.array([7.0, 2, 4, 1])),
     ],
+    generate=lambda rng, n: (draw.tied(rng, n), draw.numbers(rng, n)),
+    real=_cars,
     hints=[
         "Begin with `centred = x - x.mean()`.",
         "The two dot products are `centred @ y` and `centred @ centred`.",
     ],
-    why="`centred / (centred @ centred)` is the weight's row of the lesson's matrix M.",
+    why="`centred / (centred @ centred)` is the lesson's mix, m.",
     mistakes=[
         (
             lambda x, y: x @ y / (x @ x),
@@ -262,6 +306,8 @@ def bootstrap_slopes(x: Array, y: Array, draws: int, seed: int) -> list[float]:
 @exercise(
     "20-lab-middle",
     cases=[(np.arange(11.0), 0.8), (np.array([9.0, 1, 4, 0, 25, 16, 49, 36, 64]), 0.5)],
+    generate=lambda rng, n: (draw.numbers(rng, n), draw.number(rng, 0.5, 0.99)),
+    real=lambda: (_cars()[1], 0.95),
     hints=[
         "The share left out is `1 - coverage`. Half of it lies in each tail.",
         "With `tail` for that half, the ends are the quantiles at `tail` and `1 - tail`.",
@@ -295,6 +341,12 @@ def _repeats_lost(x: Array, y: Array, groups: Array, draws: int, seed: int) -> l
     return [slope(x[mask], y[mask]) for mask in masks]
 
 
+def _large_favoured(x: Array, y: Array, groups: Array, draws: int, seed: int) -> list[float]:
+    rng, n = np.random.RandomState(seed), groups.max() + 1
+    counts = (np.bincount(rng.choice(groups, size=n), minlength=n) for _ in range(draws))
+    return [slope(x.repeat(count[groups]), y.repeat(count[groups])) for count in counts]
+
+
 def _other_grouped_slopes(x: Array, y: Array, groups: Array, draws: int, seed: int) -> Any:
     n = groups.max() + 1
     counts = np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), size=draws)
@@ -303,18 +355,19 @@ def _other_grouped_slopes(x: Array, y: Array, groups: Array, draws: int, seed: i
 
 @exercise(
     "20-lab-groups",
-    assess=lambda answer: _assess(answer, np.tile([3, 5], 20)),
+    assess=_assess_groups,
     hints=[
         "Before the loop, list the positions of each group's rows: `np.flatnonzero(groups == g)` "
         "for each `g`.",
         "Draw group numbers as you drew positions in step 2, and join those groups' lists of rows.",
     ],
-    why="Each group now counts as one piece of evidence, as with clustered standard errors.",
+    why="Each group now counts as one piece of evidence, as with lesson 26's clustered errors.",
     mistakes=[
         (
             lambda x, y, groups, draws, seed: bootstrap_slopes(x, y, draws, seed),
             "Check what each sample draws",
         ),
+        (_large_favoured, "Every group needs the same chance"),
         (_repeats_lost, "that repeats are kept"),
         (  # The drawn group numbers are used as positions of rows.
             lambda x, y, groups, *rest: bootstrap_slopes(

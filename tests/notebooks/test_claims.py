@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from coursekit.answers.lesson_20 import bootstrap_slopes, grouped_slopes, interval, middle, slope
+from scipy import stats
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import Lasso
 
 from coursekit.checking.judging import judge
 from coursekit.checking.records import exercises
-from helpers import add_ones, fit_linear, gradient_descent, rmse, standard_errors
+from helpers import add_ones, fit_linear, gradient_descent, load_cars, rmse, split, standard_errors
 
 
 @pytest.fixture
@@ -78,6 +80,50 @@ def test_a_right_bootstrap_passes_whatever_its_random_numbers(name):
     for shift in range(0, 80, 10):
         verdict = judge(step, lambda *given, k=shift: step.solution(*given[:-1], given[-1] + k))
         assert verdict.status == "correct"
+
+
+def test_a_bootstrap_that_favours_large_groups_fails_whatever_its_random_numbers():
+    def by_rows_labels(x, y, groups, draws, seed):
+        rng, members = np.random.RandomState(seed), [np.flatnonzero(groups == g) for g in range(99)]
+        drawn = (rng.choice(groups, size=groups.max() + 1) for _ in range(draws))
+        samples = (np.concatenate([members[group] for group in sample]) for sample in drawn)
+        return [slope(x[rows], y[rows]) for rows in samples]
+
+    step = exercises("20")["20-lab-groups"]
+    for shift in range(3):
+        verdict = judge(step, lambda *given, k=shift: by_rows_labels(*given[:-1], given[-1] + k))
+        assert "Every group needs the same chance" in verdict.message
+
+
+@pytest.mark.real_data("cars.csv")
+def test_one_rolls_royce_explains_the_larger_errors_of_hc3_and_the_bootstrap():
+    cars = split(load_cars(), seed=2)[0].dropna(subset=["engine_hp", "engine_cylinders"])
+    hundred = cars[cars["year"] > 2000].drop_duplicates(["make", "model"]).head(100)
+    formula = "np.log1p(msrp) ~ engine_hp + engine_cylinders + year"
+    fit = smf.ols(formula, hundred).fit()
+    distances, worst = fit.get_influence().cooks_distance[0], fit.resid.abs().argmax()
+    assert hundred["make"].iloc[worst] == "rolls-royce"
+    assert distances[worst] == pytest.approx(0.9, abs=0.01)
+    rest = smf.ols(formula, hundred.drop(hundred.index[worst])).fit()
+    for found, low, high in [(fit, 1.35, 2.2), (rest, 0.85, 1.25)]:
+        A, y = found.model.exog, found.model.endog
+        samples = np.random.RandomState(0).randint(len(y), size=(500, len(y)))
+        bootstrap = np.std([np.linalg.lstsq(A[rows], y[rows])[0] for rows in samples], axis=0)
+        ratios = (np.array([found.HC3_se, bootstrap]) / found.bse.to_numpy())[:, 1:3]
+        assert low < ratios.min() and ratios.max() < high
+
+
+def test_each_fitted_number_uses_up_one_rows_worth_of_noise(rng):
+    noise = rng.normal(size=(8, 5000))
+    for fitted in (1, 2, 5):
+        losses = np.linalg.lstsq(rng.normal(size=(8, fitted)), noise)[1]
+        assert losses.mean() == pytest.approx(8 - fitted, rel=0.03)
+
+
+def test_a_weight_is_bell_shaped_although_its_noises_are_not(rng):
+    x, noise = np.linspace(0, 1, 200) ** 2, rng.exponential(size=(200, 4000))
+    assert stats.skew(noise.ravel()) > 1.9
+    assert abs(stats.skew(slope(x, noise))) < 0.2
 
 
 def test_choosing_columns_outside_the_fold_flatters_pure_noise(rng):
