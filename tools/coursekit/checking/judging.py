@@ -6,26 +6,22 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from inspect import isfunction, signature
-from itertools import takewhile
+from inspect import signature
 from typing import Any
 
 import numpy as np
 
-from coursekit.checking import advice, running
+from coursekit.checking import advice, running, steps
 from coursekit.checking.answers import difference, numbers_in, plain, same
-from coursekit.checking.describing import comparison, preview, shape, wrong_shape, wrong_type
+from coursekit.checking.describing import comparison, preview, shape, wrong_shape
 from coursekit.checking.records import Exercise
 from coursekit.checking.running import Run, TooSlow, run
-from coursekit.checking.steps import calling, lab_of, used_by
 from coursekit.checking.trials import Trial, trials
 from coursekit.source import same_code
 
 CORRECT, NOT_STARTED, ERROR = "correct", "not started", "error"
 WRONG_SHAPE, MISTAKE, MISMATCH = "wrong shape", "known mistake", "mismatch"
 EARLIER_STEP = "earlier step"
-
-_PASSED: dict[Exercise, list] = {}
 
 
 @dataclass(frozen=True)
@@ -56,15 +52,34 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         return Verdict(
             WRONG_SHAPE, f"Pass the function itself, `{name}`, with no brackets after it."
         )
-    if blocked := _earlier_fault(exercise, answer):
-        return blocked
+    if fault := _unready(exercise, answer):
+        return Verdict(EARLIER_STEP, fault)
     verdict = _judge_function(exercise, answer)
     if not verdict.passed:
-        return _earlier_type(exercise, answer) or verdict
-    if misfit := _later_fault(exercise, answer):
-        return misfit
-    _PASSED[exercise] = _parts(answer)
+        fault = steps.tripped_by_type(
+            exercise, answer, lambda f: _judge_function(exercise, f).passed
+        )
+        return Verdict(EARLIER_STEP, fault) if fault else verdict
+    if fault := steps.unusable_later(exercise, answer):
+        return Verdict(WRONG_SHAPE, fault)
+    steps.remember(exercise, answer)
     return verdict
+
+
+def _unready(exercise: Exercise, answer: Callable) -> str:
+    """Name the first earlier step that the answer calls, and that does not pass."""
+    for number, step, theirs in steps.called_by(exercise, answer):
+        if steps.has_passed(step, theirs) or (verdict := judge(step, theirs)).passed:
+            continue
+        if not callable(theirs):
+            state = "but that name does not hold a function now. Run that step's cell"
+        elif verdict.status == NOT_STARTED:
+            state = "which is not filled in yet. Finish that step and run its cell"
+        else:
+            state = "which does not pass its own check yet. Mend that step and run its cell"
+        name = step.solution.__name__
+        return f"This step uses `{name}` from step {number}, {state}. Then run this one again."
+    return ""
 
 
 def _judge_function(exercise: Exercise, answer: Callable) -> Verdict:
@@ -75,69 +90,6 @@ def _judge_function(exercise: Exercise, answer: Callable) -> Verdict:
         return verdict
     except _Settled as settled:
         return settled.args[0]
-
-
-def _parts(answer: Callable) -> list:
-    """Return a function and those that it calls. A verdict stands until one is redefined."""
-    return [answer, *(used for _, used in sorted(used_by(answer).items()) if isfunction(used))]
-
-
-def _earlier_steps(exercise: Exercise, answer: Callable) -> Iterator[tuple[int, Exercise, Any]]:
-    """Yield each earlier step that an answer calls: its number, record and the learner's code."""
-    used = used_by(answer)
-    for number, step in enumerate(takewhile(lambda s: s is not exercise, lab_of(exercise)), 1):
-        if (theirs := used.get(step.solution.__name__, step.solution)) is not step.solution:
-            yield number, step, theirs
-
-
-def _earlier_fault(exercise: Exercise, answer: Callable) -> Verdict | None:
-    for number, step, theirs in _earlier_steps(exercise, answer):
-        if not callable(theirs):
-            state = "but that name does not hold a function now. Run that step's cell"
-        elif (
-            _PASSED.get(step) == _parts(theirs) or (status := judge(step, theirs).status) == CORRECT
-        ):
-            continue
-        elif status == NOT_STARTED:
-            state = "which is not filled in yet. Finish that step and run its cell"
-        else:
-            state = "which does not pass its own check yet. Mend that step and run its cell"
-        uses = f"This step uses `{step.solution.__name__}` from step {number}"
-        return Verdict(EARLIER_STEP, f"{uses}, {state}. Then run this one again.")
-    return None
-
-
-def _earlier_type(exercise: Exercise, answer: Callable) -> Verdict | None:
-    """Find an earlier step with right values, if this one works with ours but not with it."""
-    for number, step, theirs in _earlier_steps(exercise, answer):
-        name = step.solution.__name__
-        types = _types(step, theirs)
-        if types and _judge_function(exercise, calling(answer, name, step.solution)).passed:
-            message = f"This step works with our `{name}`, but not with yours, from step {number}."
-            return Verdict(EARLIER_STEP, f"{message} {types}")
-    return None
-
-
-def _later_fault(exercise: Exercise, answer: Callable) -> Verdict | None:
-    """Try a step with right values, in a type that is not ours, inside our later steps."""
-    name = exercise.solution.__name__
-    for number, step in enumerate(lab_of(exercise), 1):
-        needed = step is not exercise and name in used_by(step.solution)
-        types = needed and _types(exercise, answer)
-        if types and not _works(step, calling(step.solution, name, answer)):
-            message = f"The values are right, but step {number} could not use them as they are."
-            return Verdict(WRONG_SHAPE, f"{message} {types}")
-    return None
-
-
-def _types(exercise: Exercise, answer: Callable) -> str:
-    for trial in trials(exercise)[:1]:
-        return wrong_type(run(answer, trial.case).value, trial.right.value)
-    return ""
-
-
-def _works(exercise: Exercise, answer: Callable) -> bool:
-    return all(t.accepts(run(answer, t.case, t.seconds_allowed)) for t in trials(exercise)[:3])
 
 
 def _attempt(answer: Callable, case: tuple, seconds: float) -> Run:
@@ -167,7 +119,8 @@ def _assess_function(exercise: Exercise, answer: Callable) -> Verdict:
         return attempt.value
 
     verdict = _assess(exercise, result)
-    return replace(verdict, evidence=warned[-1]) if verdict.status == MISMATCH else verdict
+    warning = "".join(warned[-1:])
+    return replace(verdict, evidence=warning) if verdict.status == MISMATCH else verdict
 
 
 def _assess(exercise: Exercise, answer: Any) -> Verdict:

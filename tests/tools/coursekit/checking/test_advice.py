@@ -33,7 +33,7 @@ WAYS = {
     "own brackets": ["x > 1 & x < 3", "hp > 1 | hp < 3", "hp > 1 & hp < 3", "1.5 & 2"],
     "was multiplied": ["0.5 * [1, 2]", "[1] * [2]", "'a' * 0.5", "(1, 2) * 0.5"],
     "A plain list": ["[1, 2] > 1", "[1, 2] - 1", "[1] / 2", "[1] ** 2", "[1] + 1", "1 - [1]"],
-    "is an axis": ["np.max(0, x)", "np.min(x, x)"],
+    "is an axis": ["np.max(0, x)", "np.min(0, x)"],
     "A whole number": ["range(2.0)", "x[1.0]", "x[:1.5]", "[1][0.0]", "np.zeros(2.5)", "x['hp']"],
     "shapes do not fit": [
         "x + x[:2]",
