@@ -96,6 +96,7 @@ def test_the_shown_solutions_pass_with_only_the_notebooks_names(number):
 @every_homework
 def test_other_right_answers_earn_every_point_and_each_mistake_its_diagnosis(number):
     for name, question in load_homework(number).questions.items():
+        assert marked(name, question.solution).points == question.points, name
         assert marked(name, question.others[0]).points == question.points, name
         for mistake, diagnosis in question.mistakes:
             outcome = marked(name, mistake)

@@ -114,10 +114,14 @@ class Homework:
         return deal
 
     def solve(self, name: str, tables: Tables) -> Any:
-        """Return the right result of one question, for one student's tables."""
+        """Return the right result of one question, for one student's tables.
+
+        A module's ``QUICK`` may hold a faster way to it than the solution that learners are shown.
+        """
         question = self.questions[name]
+        solution = getattr(self.module, "QUICK", {}).get(name, question.solution)
         with blaming(self.source):
-            return question.solution(*(tables[table].copy() for table in takes(question)))
+            return solution(*(tables[table].copy() for table in takes(question)))
 
 
 def takes(question: Exercise) -> list[str]:

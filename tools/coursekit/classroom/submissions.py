@@ -99,7 +99,7 @@ def _choose(owner: str, files: list[Submission], choice: str) -> list[Submission
     """Return the file that counts, or all that could. They come in order of rank."""
     if choice:
         chosen = [file for file in files if f"/{file.file}".endswith(f"/{choice}")]
-        if not chosen or not all(map(chosen[0].says_the_same, chosen)):
+        if not chosen or not all(map(chosen[0].says_the_same, chosen[1:])):
             raise ValueError(
                 f"In the gradebook, the {CHOICE} of {owner} is {choice!r}. Give the path of one of "
                 f"{[file.file for file in files]}, or leave it empty. Nothing was changed."
@@ -109,7 +109,7 @@ def _choose(owner: str, files: list[Submission], choice: str) -> list[Submission
     possible = [file for file in possible if owner in file.sender.folders] or possible
     accounts = {file.sender.account for file in possible}
     one_sender = len(accounts) == 1 and "" not in accounts
-    if one_sender or all(file.says_the_same(possible[0]) for file in possible):
+    if one_sender or all(file.says_the_same(possible[0]) for file in possible[1:]):
         return possible[-1:]
     return possible
 
