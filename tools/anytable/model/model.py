@@ -61,7 +61,8 @@ class Model(Predictor):
 
         Args:
             path: A CSV, TSV or Excel file with the model's columns, and any others.
-            out: A .csv, .tsv or .xlsx file to write the result to. It cannot be ``path``.
+            out: A .csv, .tsv or .xlsx file to write the result to. If it exists, it must be an
+                earlier file of predictions.
             coverage: The share of true values that the ranges should hold.
             reading: Any of ``sheet``, ``sep``, ``encoding``, ``header_row`` and ``names``, as for
                 `read_table`.

@@ -62,11 +62,10 @@ def proofs(kind: str, readings: Reading) -> Counter[str]:
 
 def distinct_cells(name: str, column: Any) -> tuple[Array, list[Any]]:
     """Return each row's position among the distinct cells, and those cells as text or floats."""
+    array = column.array if isinstance(column, pd.Series) else column
     try:
-        codes, distinct = pd.factorize(column) if len(column) != 1 else (np.zeros(1, int), column)
-        cells = distinct.tolist()
-        if distinct.dtype != "str" or len(column) == 1:
-            cells = [cell if isinstance(cell, str) else _plain(cell) for cell in cells]
+        codes, distinct = pd.factorize(array) if len(array) != 1 else (np.zeros(1, int), array)
+        cells = [cell if isinstance(cell, str) else _plain(cell) for cell in distinct.tolist()]
     except TypeError:
         raise ValueError(
             f"{name!r} holds lists. Give each item a column, or leave it out."
@@ -137,14 +136,18 @@ class Cells:
         return *distinct_cells(self.name, np.array(ones[: len(self.texts)], dtype=object)), joined
 
     def _numbers(self, letters: bool) -> Reading:
-        """Read each layout, which gives the sign and the place of the point for all its cells."""
+        """Read each layout, which gives the sign and the place of the point for all its cells.
+
+        `$11.11` is 1111 times ten to the power -2, so `$25.90` is 2590 times the same.
+        """
         if len(self.texts) < MANY:
             return _gather(read_number(cell, letters) for cell in self.distinct)
         codes, layouts, joined = self._layouts()
         simple = np.array([bool(re.fullmatch(r"[^1]*(1[.,' ]?){1,15}[^1]*", t)) for t in layouts])
         lengths = np.array([min(text.count("1"), 16) for text in layouts])
         readings = _gather(read_number(text, letters) for text in layouts)
-        powers = np.round(np.log10(np.abs(readings[:2])) - (lengths - 1))[:, codes]
+        sizes = np.abs(readings[:2]).clip(min=1e-300)
+        powers = np.round(np.log10(sizes) - (lengths - 1))[:, codes]
         digits = joined.translate(None, NOT_DIGITS).split(b"\0")
         whole = np.array([float(text[:16] or "nan") for text in digits])
         values = whole * 10 ** powers.clip(min=0) / 10 ** -powers.clip(max=0)

@@ -164,6 +164,7 @@ def _false_years(dates: list[str]) -> bool:
     """Say whether the last digits are no year, as in `Mar 15`, `24-03-15` and version 1.2.10."""
     if all(re.fullmatch(r"\d\.\d\d?\.[01]?\d", text) for text in dates):
         return True
+    # A table spans few years but many days, so the part that varies far more is the day.
     form = r"(?m)^([^\W\d]+ |(?:1\d|2[0-7])(?=-\d\d-)).*(?<!\d)(0[1-9]|[12]\d|3[01])$"
     pairs = re.findall(form, "\n".join(text for text in dates if text.count(" ") < 2))
     starts, ends = {start for start, _ in pairs}, {int(end) for _, end in pairs}
@@ -225,7 +226,7 @@ def _choose_style(kind: str, cells: Cells, readings: Reading) -> tuple[str, bool
 def _usual_style(kind: str, cells: Cells, readings: Reading) -> str:
     """Settle doubtful cells by their look and by the rest of the table, or return ""."""
     text, unit = " ".join(cells.texts[readings.doubtful]), readings.unit[readings.doubtful][0]
-    sure = np.abs(readings.first[readings.first == readings.second])
+    sure = np.abs(readings.first[readings.first == readings.second])  # values with one reading
     if kind == "duration":  # Beside 1:02:10, 59:30 is minutes and seconds.
         mixed = any(cell.count(":") == 2 for cell in cells.texts)
         return "m:ss" if mixed and sure.min(initial=3) < 3 and sure.max() < 10 else "h:mm"

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from anytable.reading.parsing import as_text, is_value, shape
+from anytable.reading.parsing import as_text, cell_kind, is_value
 from anytable.reading.summaries import find_summaries
 from helpers.method.inputs import Array
 from helpers.method.notes import Remark, count, note
+
+FOOTER = r"^[*©`]|^#+ |: |( \S+){4}\.$"  # a mark, a label or a sentence
 
 
 def say_skipped(rows: Any, reason: str, first: Any) -> None:
@@ -37,16 +39,16 @@ class Head:
         self.widths = [len(rows[i]) for i in self.at]
         width = max(self.widths)
         self.cells = np.array([[*rows[i], *[""] * width][:width] for i in self.at], dtype=object)
-        shapes = np.array([[shape(cell) for cell in row] for row in self.cells])
-        self.filled, self.words = self.cells != "", shapes == "word"
-        self.values = ~self.words & (shapes != "gap")
+        kinds = np.array([[cell_kind(cell) for cell in row] for row in self.cells])
+        self.filled, self.words = self.cells != "", kinds == "word"
+        self.values = ~self.words & (kinds != "gap")
         mostly = self.values[1:].sum(axis=0) >= self.words[1:].sum(axis=0) / 2
         self.typed = self.values.any(axis=0) & mostly
-        # Names are words above values, or several years or dates above values of another shape.
-        lower_half = shapes[(len(shapes) + 1) // 2 :]
-        unlike = (shapes[:, None] != lower_half).sum(axis=1) > len(shapes) // 5
-        unlike &= np.isin(shapes, ["year", "date"]) & self.typed
-        unlike &= ((unlike.sum(axis=1) > 1) & (shapes != "value").all(axis=1))[:, None]
+        # Names are words above values, or several years or dates above values of another kind.
+        lower_half = kinds[(len(kinds) + 1) // 2 :]
+        unlike = (kinds[:, None] != lower_half).sum(axis=1) > len(kinds) // 5
+        unlike &= np.isin(kinds, ["year", "date"]) & self.typed
+        unlike &= ((unlike.sum(axis=1) > 1) & (kinds != "value").all(axis=1))[:, None]
         self.names = (self.words & self.typed) | unlike
         self.naming = 2 * self.names.sum(axis=1) > ((self.values | self.names) & self.typed).sum(1)
 
@@ -163,7 +165,7 @@ def find_data(body: pd.DataFrame, filled: Array, above: list[Any], labelled_only
     if (values := body[typed.argmax()]).dtype == object:
         starts |= values.isin([cell for row in above for cell in row if cell != ""])
     for i in np.flatnonzero(keep & starts)[:1000]:
-        if typed.sum() > 1 and all(shape(cell) == "word" for cell in body.iloc[i, typed]):
+        if typed.sum() > 1 and all(cell_kind(cell) == "word" for cell in body.iloc[i, typed]):
             raise ValueError(f"row {len(above) + i + 1} starts a second table. Save each alone.")
     found, doubtful = find_summaries(body, np.flatnonzero(keep), typed, labelled_only)
     skip(found, "holding totals or other summaries")
@@ -182,12 +184,11 @@ def _repeats(body: pd.DataFrame, filled: Array, above: list[Any]) -> set[int]:
     for row in above:
         names = {j: as_text(name).casefold() for j, name in enumerate(row) if name != ""}
         rows = np.flatnonzero(sizes == len(names))
-        # A column that pandas could read as numbers rules out every row at once, so try it first.
-        for j in sorted(names, key=lambda j: body[j].dtype == object):
-            cells = body[j].iloc[rows]
-            distinct = cells.unique() if cells.dtype == object or is_value(names[j]) else []
-            same = [cell for cell in distinct if str(cell).strip().casefold() == names[j]]
-            rows = rows[cells.isin([*same, row[j]]).to_numpy()]
+        for j in sorted(names, key=lambda j: body[j].dtype == object):  # Numbers are quickest.
+            cells = body[j].to_numpy()[rows]
+            if cells.dtype == object:
+                cells = np.array([as_text(cell).casefold() for cell in cells], dtype=object)
+            rows = rows[cells == names[j]]
         repeats.update(rows.tolist() if names else [])
     return repeats
 
@@ -196,18 +197,16 @@ def _notes(
     body: pd.DataFrame, filled: Array, keep: Array, typed: Array, repeats: set[int]
 ) -> set[int]:
     """Find the titles of later blocks, and lone words that no row of data would hold."""
-    notes, sizes = set[int](), filled.sum(axis=1)
-    last, width = np.flatnonzero(keep & (sizes > 1)).max(initial=len(keep)), filled.any(0).sum()
+    notes, sizes, width = set[int](), filled.sum(axis=1), filled.any(axis=0).sum()
+    last = np.flatnonzero(keep & (sizes > 1)).max(initial=-1)
     for i in np.flatnonzero(keep & (sizes <= width / 2)).tolist():
-        j = filled[i].argmax()
+        apart = i > 0 and (not sizes[i - 1] or i - 1 in notes)
         if {i + 1, i + 2} & repeats and not keep[i + 1]:
-            notes.add(i)
-        elif sizes[i] == 1 and (j == 0 or i > last) and shape(text := body.iat[i, j]) == "word":
-            apart = i > 0 and (not sizes[i - 1] or i - 1 in notes)
+            if apart or not any(map(is_value, body.iloc[i, filled[i] & typed])):
+                notes.add(i)
+        elif sizes[i] == 1 and filled[i, 0] and cell_kind(text := body.iat[i, 0]) == "word":
             # A name with no values beside it is a row all the same.
-            marked = re.search(
-                r"^[*#©`]+ |^[*©`]|: |( \S+){4}\.$" if i > last else "^# ", str(text)
-            )
-            if apart or marked or (typed[j] and (i > last or width > 2)):
+            marked = re.search(FOOTER if i > last else "^# ", str(text))
+            if apart or marked or (typed[0] and (i > last or width > 2)):
                 notes.add(i)
     return notes

@@ -228,7 +228,7 @@ def is_value(cell: Any) -> bool:
     return any(reading.found and FAMILIAR.fullmatch(reading.unit) for reading in readings)
 
 
-def shape(cell: Any) -> str:
+def cell_kind(cell: Any) -> str:
     """Say whether a cell is a "gap", a "word", a "year", a "date" or another "value"."""
     if plain := re.fullmatch(r"((?:19|20)\d\d)|-?\d+(?:\.\d+)?", as_text(cell)):
         return "year" if plain[1] else "value"

@@ -82,7 +82,8 @@ def find_period(name: str, texts: Array) -> str:
         if not any(start_of(text, period) for text in texts[:10]):
             continue
         starts = {text: start for text in texts if (start := start_of(text, period))}
-        if len(starts) < 0.95 * sum(bool(re.search(r"\d", text)) for text in texts):
+        # Words, 0 and 999999 are gaps, but any other cell that does not fit points to codes.
+        if len(starts) < 0.99 * sum(bool(re.search("[1-8]", text)) for text in texts):
             continue
         # A letter alone is no proof: M3 2019 and V8 2020 are cars.
         marked = all(map(_words, starts))
@@ -100,7 +101,8 @@ def find_period(name: str, texts: Array) -> str:
 def find_period_of_numbers(name: str, numbers: Array) -> str:
     """Do the same for a column that is stored as numbers."""
     numbers = numbers[np.isfinite(numbers)]
-    if sum(bool(YEAR.match(str(number))) for number in numbers[:20]) <= len(numbers[:20]) / 2:
+    first = [re.match(rf"{YEAR.pattern}.", as_text(number)) for number in numbers[:20]]
+    if sum(map(bool, first)) <= len(first) / 2:
         return ""
     return find_period(str(name), np.array([as_text(n) for n in np.unique(numbers)], dtype=object))
 
@@ -116,7 +118,8 @@ def _follows_calendar(starts: set[datetime], period: str) -> bool:
             days, hours = {start.day for start in starts}, {start.hour for start in starts}
             return _goes_round(hours, 24) or _goes_round(days, 28) or _goes_round(months, 12)
         case "week":
-            return {1, 2, 51, 52} <= {start.isocalendar().week for start in starts}
+            weeks = [start.isocalendar().week for start in sorted(starts)]
+            return 51 in weeks and {1, 2} <= set(weeks[weeks.index(51) :])
         case "month":
             return _goes_round(months, 12)
     return len(months) == PER_YEAR.get(period)

@@ -22,7 +22,7 @@ from anytable.reading.cells import Cells, Hints, remark
 from anytable.reading.columns import Column, learn_column
 from anytable.reading.grid import HEAD, Grid, csv_rows, open_file, require_file
 from anytable.reading.layout import find_data, find_header
-from anytable.reading.parsing import as_text, is_value
+from anytable.reading.parsing import as_text, is_value, read_date
 from anytable.reading.periods import find_period_of_numbers
 from anytable.reading.stand_ins import find_stand_ins
 from helpers.method.inputs import Array
@@ -123,6 +123,8 @@ def _convert(name: str, written: pd.Series, hints: Hints) -> tuple[Array, dict[s
         values, remarks = column.parse(cells)
         if column.kind == "date" or (column.kind != "text" and cells.plain is None):
             _show_example(name, column.kind, cells.texts, values)
+        if column.kind == "text":
+            _point_out_odd_text(name, cells.texts)
         if column.mixed:
             fate = "It stays text" if column.kind == "text" else "Cells in other units are gaps"
             text = f"{name!r}: mixes units: {column.mixed}. {fate} until all are in one."
@@ -156,6 +158,15 @@ def _show_example(name: str, kind: str, texts: Array, values: Array) -> None:
         if not (text.startswith(shown) and re.fullmatch(r"\.?0*|[T ][\d:.]+", text[len(shown) :])):
             note(Remark("converted", f"{name!r}: read as {kind}s, {text!r} as {shown}.", name))
             return
+
+
+def _point_out_odd_text(name: str, texts: Array) -> None:
+    if '"' in texts or "〃" in texts:
+        said = f"{name!r}: kept what may be ditto marks. If they are, write out their values."
+        note(Remark("ditto", said, name))
+    if all(read_date(text).found and not text.isdecimal() for text in texts[:20]):
+        said = f"{name!r}: kept as text, such as {texts[0]!r}. For dates, write the year in full."
+        note(Remark("maybe dates", said, name))
 
 
 def _point_out_stand_ins(numbers: dict[str, Array]) -> None:

@@ -26,11 +26,11 @@ KINDS = {"i": "number", "u": "number", "f": "number", "M": "date", "m": "duratio
 ONE_ROW = pd.RangeIndex(1)
 
 
-@lru_cache(maxsize=10_000, typed=True)
 def spell(cell: Any) -> str:
     """Spell a level one way, so that 060 is 60.0 and "Land Rover" is "land_rover"."""
     text = "_".join(unicodedata.normalize("NFKC", as_text(cell)).casefold().split())
-    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", text.rstrip(".") or text)
+    text = text.rstrip(".") or text
+    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", text) if text[:1].isdigit() else text
 
 
 class Levels(NamedTuple):
@@ -196,9 +196,7 @@ def _origin(stored: str) -> dict[str, tuple[Column, dict[str, str]]]:
 
 
 def _floats(cells: Any) -> Array:
-    if isinstance(cells, pd.Series):
-        return cells.to_numpy(float)
-    return cells.astype(float)
+    return cells.to_numpy(float) if isinstance(cells, pd.Series) else cells.astype(float)
 
 
 def _typed(name: str, column: Column, cells: Any, hints: Hints) -> tuple[Any, list[Remark]]:
@@ -225,14 +223,23 @@ def _typed(name: str, column: Column, cells: Any, hints: Hints) -> tuple[Any, li
     return values[distinct.codes], said
 
 
+@lru_cache(maxsize=10_000, typed=True)
+def _level(cell: Any) -> str | None:
+    """Return a cell's spelling, or None if it is written as a gap is."""
+    return None if GAP.fullmatch(as_text(cell)) else spell(cell)
+
+
 def _levels(name: str, column: Column, cells: Any) -> tuple[Levels, list[Remark]]:
     codes, written = distinct_cells(name, cells)
-    texts = list(map(as_text, written))
-    gaps = [bool(GAP.fullmatch(text)) and text not in column.levels for text in texts]
-    spelled = [np.nan if gap else spell(text) for text, gap in zip(texts, gaps, strict=True)]
-    marked, said = [gap and text != "" for text, gap in zip(texts, gaps, strict=True)], []
-    if any(marked):
-        said = remark("gap", name, np.array(marked)[codes], np.array(texts, dtype=object)[codes])
+    spelled: list[Any] = list(map(_level, written))
+    lost, said = [], []
+    for i in [i for i, level in enumerate(spelled) if level is None]:
+        text = as_text(written[i])
+        spelled[i] = spell(text) if text in column.levels else np.nan
+        if text not in ("", *column.levels):
+            lost.append(i)
+    if lost:
+        said = remark("gap", name, np.isin(codes, lost), np.array(written, dtype=object)[codes])
     return Levels(codes, spelled, written), said
 
 

@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 
 from anytable.reading.cells import Cells, Hints
-from anytable.reading.parsing import shape
+from anytable.reading.parsing import cell_kind
 from helpers.method.inputs import Array
 
 TOTAL = r"tota(l[est]?|les|al|ux)|summ[ae]|gesamt|ergebnis|итого|合[计計]|\b(suma?|somm?[ae]|i alt)"
+GRAND_TOTAL = rf"(grand )?\w*({TOTAL})\W*"
 MEAN = r"average|avg|mean|mittel\w*|\w*s(ch)?nitt|moyenne|(pro)?m[eé]di[ao]|gemiddeld\w*|medel|ø"
 COUNT = r"count|n|anzahl|nombre|a?antall?|recuento|conteggio|contagem"
 STEMS = ["tota", "sum", "som", "gesamt", "ergebnis", "итого", "合", "i alt"]  # a quick first test
@@ -106,25 +107,27 @@ def _foot(
     tail = table.body.iloc[rows[-40:]]
     cells, sizes = tail.to_numpy(object, na_value=""), abs(table.read(tail)).max(axis=0)
     foot, doubtful = list[int](), set[int]()
-    for k, i in list(enumerate(rows[-40:].tolist()))[1:][-10:]:
-        data, words = cells[: k - len(foot)], [cell for cell in cells[k] if shape(cell) == "word"]
+    for k in range(max(1, len(tail) - 10), len(tail)):
+        i, data = int(tail.index[k]), cells[: k - len(foot)]
+        above = rows[(rows < i) & ~np.isin(rows, [*totals, *foot])]
+        words = [cell for cell in cells[k] if cell_kind(cell) == "word"]
         label = " ".join(str(word) for word in words if word not in data).lower()
         gap = ((cells[k] == "") & (data != "").all(axis=0)).any()
-        above = rows[(rows < i) & ~np.isin(rows, [*totals, *foot])]
-        named = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
-        outsize = np.fmax.reduce(sizes[k] / np.fmax.reduce(sizes[:k]).clip(1e-300), initial=0)
-        if i in totals or i < max(totals, default=0) or not (label or gap):
-            sure = i in totals and i == max(totals) and len(above) > len(rows) - 10
-        elif gap and outsize > 2 and re.fullmatch(rf"(grand )?\w*({TOTAL})\W*", label):
+        largest = np.fmax.reduce(sizes[:k])
+        if i <= max(totals, default=0) or not (label or gap):
+            sure = i == max(totals, default=0) and len(above) > len(rows) - 10  # a grand total
+        elif gap and re.fullmatch(GRAND_TOTAL, label) and (sizes[k] > 2 * largest).any():
             sure = True  # even if it is out of date
-        elif foot:
+        elif foot:  # One summary is often followed by others.
             sure = (label and gap) or any(table.terms(i, above, f) for f in STATISTICS.values())
         else:
             # `Max` may be a person and `Average` a grade, but not with a gap or after many rows.
+            named = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
             terms = max((table.terms(i, above, f) for f in named), default=0)
             exact = np.nansum in named or (np.nanmean in named and not labelled_only)
             sure = terms > 0 and ((gap and len(words) == 1) or (exact and terms >= MANY_TERMS))
-            large = outsize > 1 + len(above) // 1000
+            # Under any other label only a sum counts, and a sum is larger than its terms.
+            large = (sizes[k] > largest * (1 + len(above) // 1000)).any()
             summed = table.terms(i, above, np.nansum) if large else 0
             sure |= not labelled_only and summed >= (MANY_TERMS / 2 if gap else MANY_TERMS)
             if i == rows[-1] and (terms or summed):

@@ -14,7 +14,8 @@ FORMS = {
     "D": "%Y%m%d",
     "B": "%Y%m%d",
     "5h": "%Y%m%d%H|%Y%m%d%H%M",
-    "QS": "%YQ{q}|%Y-Q{q}|Q{q} %Y|Q{q}-%y|{q}Q%y|T{q} %Y|{q}. Quartal %Y|FY%y Q{q}|%Y{q}|%Y.{q}|%Y%m",
+    "QS": "%YQ{q}|%Y-Q{q}|Q{q} %Y|Q{q}-%y|{q}Q%y|T{q} %Y|{q}. Quartal %Y|FY%y Q{q}",
+    "3MS": "%Y{q}|%Y.{q}|%Y%m",
     "2QS": "%YH{h}|H{h} %Y|%Y-S{h}",
     "W-MON": "%G-W%V|%GW%V|%G-W%V-1|KW %V/%G|Week %V %G|%G%V|%G-%V|%V/%G",
     "YS": "%Y/{n:02}|%Y-{n:02}|%Y–{N}|FY%Y|FY%y|FY %Y/{n:02}",
@@ -92,6 +93,8 @@ def test_running_numbers_prices_and_nested_codes_are_not_time(scale, seed, size)
         ["Year 10", "Year 11"],
         [*range(201301, 201311)],
         [*range(2001, 2020)],
+        [*range(202401, 202454)],
+        [*range(20210101, 20210133)],
         [20141, 20143, 20144, 20147, 20148, 20151, 20152, 20155],
     ],
 )
