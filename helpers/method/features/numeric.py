@@ -158,7 +158,7 @@ class Number(Feature):
         held = f"is far outside {known}, so a less extreme value was used: do not trust the result"
         return [
             ("wild value", wild, held),
-            ("impossible value", impossible, f"is well below {known}: check the value"),
+            ("impossible value", impossible, f"is below {known}, and may be impossible: check it"),
             ("gap", unknown, AVERAGED),
         ]
 

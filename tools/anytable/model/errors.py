@@ -207,7 +207,3 @@ def costly_gaps(errors: Array, held_out: pd.DataFrame, columns: Sequence[str]) -
         if gap.sum() < MIN_GAP_ERRORS or np.mean(np.abs(errors[gap]) <= usual) < 0.85:
             found[name] = gap
     return found
-
-
-def judge(linear, alpha, scale, held, training, novelty, kind):  # noqa: ANN001, ANN201
-    return training.assess(linear, alpha, scale, held, novelty, kind)

@@ -6,13 +6,8 @@ from typing import Any
 import pandas as pd
 
 from anytable.model import explaining, predicting, saving
-from anytable.model.predictor import Predictor, contributions
-from helpers.method.linear import LinearModel
+from anytable.model.predictor import Predictor
 from helpers.method.notes import count, rounded
-
-
-def centred_effects(encoder, means, weights, prepared):  # noqa: ANN001, ANN201
-    return contributions(encoder, means, LinearModel(0.0, weights), prepared)[0]
 
 
 class Model(Predictor):

@@ -39,23 +39,14 @@ def listing(names: Collection[Any], most: int = 8) -> str:
 
 
 def misspelt_keys(rows: Rows, known: Collection[str], size: int) -> list[Remark]:
-    """Point out keys of dicts that name no training column, but come close to one."""
-    if isinstance(rows, Mapping):
-        holders = {key: list(range(size)) for key in rows}
-    elif isinstance(rows, list):
-        holders = {}
-        for position, row in enumerate(rows):
-            for key in row:
-                holders.setdefault(key, []).append(position)
-    else:
-        return []
-    found = []
-    for key in sorted(holders.keys() - set(known), key=repr):
-        sentence = f"{key!r} is not a column of the training rows, so it was ignored."
-        if advice := did_you_mean(key, known):
-            sentence += f" {advice}"
-        found.append(Remark("misspelt key", sentence, rows=np.array(holders[key])))
-    return found
+    """Point out keys of dicts that name no training column, and suggest any that is close."""
+    dicts = [rows] if isinstance(rows, Mapping) else rows if isinstance(rows, list) else []
+    said = []
+    for key in dict.fromkeys(key for row in dicts for key in row if key not in known):
+        text = f"{key!r} is not a column of the training rows, so it was ignored."
+        holders = np.flatnonzero(np.resize([key in row for row in dicts], size))
+        said.append(Remark("stray key", f"{text} {did_you_mean(key, known)}".strip(), rows=holders))
+    return said
 
 
 def on_kinds(
