@@ -75,10 +75,12 @@ actual = np.array([12_000, 18_500, 31_000])
 guessed = np.array([13_000, 18_000, 28_000])
 actual - guessed
 
+# %% [markdown] slideshow={"slide_type": "-"}
+# The first guess was too high, so its miss is negative.
+
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The first guess was too high, so its miss is negative. Functions such as `np.abs` and `np.sqrt`
-# also work element by element, while `.sum()`, `.mean()`, `.min()` and `.max()` boil an array down
-# to one number.
+# Functions such as `np.abs` and `np.sqrt` also work element by element, while `.sum()`, `.mean()`,
+# `.min()` and `.max()` boil an array down to one number.
 
 # %% slideshow={"slide_type": "-"}
 print(np.abs(actual - guessed))
@@ -114,8 +116,8 @@ print("first column:", matrix[:, 0])
 # on your answer, so you can always move on and come back.
 #
 # Complete `average_miss`, which takes two arrays and returns the average *size* of the misses,
-# whichever way they point. For the three cars above it should give 1500. Try a wrong answer too,
-# such as `(actual - guessed).mean()`, to see what the feedback is like.
+# whichever way they point. For our three cars it should give 1500. Try a wrong answer too, such as
+# `(actual - guessed).mean()`, to see what the feedback is like.
 
 
 # %% tags=["exercise"] slideshow={"slide_type": "-"}
@@ -232,14 +234,14 @@ plots.show("More powerful cars cost more", "Horsepower", "Price ($)")
 # | **Part IV** | **On your own** | |
 # | 23 | Go from an untidy file to predictions, without our helpers | 15, 16 |
 # | 24 | Answer a question with a regression | 08, 20 |
-# | 25 | Model counts and amounts | 21, 24 |
-# | 26 | Model rows that come in groups | 20, 24 |
-# | 27 | Forecast next month | 12, 20 |
+# | 25 | Model counts and amounts | 20, 24 |
+# | 26 | Model rows that come in groups | 09, 20, 24 |
+# | 27 | Forecast next month | 12, 15, 20 |
 
-# %% [markdown] given="20 21 22 23 24 27" slideshow={"slide_type": "slide"}
-# After Part I, a path towards **prediction** is 12, then 17 to 19, 22, and 23 with the lessons that
-# it needs. A path towards **explanation** is 12, 20, 21 and 24 to 27. If you came with **data of
-# your own**, go on in order as far as 16, and then straight to 23.
+# %% [markdown] given="20 21 22 23 24 26 27" slideshow={"slide_type": "slide"}
+# After Part I, a path towards **prediction** is Part II, 17 to 19, 22, 23 and 27. A path towards
+# **explanation** is 12, 20, 21 and 24 to 26. If you came with **data of your own**, go on in order
+# as far as 16, and then straight to 23.
 #
 # From lesson 02, each lesson ends with a **lab**, in which you write a few functions from blank
 # cells and see your own results on real data. The labs are where the method becomes yours, and

@@ -33,18 +33,24 @@ from helpers.workbook import diagrams, plots
 
 plots.use_style()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Meet the data
 #
 # `load_cars` returns the table. With `raw=True` we get it exactly as it was published. `.head(3)`
 # shows its first three rows.
 
-# %% slideshow={"slide_type": "-"}
+# %%
 raw = load_cars(raw=True)
 print(raw.shape)
 raw.head(3)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
+# That is a wide table. A list of names picks out a few of its columns.
+
+# %% slideshow={"slide_type": "slide"}
+raw[["Make", "Model", "Year", "Engine HP", "city mpg", "MSRP"]].head(3)
+
+# %% [markdown] slideshow={"slide_type": "-"}
 # There are 11,914 rows and 16 columns. Each row is an **example**: one version of one car. The
 # last column, MSRP, stands for "manufacturer's suggested retail price", in US dollars. It is the
 # **target**, the thing that we want to predict. The facts that we predict it from, such as the
@@ -96,8 +102,11 @@ check("01-kind", answer)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Notation
 #
-# A little notation saves many words. Take four cars, three features and the target. (`.to_numpy()`
-# turns a table into a plain array, and `.tolist()`, further down, gives a plain list.)
+# A little notation saves many words. Take four cars, three features and the target.
+
+# %% [markdown]
+# (`.to_numpy()` turns a table into a plain array, and `.tolist()`, further down, gives a plain
+# list.)
 
 # %% alt="A grid of four cars by three features, labelled X, beside a column of prices labelled y. The second row is highlighted as a feature vector." slideshow={"slide_type": "-"} tags=["hide-input"]
 few = raw.iloc[[0, 1000, 2000, 3000]]

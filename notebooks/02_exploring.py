@@ -79,11 +79,11 @@ cars.describe().T.round(1)
 # A **histogram** shows a column's whole **distribution**: it cuts the range into bins and counts
 # the rows in each. We draw it with seaborn, a library that plots straight from a DataFrame.
 
-# %% alt="Histogram of horsepower, with most cars between 100 and 350 and a thin tail reaching 1,000." slideshow={"slide_type": "-"}
+# %% alt="Histogram of horsepower, with most cars between 100 and 350 and a thin tail reaching 1,000." slideshow={"slide_type": "-"} tags=["hide-input"]
 sns.histplot(cars, x="engine_hp", bins=40)
 plots.show("Most cars have modest engines, and a few have huge ones", "Horsepower", "Cars")
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown] slideshow={"slide_type": "-"}
 # The bars fall away slowly to the right. Such a **long tail** pulls the mean above the median.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -104,8 +104,8 @@ cars[cars["engine_hp"].isna()]["engine_fuel_type"].value_counts()
 
 
 # %% [markdown] slideshow={"slide_type": "-"}
-# They do not: 44 of the cars with no horsepower are electric. A gap can carry information, and a
-# careless fill can mislead.
+# The gaps are not random: 44 of the cars with no horsepower are electric. A gap can carry
+# information, and a careless fill can mislead.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: the share that is missing
@@ -226,7 +226,7 @@ ranked.index.tolist()
 print("rows that repeat an earlier row:", cars.duplicated().sum())
 print("cars at exactly $2,000:", (cars["msrp"] == 2000).sum())
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown] slideshow={"slide_type": "-"}
 # 715 rows are exact copies of an earlier one. They may be versions of a car that differ in
 # something the table does not record. And 1,036 cars cost exactly <span>\$</span>2,000, while none
 # costs less. Markets do not behave like that; it looks like a **floor**, a lowest value imposed by
@@ -238,7 +238,7 @@ print(by_year.loc[[2000, 2001]].round().to_dict())
 by_year.plot(marker="o", label="_median")
 plots.show("The median price jumps ninefold in one year", "Model year", "Median price ($)")
 
-# %% [markdown] slideshow={"slide_type": "-"}
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The median goes from <span>\$</span>2,526 for the year 2000 to <span>\$</span>22,768 for 2001.
 # This is the second cloud. Perhaps the older cars carry second-hand values and the newer ones
 # showroom prices, but the source does not say, and we should not pretend to know. What we can say

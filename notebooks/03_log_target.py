@@ -112,10 +112,15 @@ np.log([1_000, 10_000, 100_000, 1_000_000]).round(2)
 # The logarithm is the end of a family of ever stronger squeezes. Raising prices to the power 1
 # leaves them alone, the power 0.5 is the square root, and as the power shrinks towards 0, the
 # *shape* of the histogram approaches that of the log. So at 0 the slider shows the log itself.
-# **Skewness** measures lopsidedness: it is positive for a tail on the right and negative for a
-# tail on the left. Run the cell, drag the slider up to 1, and then slowly down to 0.
 
-# %% alt="Histogram of the square root of price, which still has a tail to the right. A slider changes the power." slideshow={"slide_type": "slide"} tags=["hide-input"]
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Skewness** measures lopsidedness: it is positive for a tail on the right and negative for a tail
+# on the left.
+
+# %% [markdown] slideshow={"slide_type": "notes"}
+# Run the cell, drag the slider up to 1, and then slowly down to 0.
+
+# %% alt="Histogram of the square root of price, which still has a tail to the right. A slider changes the power." slideshow={"slide_type": "-"} tags=["hide-input"]
 sliders.log_transform(price)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
@@ -148,7 +153,7 @@ table.round(3)
 #
 # which we will call the **log price**.
 
-# %% alt="Histogram of log price: a roughly symmetric hump near 10.3, and a separate spike at 7.6." slideshow={"slide_type": "-"}
+# %% alt="Histogram of log price: a roughly symmetric hump near 10.3, and a separate spike at 7.6." slideshow={"slide_type": "-"} tags=["hide-input"]
 y = np.log1p(price)
 print(f"share of the squared miss from the dearest 1%: {share_from_dearest(y):.0%}")
 sns.histplot(y, bins=50)

@@ -98,8 +98,10 @@ cars["model"].iloc[::1000].tolist()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Let us compare an in-order cut with a shuffled one, by asking what share of the later rows are of
-# a car model that appears among the earlier rows. `sample(frac=1)` shuffles a table, and `isin`
-# gives a mask of the values that appear in a list.
+# a car model that appears among the earlier rows.
+
+# %% [markdown]
+# `sample(frac=1)` shuffles a table, and `isin` gives a mask of the values that appear in a list.
 
 
 # %% alt="Bar chart. Cut in file order, almost none of the held-out cars have a model seen in training. Shuffled, nearly all do." slideshow={"slide_type": "-"} tags=["hide-input"]
@@ -197,7 +199,7 @@ check("04-split", two_way_split)
 # %% alt="The mean validation price for forty seeds, scattered a few thousand dollars around the mean of all cars. A slider picks one seed." slideshow={"slide_type": "-"} tags=["hide-input"]
 sliders.split_seed(cars["msrp"])
 
-# %% [markdown] slideshow={"slide_type": "-"}
+# %% [markdown] slideshow={"slide_type": "notes"}
 # The mean moves by thousands of dollars, depending largely on where the dearest cars land. Any
 # score computed from these rows will wobble too. So fix a seed and leave it: hunting for the seed
 # with the best score improves the number and not the model.
@@ -214,16 +216,16 @@ print("msrp" in features_train.columns, y_train[:3].round(2))
 
 
 # %% [markdown] slideshow={"slide_type": "-"}
-# `drop` returns a new table, so the cell is safe to run twice. If the price stayed among the
-# features, a model could read off the answer. It would score perfectly, and be useless on a car
-# whose price is unknown.
+# `drop` returns a new table, so the cell is safe to run twice.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That is the plainest case of **leakage**: information reaches the model that it would not have in
-# real use. Quieter cases are more common. Anything that is *learned* from data, even a mean used
-# to fill gaps, must be learned from the training rows alone, and then applied unchanged to the
-# others.
-#
+# If the price stayed among the features, a model could read off the answer. It would score
+# perfectly, and be useless on a car whose price is unknown. That is the plainest case of
+# **leakage**: information reaches the model that it would not have in real use. Quieter cases are
+# more common. Anything that is *learned* from data, even a mean used to fill gaps, must be learned
+# from the training rows alone, and then applied unchanged to the others.
+
+# %% [markdown] slideshow={"slide_type": "notes"}
 # We have already bent this rule. In lessons 02 and 03 we explored the whole table, test rows
 # included, and chose the log because of what we saw. For so broad a choice the cost is slight,
 # since any large sample of these cars would have shown the same tail. But each decision made while

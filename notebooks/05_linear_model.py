@@ -139,8 +139,9 @@ print(f"one more horsepower multiplies the price by {np.exp(0.01):.3f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: read a weight
 #
-# Two cars are the same, except that one has 50 more horsepower. With the weights above, how many
-# times as much does the model say that it costs? Give two decimals, or a calculation.
+# Two cars are the same, except that one has 50 more horsepower. With a weight of 0.01 for
+# horsepower, how many times as much does the model say that it costs? Give two decimals, or a
+# calculation.
 
 # %% tags=["exercise"]
 answer = ...

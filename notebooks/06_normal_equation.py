@@ -86,8 +86,8 @@ sliders.line_by_hand(x, y)
 # ## The loss is a bowl
 #
 # Let us compute the loss for a whole grid of intercepts and weights, and draw it like a map. Each
-# *point* of the map is one setting of the two sliders, and each ring joins settings with the same
-# loss.
+# *point* of the map is one choice of intercept and weight, and each ring joins choices with the
+# same loss.
 
 # %% alt="Contour map of the loss over intercept and weight: nested, tilted ellipses around a single lowest point." slideshow={"slide_type": "-"} tags=["hide-input"]
 diagrams.bowl(x, y)
@@ -107,8 +107,7 @@ diagrams.bowl(x, y)
 # $$
 # \sum_i (e_i - t c_i)^2 = \sum_i e_i^2 \;-\; 2t \sum_i c_i e_i \;+\; t^2 \sum_i c_i^2 .
 # $$
-
-# %% [markdown] slideshow={"slide_type": "slide"}
+#
 # **Step 2: ask when no nudge helps.** The first term is the old loss. When $t$ is tiny, $t^2$ is
 # far tinier, so the middle term decides whether the loss rises or falls. Unless $\sum_i c_i e_i$
 # is zero, we could give $t$ the same sign as that sum and go downhill. At the bottom, therefore,
@@ -119,15 +118,15 @@ diagrams.bowl(x, y)
 
 # %% slideshow={"slide_type": "slide"}
 A = add_ones(x)
-e = y - A @ [10, 0.1]  # The residuals of the line that the sliders start with.
+e = y - A @ [10, 0.1]  # The residuals of a poor line: intercept 10, weight 0.1.
 print(A)
 print("x · e:", (x @ e).round(2))
 print("loss now:", (e**2).sum().round(2))
 print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round(2))
 
 # %% [markdown] slideshow={"slide_type": "-"}
-# For the starting line, the dot product of the horsepower column with the residuals is positive, so
-# nudging that weight up lowers the loss. We are not yet at the bottom.
+# For this line, the dot product of the horsepower column with the residuals is positive, so nudging
+# that weight up lowers the loss. We are not yet at the bottom.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 3: say it for all columns at once.** The **transpose** $A^\top$, written `A.T` in NumPy,
@@ -138,8 +137,7 @@ print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round
 # $$
 # A^\top (\mathbf{y} - A\mathbf{w}) = \mathbf{0} .
 # $$
-
-# %% [markdown] slideshow={"slide_type": "slide"}
+#
 # **Step 4: rearrange.** Multiply out the bracket to get
 # $A^\top \mathbf{y} - A^\top A \mathbf{w} = \mathbf{0}$, and move one term across. This is the
 # **normal equation**:
@@ -246,17 +244,16 @@ print(model.intercept.round(3), model.weights.round(3))
 # $$
 # w_1 = \frac{\text{mean of } (x_i - \bar{x})(y_i - \bar{y})}{\text{mean of } (x_i - \bar{x})^2} = \frac{\text{covariance of } x \text{ and } y}{\text{variance of } x} .
 # $$
-
-# %% [markdown] slideshow={"slide_type": "slide"}
+#
 # The **covariance** is positive when $x$ and $y$ tend to lie on the same side of their means. The
 # **variance** is the square of the standard deviation.
 
-# %% slideshow={"slide_type": "-"}
+# %% slideshow={"slide_type": "slide"}
 covariance = np.mean((x - x.mean()) * (y - y.mean()))
 slope = covariance / x.var()
 print(f"slope {slope:.3f}, intercept {y.mean() - slope * x.mean():.3f}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "-"}
 # That is the same line again. Now divide the covariance by both standard deviations, $s_x$ and
 # $s_y$, and the units cancel. What remains is lesson 02's **correlation**, $r$. So
 #

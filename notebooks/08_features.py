@@ -185,7 +185,7 @@ check("08-encode", encode)
 levels = car_levels(train)
 {column: len(values) for column, values in levels.items()}
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown] slideshow={"slide_type": "-"}
 # Driven wheels has only four levels and size only three, so for those two, *every* level gets a
 # column. Remember that.
 
@@ -261,8 +261,7 @@ for column in ["vehicle_size", "driven_wheels", "number_of_doors"]:
 # The size columns add up to 1 in every row, which makes their sum a copy of the column of ones. So
 # do the columns for driven wheels. We have added the intercept three times. The doors escape only
 # because a few cars have no door count.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
+#
 # This is known as the **dummy variable trap**. One way out is to drop a level from each complete
 # set. But dependence can also arise by accident, or be only nearly exact, and we would like a cure
 # that needs no detective work. That is the next lesson.

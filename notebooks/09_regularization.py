@@ -108,7 +108,8 @@ print(f"{np.linalg.cond(gram):.0e}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Charge for large weights
 #
-# To break the near-tie, add a **penalty** to the loss, with a strength $r$ that we choose:
+# To break the near-tie, add a **penalty** to the loss, with a strength $r$ that we choose (no
+# relation to a correlation):
 #
 # $$
 # L(\mathbf{w}) = \sum_{i=1}^{n} e_i^2 + r \sum_{j=0}^{p} w_j^2 .
@@ -127,8 +128,7 @@ print(f"{np.linalg.cond(gram):.0e}")
 #
 # - At the bottom the two changes cancel, so $\mathbf{c} \cdot \mathbf{e} = r w_j$. For all the
 #   columns at once, $A^\top(\mathbf{y} - A\mathbf{w}) = r\mathbf{w}$.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
+#
 # To gather the terms in $\mathbf{w}$ we need the **identity matrix** $I$, the matrix version of
 # the number 1, for which $I\mathbf{w} = \mathbf{w}$. Then
 #
@@ -292,10 +292,8 @@ plots.show("The penalty pulls the weights towards zero", "Penalty α (log scale)
 # %% alt="The weights at one penalty, beside bars for training and validation error. A slider sets the penalty." slideshow={"slide_type": "slide"} tags=["hide-input"]
 sliders.penalty(Z_few, y_few, Z_val, y_val)
 
-# %% [markdown] slideshow={"slide_type": "notes"}
-# The training bar only ever grows as you slide to the right, while the validation bar dips first.
-
 # %% [markdown] slideshow={"slide_type": "-"}
+# The training error only ever grows with the penalty, while the validation error dips first.
 # Statisticians call this the **bias–variance trade-off**. The penalty pulls the weights
 # systematically towards zero (bias), and in return they depend less on which cars we happened to
 # draw (variance).

@@ -68,7 +68,7 @@ check("11-recall", answer)
 # every byte. If the fingerprint matches the recorded one, you have exactly the file that this text
 # describes, and not half a download or a reordered copy.
 
-# %% slideshow={"slide_type": "slide"}
+# %%
 housing = load_housing()
 print(housing.shape)
 gaps = housing.isna().sum()
@@ -76,7 +76,7 @@ print("missing:", gaps[gaps > 0].to_dict())
 print(f"mean value: ${housing['median_house_value'].mean():,.2f}")
 housing.head(3)
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown]
 # There are 20,640 rows and 10 columns, with 207 bedroom counts missing, and the mean value is
 # <span>\$</span>206,855.82. Rooms, bedrooms and population are totals for the whole block group.
 # Income is in tens of thousands of dollars. Such totals confirm that we have the right file, and
@@ -306,9 +306,12 @@ print(f"RMSE of all the other rows: ${rmse(y_test[others], y_pred[others]):,.0f}
 # One block group is enormous, and has over seven people to a household. The model subtracts for
 # each person and adds for each household and bedroom. In ordinary rows those large terms nearly
 # cancel, but here they do not, and the model extrapolates to an absurd value. That row explains
-# nearly half of the gap. We may look, in order to understand, but the score that we report keeps it
-# in: real use will bring such rows too. The method has carried over, with an error of a third of
-# the mean value. Making it *good* is the business of Part II.
+# nearly half of the gap between the two scores.
+
+# %% [markdown] slideshow={"slide_type": "notes"}
+# We may look, in order to understand, but the score that we report keeps it in: real use will bring
+# such rows too. The method has carried over, with an error of a third of the mean value. Making it
+# *good* is the business of Part II.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug

@@ -62,6 +62,8 @@ check("12-recall", answer)
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ## The model on trial
+#
 # `full` holds every row outside the test set, and all the scores in this lesson come from it. Here
 # is Part I's model as one function, which fits on some rows and returns its residuals on others.
 
@@ -173,12 +175,13 @@ has_twin = (
 print(f"{has_twin.mean():.0%}")
 
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "-"}
 # For 63% of them, the model has already been shown an identical description. That is far more than
 # the repeats of lesson 02, which had to match in price too. So a random split mostly measures how
 # well we price *another version of a known car*. That may be just what the website needs, but it
 # is not the only question.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # | Split | Held out | The question that it answers |
 # |---|---|---|
 # | Random | any rows | How well do we price more cars like these? |
@@ -278,8 +281,9 @@ plots.show("One gain is trivial, and the other is clear", "Fall in RMSE", "Boots
 # The middle 95% of the draws is a **confidence interval** for the gain. If it includes zero, the
 # gain could well be luck. The interval covers only the luck of the validation rows, and treats them
 # as independent. Versions of one car model share their luck, so it is somewhat too narrow: draw
-# whole car models instead, and the first interval takes in zero.
-#
+# whole car models instead, and the interval for the penalty takes in zero.
+
+# %% [markdown] slideshow={"slide_type": "notes"}
 # Ask two questions of any gain: could it be luck, and is it big enough to matter? The penalty's
 # interval barely clears zero, so that gain is doubtful as well as tiny. The gain from ten levels
 # is both clear and worth having.
@@ -340,10 +344,9 @@ group = np.repeat(np.arange(20), 10)
 noise = pd.Series(np.random.RandomState(0).normal(size=200))
 others = (noise.groupby(group).transform("sum") - noise) / 9
 columns = pd.get_dummies(group, dtype=float).assign(others=others)
+cross_validated = cv_ridge(columns, noise, [0.01], make_folds(columns, 5, seed=0))[0]
 print(f"guessing the mean: {noise.std():.2f}")
-print(
-    f"cross-validated:   {cv_ridge(columns, noise, [0.01], make_folds(columns, 5, seed=0))[0]:.2f}"
-)
+print(f"cross-validated:   {cross_validated:.2f}")
 
 # %% [markdown] slideshow={"slide_type": "-"}
 # It still leaks. A row's target is its group's total minus nine times the others' mean. The dummies

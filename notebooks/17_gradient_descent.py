@@ -196,10 +196,13 @@ plots.show("Too small a rate crawls, and too large a rate explodes", "Step", "MS
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # At 0.01 the loss falls safely but slowly. At 0.122 each step leaps right across the valley, and
-# lands only a little lower. At 0.13 it lands *higher* up the far wall, where the slope is steeper,
-# so the next leap is longer still. The descent **diverges**: more steps only make it worse.
+# lands only a little lower.
 
 # %% [markdown] slideshow={"slide_type": "-"}
+# At 0.13 it lands *higher* up the far wall, where the slope is steeper, so the next leap is longer
+# still. The descent **diverges**: more steps only make it worse.
+
+# %% [markdown] slideshow={"slide_type": "notes"}
 # In practice, try rates a factor of three or ten apart, plot the loss, and keep the one that brings
 # it down fastest.
 

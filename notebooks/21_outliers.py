@@ -75,7 +75,8 @@ plots.show("One car tilts the line of thousands", "Highway miles per gallon", "L
 # removes nearly a third of it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To see how, go back to lesson 06's five cars, and add a sixth that you control.
+# To see how one row can do that, go back to lesson 06's five cars, and add a sixth that you
+# control.
 
 # %% [markdown] given="2.4" slideshow={"slide_type": "notes"}
 # First put it in the middle, at a horsepower of 2.4, and move it up and down. Then do the same far
@@ -94,7 +95,7 @@ sliders.drag_point(x, y)
 # ## Leverage
 #
 # A row's **leverage**, $h_i$, is how far its own prediction rises when its target rises by 1. We
-# can measure that directly, with the sixth car where the slider began.
+# can measure that directly, with the sixth car far out on the right.
 
 # %% slideshow={"slide_type": "-"}
 x6, y6 = np.append(x, 10), np.append(y, 10)
@@ -122,9 +123,9 @@ pd.DataFrame({"x": x6, "leverage": leverage, "residual": y6 - fitted}).round(2)
 # from the others. The leverages add up to the number of fitted weights, $k$, counting the
 # intercept. So the average is $k/n$, and a row with several times that deserves a look.
 #
-# The car that wrecked the fit does *not* have the largest residual. It has pulled the line towards
-# itself, and left an innocent car looking worse. **You cannot find the harmful rows by their
-# residuals alone.**
+# The sixth car, which wrecked the fit, does *not* have the largest residual. It has pulled the line
+# towards itself, and left an innocent car looking worse. **You cannot find the harmful rows by
+# their residuals alone.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Influence
@@ -217,15 +218,17 @@ check("21-loo", left_out_residuals)
 
 # %% alt="A Q-Q plot. The cars' residuals follow the diagonal in the middle, and bend far above it at the upper end." slideshow={"slide_type": "slide"} tags=["hide-input"]
 residuals = smf.ols("log_price ~ highway_mpg", cars.drop(typo)).fit().resid
-sm.qqplot(residuals / residuals.std(), line="45", markersize=3)
+sm.qqplot(residuals / residuals.std(), markersize=3)
+plt.axline((0, 0), slope=1, color="black", linestyle="--", label="normal noise")
 title = "Even without the typo, the cars have a heavy upper tail"
 plots.show(title, "Expected under a bell curve", "Residual (standard deviations)")
 
 
 # %% [markdown] slideshow={"slide_type": "-"}
 # The dots bend away at the top, where some cars cost far more than a bell curve would ever allow.
-# This is a **heavy tail**. Those supercars are not errors, so we cannot clean them away. We need a
-# loss that is less impressed by a large miss.
+# This is a **heavy tail**. (At the bottom, dots above the diagonal mean a *short* one.) Those
+# supercars are not errors, so we cannot clean them away. We need a loss that is less impressed by a
+# large miss.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Huber's loss

@@ -71,11 +71,14 @@ print(f"no split: mean {y.mean():.1f}, loss {np.sum((y - 2.2) ** 2):.2f}")
 print(f"left:     mean {y[:2].mean():.2f}, loss {np.sum((y[:2] - 1.1) ** 2):.2f}")
 print(f"right:    mean {y[2:].mean():.2f}, loss {np.sum((y[2:] - 2.75) ** 2):.2f}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "-"}
 # The loss is the usual sum of squared residuals. This split lowers it from 10.00 to the two sides'
-# total, 0.02 plus 6.35. Could another do better? All thresholds between the same two neighbours
-# split the rows alike, so there are only five to try, and by custom we take the midpoints.
-# `cut_losses` tries them all, and you will write that search in the lab.
+# total, 0.02 plus 6.35.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Could another do better? All thresholds between the same two neighbours split the rows alike, so
+# there are only five to try, and by custom we take the midpoints. `cut_losses` tries them all, and
+# you will write that search in the lab.
 
 # %% slideshow={"slide_type": "-"}
 losses = cut_losses(x, y)
@@ -135,7 +138,7 @@ sliders.tree_depth(
 # districts.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The same happens with all the rows and columns.
+# Now try three depths, with all the rows and columns.
 
 
 # %% slideshow={"slide_type": "-"}
@@ -224,11 +227,11 @@ plots.show("Each stump repairs part of what the others left", "Income", "Value")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # scikit-learn's fast version first sorts each column into a few hundred bins, so that there are
 # fewer thresholds to try. `max_iter` is its number of trees, each of a few dozen leaves. To save
-# time we fix it at 300, without a search. To see where its gain comes from, we also fit it without
+# time we fix it at 150, without a search. To see where its gain comes from, we also fit it without
 # longitude and latitude.
 
 # %% slideshow={"slide_type": "-"}
-boosted = HistGradientBoostingRegressor(max_iter=300, learning_rate=0.1, early_stopping=False)
+boosted = HistGradientBoostingRegressor(max_iter=150, learning_rate=0.2, early_stopping=False)
 guesses["boosting"] = boosted.fit(X_train, y_train).predict(X_val)
 print("validation RMSE:", dollars(y_val, guesses["boosting"]))
 
@@ -238,9 +241,9 @@ print("without the map:", dollars(y_val, blind))
 
 
 # %% [markdown] slideshow={"slide_type": "-"}
-# Boosting removes a third of the linear model's error, from the same columns. More than half of
-# that gain goes with the map. By splitting on latitude and longitude in turn, the trees draw boxes
-# around dear and cheap regions, which one weight for each cannot do.
+# Boosting removes a third of the linear model's error, from the same columns. Take away the map,
+# and more than half of that gain is lost. By splitting on latitude and longitude in turn, the trees
+# draw boxes around dear and cheap regions, which one weight for each cannot do.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: find the bug
