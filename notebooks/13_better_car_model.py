@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # # 13 · How good can a linear model get?
 #
 # Part I's model misses the typical car by about a quarter of its price. The usual advice at this
@@ -21,7 +21,7 @@
 #   year's cars, to put a range around a prediction, and to explain one.
 # - **You need** ridge ([lesson 09](09_regularization.ipynb)) and cross-validation
 #   ([lesson 12](12_honest_scores.ipynb)).
-# - **Time:** about 55 minutes, and 35 more for the lab.
+# - **Time:** about 45 minutes, and 35 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -30,6 +30,7 @@ import pandas as pd
 
 from helpers import (
     Encoder,
+    HoldLatest,
     add_era,
     car_features,
     car_ideas,
@@ -37,8 +38,8 @@ from helpers import (
     check,
     conformal_margin,
     cv_ridge,
-    fit_cars,
     fit_linear,
+    fit_model,
     load_cars,
     make_folds,
     rmse,
@@ -73,53 +74,62 @@ check("13-recall", answer)
 # that. They are no longer perfectly fresh. We will make every choice by cross-validation on the
 # other rows, and score them again only at the end, but a purist would want new data.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## A ladder of ideas
 #
 # We score each idea twice: on random folds, and on folds that hold out whole car models, which we
-# label "unseen models". In each case we take the best of a few penalties.
+# label "unseen models". Those are priced better with a stronger penalty, so each has its own.
 
-# %%
-folds = {
-    "random folds": make_folds(full, 5, seed=0),
-    "unseen models": make_folds(full, 5, seed=0, groups=["make", "model"]),
-}
-
-
-def score(X):
-    return {name: cv_ridge(X, y, [0.03, 3], turns).min() for name, turns in folds.items()}
+# %% slideshow={"slide_type": "fragment"}
+at_random = make_folds(full, 5, seed=0)
+by_model = make_folds(full, 5, seed=0, groups=["make", "model"])
+ladder = pd.DataFrame(columns=["columns", "random folds", "unseen models"], dtype=float)
 
 
-ladder = {"Part I": score(car_features(full, car_levels(full)))}
-print(pd.Series(ladder["Part I"]).round(3).to_dict())
-
-# %% [markdown]
-# Those are the scores to beat. We set Part I's features aside and start again from nothing. An
-# `Encoder` does what `car_features` did, from a list of features: it learns fills, scales and
-# levels from the training rows, and builds $X$. `car_ideas` holds the list, grouped by idea.
-# `climb` adds one idea to all those before it, and prints its features and the new scores.
+def score(name, X):
+    errors = cv_ridge(X, y, [0.03], at_random)[0], cv_ridge(X, y, [3], by_model)[0]
+    ladder.loc[name] = [X.shape[1], *errors]
+    return ladder.loc[[name]].round(3).astype({"columns": int})
 
 
-# %%
-def climb(idea):
-    ideas = car_ideas()
+score("Part I", car_features(full, car_levels(full)))
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Those are the scores to beat. We start again from nothing, and try each idea by hand before we use
+# it on every car. `car_ideas` lists the features for each idea, and an `Encoder` turns such a list
+# into $X$, as `car_features` did. `climb` adds one idea to all those before it.
+
+# %% slideshow={"slide_type": "fragment"}
+ideas = car_ideas()
+
+
+def up_to(idea):
     names = list(ideas)[: list(ideas).index(idea) + 1]
-    X = Encoder([f for name in names for f in ideas[name]], [add_era]).fit_transform(full)
-    ladder[idea] = score(X)
-    print(*ideas[idea], sep="\n")
-    print(f"→ {X.shape[1]:,} columns;", "; ".join(f"{k} {v:.3f}" for k, v in ladder[idea].items()))
+    return Encoder([feature for name in names for feature in ideas[name]], [add_era])
 
 
-# %% [markdown]
+def climb(idea):
+    return score(idea, up_to(idea).fit_transform(full))
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Logs and bends
 #
-# Fifty more horsepower transforms a small car and is hardly felt in a supercar, so we take its
-# log. To let the line curve further, add a **hinge**: the column $\max(0,\, x - \text{knot})$,
-# which is zero up to a chosen value, the **knot**, and then rises. For a whole array, that is
-# `np.maximum(0, x - knot)`. Its weight is the change of slope at the knot. Fuel economy shows the
-# effect well.
+# To let a line bend, add a **hinge**: the column $\max(0,\, x - \text{knot})$, which is zero up to
+# a chosen value, the **knot**, and then rises. Its weight is the change of slope at the knot. These
+# five points fall by 2 a step as far as $x = 3$, and then stay level.
 
-# %% alt="Scatter plot of log price against city mpg for newer cars. A straight line misses the curve of the dots, and a line that bends at three knots follows it."
+# %% slideshow={"slide_type": "fragment"}
+x, falling = np.array([1, 2, 3, 4, 5]), [9, 7, 5, 5, 5]
+hinge = np.maximum(0, x - 3)
+print(
+    "hinge:", hinge, " weights:", fit_linear(np.column_stack([x, hinge]), falling).weights.round(2)
+)
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The slope is −2 before the knot, and −2 + 2 = 0 after it.
+
+# %% alt="Scatter plot of log price against city mpg for newer cars. A straight line misses the curve of the dots, and a line that bends at three knots follows it." slideshow={"slide_type": "slide"} tags=["hide-input"]
 new = full.query("year > 2000 and city_mpg < 60").sort_values("city_mpg")
 mpg, target = new["city_mpg"].to_numpy(), np.log1p(new["msrp"])
 hinged = np.column_stack([mpg, *(np.maximum(0, mpg - knot) for knot in [14, 20, 30])])
@@ -130,17 +140,16 @@ plt.plot(
 )
 plots.show("Hinges let a linear model bend", "City mpg (cars after 2000)", "Log price")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # The solid line is still plain least squares, on four columns. A chain of joined pieces like this
-# is called a **spline**. `Number` fills a column's gaps with the median and standardises it, with
-# a log and hinges if we ask. Here horsepower gets four hinges, `bends=4`, and for fuel economy a
-# log gives a similar curve.
+# is called a **spline**.
 
-# %%
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Our first rung has the year, the logs of horsepower and of both fuel economies, and four hinges
+# in horsepower. With only four of the table's columns, it is not far behind Part I.
+
+# %% slideshow={"slide_type": "fragment"}
 climb("logs and bends")
-
-# %% [markdown]
-# With only four of the table's columns, we are not far behind Part I.
 
 # %% [markdown]
 # ### Exercise: write hinges
@@ -155,87 +164,157 @@ def hinges(x, knots):
 
 check("13-hinges", hinges)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Let the categories speak
 #
 # Lesson 08 showed that a slope cannot follow the step in 2001. One-hot encode the year, and every
-# year gets its own weight.
+# year gets its own weight. Then we stop rationing the levels of the other categories. A market
+# category such as `luxury,performance` is really a list of **tags**, so each tag gets a column too.
 
-# %%
-climb("year as a category")
+# %% slideshow={"slide_type": "fragment"}
+pd.concat([climb(idea) for idea in ["year as a category", "every kind and tag", "every make"]])
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The year alone roughly halves the error.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A weight for every car model
+#
+# Some car models have a single row. Can we trust a weight learned from one car? Take eight cars, of
+# three models, and the residuals $e$ that the other features have left. Each model gets a dummy.
+
+# %% slideshow={"slide_type": "fragment"}
+few = pd.DataFrame({"model": list("ABBBCCCC"), "e": [0.4, 0.3, 0.4, 0.5, -0.5, -0.6, -0.7, -0.7]})
+D = pd.get_dummies(few["model"]).to_numpy(float)
+print(D.T @ D, (D.T @ few["e"]).round(1), sep="\n")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# No car has two models, so the Gram matrix $D^\top D$ holds only each model's count, $n$. And
+# $D^\top \mathbf{e}$ holds the sum of each model's residuals.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Ridge adds its penalty $\alpha$ to those counts. So the normal equation falls apart into one small
+# equation for each model's weight, $(n + \alpha)\, w = \text{sum}$, which gives
+#
+# $$
+# w = \frac{n}{n + \alpha} \times \text{the model's mean residual} .
+# $$
+
+# %% slideshow={"slide_type": "fragment"}
+shrunk = few.groupby("model")["e"].agg(n="size", mean="mean")
+shrunk["by hand"] = shrunk["n"] / (shrunk["n"] + 1) * shrunk["mean"]
+shrunk.assign(ridge=fit_linear(D, few["e"], alpha=1).weights).round(3)
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# A and B both look 0.4 too dear. With $\alpha = 1$, A's one car is half believed, and B's three are
+# three quarters believed. This is **shrinkage**: the less evidence, the nearer to zero.
 
 # %% [markdown]
-# That one idea roughly halves the error. Next, we stop rationing levels. A market category such as
-# `luxury,performance` is really a list of **tags**, so `Words` gives each tag a column (its
-# `pattern` says that a tag runs up to the next comma), and what is learned about luxury is shared
-# by all luxury cars.
+# (We chose residuals for which the intercept is zero. Otherwise it would be taken off each mean
+# first.) A weight of zero leaves a car priced by its make and specification, which is just what we
+# would want for a model that we know nothing about.
+#
+# ### Exercise: shrink a weight
+#
+# A car model has two rows, with residuals of 0.5 and 0.7. What weight does it get when the penalty
+# is 4? Answer with the number.
 
-# %%
-climb("every kind and tag")
-climb("every make")
+# %% tags=["exercise"]
+answer = ...
+
+check("13-shrink", answer)
+
+# %% slideshow={"slide_type": "slide"}
 climb("every model")
 
-# %% [markdown]
-# There are now over a thousand columns, some of them for a single car. Ridge is what makes that
-# safe. A car model with many rows earns its own weight, while one with few is pulled towards zero,
-# which leaves it priced by its make and specification. A `scale` below 1 shrinks a block of
-# columns. They then need larger weights for the same effect, so the penalty holds them more
-# firmly.
-#
-# Look at the two scores. Knowing the car model is a great help on random folds, and no help at all
-# for those that we have never seen.
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# A dummy for every car model brings us past a thousand columns. That is a great help on random
+# folds, and no help at all for car models that we have never seen, whose dummies are all zero.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Interactions
 #
-# So far a feature has the same effect on every car. But many pre-2001 cars sit at the price floor
-# whatever their engine. An **interaction** is the product of two columns. If $d$ is 1 for an old
-# car and 0 otherwise, then
+# So far a feature has the same effect on every car. But take these six, with horsepower $x$ in
+# hundreds, and $d = 1$ for a car from before 2001. Power adds 0.5 to the log price of the new cars,
+# and only 0.1 to that of the old.
+
+# %% slideshow={"slide_type": "fragment"}
+x, d = np.array([1, 2, 3, 1, 2, 3]), np.array([0, 0, 0, 1, 1, 1])
+log_price = np.array([9.5, 10.0, 10.5, 7.6, 7.7, 7.8])
+print("weights of x and d:", fit_linear(np.column_stack([x, d]), log_price).weights.round(2))
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The dummy can lower the old cars' line, but it cannot tilt it. The one slope of 0.3 suits neither.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# An **interaction** is the product of two columns. Add $d \times x$, and collect the terms in $x$:
 #
 # $$
-# w_1 x + w_2 (d \times x) = (w_1 + w_2 d)\, x ,
+# w_1 x + w_2 d + w_3 (d \times x) = (w_1 + w_3 d)\, x + w_2 d .
 # $$
 #
-# so new cars have the slope $w_1$, and old cars the slope $w_1 + w_2$. `add_era` marks each car as
-# old or new. A `Category` of two columns has a level for each pairing, which is the same as
-# multiplying their dummies. A `Product` of a category and horsepower gives each level its own
-# slope. We do that for each era, then for each make, and for each car model with enough rows
-# (`min_rows`).
+# New cars now have the slope $w_1$, and old cars the slope $w_1 + w_3$.
 
-# %%
-climb("each era its own weights")
-climb("each make its own slope")
+# %% slideshow={"slide_type": "fragment"}
+crossed = np.column_stack([x, d, d * x])
+print("d × x:", d * x, " weights:", fit_linear(crossed, log_price).weights.round(2))
 
-# %% alt="Pairs of bars for each idea. Both shorten sharply when year becomes a category. Only the random-folds bar shortens again for every model."
-pd.DataFrame(ladder).T[::-1].plot.barh(figsize=(7.2, 4.4), width=0.8, legend="reverse")
-plots.show("Year, kinds and car model bring the big gains", "Cross-validated RMSE (log price)", "")
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The slopes are 0.5, and 0.5 − 0.4 = 0.1, and all six cars are fitted exactly.
 
 # %% [markdown]
-# The last steps are small. How much is left to gain? Cars with identical features must get the
-# same prediction, so the scatter of their prices is an error that no model can remove. We measure
-# it around each group's own mean. Each of those means was fitted to the group, which uses up one
-# row, so we divide by the rows that are left.
+# ### Exercise: a slope for each level
+#
+# `x` is an array of numbers, and `labels` an array of text of the same length. Return a matrix with
+# a column for each of the list `levels`: that level's dummy, times `x`.
 
-# %%
+
+# %% tags=["exercise"]
+def slopes_by_level(x, labels, levels):
+    return ...
+
+
+check("13-interaction", slopes_by_level)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# In the real table, too, the old cars are priced on another footing. We multiply each era's dummy
+# by log horsepower, and by the dummies for make, style, cylinders, wheels and transmission.
+
+# %% slideshow={"slide_type": "fragment"}
+climb("each era its own weights")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# This time the gain is mostly for unseen models.
+
+# %% alt="Pairs of bars for each idea. Both shorten sharply when year becomes a category. Only the random-folds bar shortens again for every model." slideshow={"slide_type": "slide"} tags=["hide-input"]
+ladder.iloc[::-1, 1:].plot.barh(figsize=(7.2, 4), width=0.8, legend="reverse")
+plots.show("Year, kinds and car model bring the big gains", "Cross-validated RMSE (log price)", "")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# How much is left to gain? Cars with identical features must get the same prediction, so the
+# scatter of their prices is an error that no model can remove. We measure it around each group's
+# own mean. Fitting that mean uses up one row of the group, so we divide by the rows that are left.
+
+# %% slideshow={"slide_type": "fragment"}
 twins = y.groupby([full[column] for column in full.columns.drop("msrp")], dropna=False)
 scatter = np.sqrt(((y - twins.transform("mean")) ** 2).sum() / (len(y) - twins.ngroups))
 print(f"scatter among identical cars: {scatter:.3f}")
 
-# %% [markdown]
-# Twins scatter by 0.087, against our 0.097. If the other cars are like them, that is nearly all of
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# Twins scatter by 0.087, against our 0.098. If the other cars are like them, that is nearly all of
 # our remaining error, and going much further would need new information, such as which optional
 # extras a car has.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Next year's cars
 #
 # The ladder has a blind spot. In both kinds of fold, every held-out car comes from a year that the
 # model has seen. Yet a price model is mostly used on cars newer than any in its table. So let us
 # pretend that it is 2016: we fit on the earlier years, and price the cars of 2017.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 past, coming = full[full["year"] < 2017], full[full["year"] == 2017]
-encoder = Encoder([f for idea in car_ideas().values() for f in idea], [add_era])
+encoder = up_to("each era its own weights")
 so_far = fit_linear(encoder.fit_transform(past), np.log1p(past["msrp"]), 0.03)
 
 
@@ -245,11 +324,11 @@ def price(rows):
 
 print(f"predicted ÷ listed, for the median car: {np.median(price(coming) / coming['msrp']):.2f}")
 
-# %% [markdown]
-# Our best model overprices next year's cars by almost half. To see why, take one car and change
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Our best model overprices next year's cars by about half. To see why, take one car and change
 # nothing but its year.
 
-# %% alt="One car's predicted price for each year. It creeps up to 2016 and then leaps, unless later years are priced as 2016."
+# %% alt="One car's predicted price for each year. It creeps up to 2016 and then leaps, unless later years are priced as 2016." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 years = np.arange(2005, 2020)
 one_car = coming.iloc[[0] * len(years)]
 plt.plot(years, price(one_car.assign(year=years)), "o--", color=plots.RED, label="as it stands")
@@ -258,72 +337,62 @@ plt.axvspan(2016.5, 2019.4, color=plots.GREY, alpha=0.15, label="years never see
 plots.plain_ticks(plt.gca().yaxis)
 plots.show("The price leaps as soon as the years run out", "Model year", "Predicted price ($)")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The year enters twice: as a slope, and as a dummy for each year. The slope is steep, because it
 # also spans the step in 2001. Recent prices have hardly risen, so each recent year's dummy has a
 # negative weight that takes most of the slope back. But 2017 has no dummy. It gets the slope and
 # no correction. Nothing in the table says what 2017 is worth, and the safest guess is that it will
 # be like the latest year that we know.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 for name, rows in {"as it stands": coming, "held at 2016": coming.assign(year=2016)}.items():
     print(f"{name}: RMSE {rmse(np.log1p(coming['msrp']), np.log1p(price(rows))):.2f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # That cures it. No error was raised and no random fold could have warned us, so if a model will be
 # asked about the future, test it on the future.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The finished model
 #
-# `fit_cars` uses all these features. It chooses its penalty by **leave-one-out** cross-validation,
-# in which every row is its own fold; for ridge, a formula gives that without refitting. Unseen car
-# models are priced better with a stronger penalty, so it keeps a second set of weights for them.
-# It prices any later year as the latest that it knows, and never predicts below the price floor.
-#
-# For comparison we fit **gradient boosting**, which adds up hundreds of small decision trees, each
-# a chain of yes-or-no questions about the features. It is the usual first choice for tables. We
-# give it sensible settings, without a search.
+# `fit_model` packs features, steps and ridge into one model. `HoldLatest` prices any later year as
+# the latest, and with these `limits` no price goes below the floor. The penalty is chosen by
+# **leave-one-out** cross-validation, in which every row is its own fold.
 
-# %%
-from sklearn.ensemble import HistGradientBoostingRegressor
+# %% slideshow={"slide_type": "fragment"}
+steps = [add_era, HoldLatest("year")]
+model = fit_model(full, "msrp", encoder.features, steps=steps, log=True, limits=(None, np.inf))
+predicted, y_test = model.predict(test, quiet=True), np.log1p(test["msrp"])  # quiet: no remarks.
+print(f"test RMSE: {rmse(y_test, np.log1p(predicted)):.3f}")
+print(f"median miss: {np.median(np.abs(predicted / test['msrp'] - 1)):.0%}")
 
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# That is a fifth of Part I's RMSE. Always quote the score for unseen car models beside it, which on
+# the ladder was 0.171.
 
-def boosting(fit_rows, new_rows):
-    table = pd.concat([fit_rows, new_rows]).drop(columns="msrp")
-    for column in table.select_dtypes(exclude="number"):
-        table[column] = pd.factorize(table[column], sort=True)[0]
-    trees = HistGradientBoostingRegressor(max_iter=800, min_samples_leaf=5, early_stopping=False)
-    trees.fit(table.iloc[: len(fit_rows)], np.log1p(fit_rows["msrp"]))
-    return trees.predict(table.iloc[len(fit_rows) :])
+# %% [markdown]
+# The course's `fit_cars` is much the same recipe, ready made. It also keeps a second set of weights,
+# with the stronger penalty, for unseen car models.
 
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Would a fancier algorithm do better? **Gradient boosting** adds up hundreds of small decision trees,
+# each a chain of yes-or-no questions. It is the usual first choice for tables.
 
-# %%
-model = fit_cars(full)
-predicted = model.predict(test, quiet=True)  # quiet: no remarks about unseen levels.
-known, _, unseen = split(cars, seed=2, val=0, groups=["make", "model"])
-y_test, y_unseen = np.log1p(test["msrp"]), np.log1p(unseen["msrp"])
-print(f"ridge, test rows:     {rmse(y_test, np.log1p(predicted)):.3f}")
-print(
-    f"ridge, unseen models: {rmse(y_unseen, np.log1p(fit_cars(known).predict(unseen, quiet=True))):.3f}"
-)
-print(f"median miss on test rows: {np.median(np.abs(predicted / test['msrp'] - 1)):.0%}")
-
-# %% tags=["nbval-ignore-output"]
+# %% tags=["nbval-ignore-output"] slideshow={"slide_type": "fragment"}
 # This output is not compared in tests: the trees differ a little between scikit-learn versions.
-print(f"boosting, test rows:     {rmse(y_test, boosting(full, test)):.2f}")
-print(f"boosting, unseen models: {rmse(y_unseen, boosting(known, unseen)):.2f}")
+from sklearn.ensemble import HistGradientBoostingRegressor
+from threadpoolctl import threadpool_limits
 
-# %% alt="Actual against predicted price for the test cars, now in a thin band along the diagonal."
-plots.against_truth(test["msrp"], predicted, "The cloud has become a line", "price ($)", log=True)
+coded = cars.drop(columns="msrp").rank(method="dense")  # Text becomes 1, 2, 3 and so on.
+trees = HistGradientBoostingRegressor(max_iter=400, learning_rate=0.2, min_samples_leaf=5)
+with threadpool_limits(1):  # Its threads would wait for each other on a busy computer.
+    boosted = trees.fit(coded.loc[full.index], y).predict(coded.loc[test.index])
+print(f"boosting's test RMSE: {rmse(y_test, boosted):.2f}")
 
-# %% [markdown]
-# The test RMSE is 0.091, a fifth of Part I's, and level with boosting. The typical miss is down to
-# 5%. On car models left out of the fit, the RMSE is 0.158. That is a little hopeful, since it is
-# one split, and most of those cars helped us to choose the features; the ladder's five folds gave
-# 0.171. Always quote a score for unseen car models beside the headline one.
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# With sensible settings and no search, it is about level with our ridge.
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## A range, not just a number
 #
 # A seller wants to know how sure we are. **Split conformal prediction** answers with almost no
@@ -333,20 +402,20 @@ plots.against_truth(test["msrp"], predicted, "The cloud has become a line", "pri
 # the ninth. In general we take the error ranked $0.9\,(m + 1)$, rounded up, and call it the
 # **margin**.
 
+# %% slideshow={"slide_type": "fragment"}
+errors = np.array([0.02, -0.11, 0.05, 0.2, -0.01, 0.07, -0.04, 0.13, -0.08])
+print("sizes:", np.sort(np.abs(errors)), " margin:", conformal_margin(errors))
+print(f"the model's own margin: {model.fit.margin:.2f}")
+
 # %%
 show_source(conformal_margin)
-fitting, held_out, _ = split(full, seed=0, test=0)
-errors = np.log1p(held_out["msrp"]) - np.log1p(fit_cars(fitting).predict(held_out, quiet=True))
-print(f"margin from held-out rows: {conformal_margin(errors):.2f}")
-print(f"the model's own margin:    {model.fit.margin:.2f}")
 
-# %% [markdown]
-# The model applies the same rule to its leave-one-out errors, which spares it from giving up rows,
-# at the price of making the promise approximate. It gets nearly the same margin. The range is the
-# log prediction plus or minus that margin, converted to dollars. Its **coverage** is the share of
-# true prices that fall inside.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The model applies that rule to its leave-one-out errors, which spares it from giving up rows, at
+# the price of making the promise approximate. The range is the log prediction plus or minus the
+# margin, converted to dollars. Its **coverage** is the share of true prices that fall inside.
 
-# %% alt="Bar chart of coverage by segment. It is about 90% overall, higher for the cheapest cars and a little lower for dearer ones."
+# %% alt="Bar chart of coverage by segment. It is about 90% overall, higher for the cheapest cars and a little lower for dearer ones." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 ranges = model.predict_range(test, quiet=True)
 inside = test["msrp"].between(ranges["low"], ranges["high"])
 bands = ["under $10,000", "$10,000 to $30,000", "$30,000 to $80,000", "over $80,000"]
@@ -362,10 +431,10 @@ plots.bars(
     mark=90,
 )
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Coverage is 89.6%, as near to the promise as a test set of this size can tell. But the promise is
-# an average over cars like the training cars. The cheapest cars, many of them exactly at the
-# floor, are covered more often, and the dearer ones less often.
+# an average over cars like the training cars. The cheapest cars are covered more often, and the
+# dearer ones a little less often.
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -381,21 +450,19 @@ def price_range(log_price, margin):
 
 check("13-range", price_range)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why that price?
 #
-# A buyer will ask why. Here is lesson 10's Sienna again. For each of the table's columns, we swap
-# in the other training cars' values, and see how much the car's own value raises or lowers the
-# prediction. `model.explain(car)` returns those effects, adjusted so that they add up exactly from
-# the average car to this one, and `reports.explanation` draws them.
+# Here is lesson 10's Sienna again. For each column, we swap in the other training cars' values, and
+# see how much the car's own value raises or lowers the prediction. Lesson 16 looks at this closely.
 
-# %% alt="Bar chart of each column's effect on the Sienna's price in dollars, led by its year."
+# %% alt="Bar chart of each column's effect on the Sienna's price in dollars, led by its year." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 car = test.iloc[20].drop("msrp").to_dict()
 print(model.predict_range(car).round(-2).astype(int).iloc[0].to_dict())
 reports.explanation(model, car)
 
-# %% [markdown]
-# The model now says \$36,100, with a range of \$31,500 to \$41,200 that contains the listed price.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The model now says <span>\$</span>36,100, with a range of <span>\$</span>31,500 to <span>\$</span>41,200 that contains the listed price.
 # Being recent raises it most, and having no luxury or performance tag lowers it. Related columns,
 # such as make and car model, share the credit in a way that the penalty decides. So read this as an
 # account of the model's arithmetic, and not of causes.
@@ -437,7 +504,7 @@ columns = ["median_income", "housing_median_age", "latitude", "longitude"]
 # %% [markdown] tags=["lab"]
 # ### Exercise: curves from the training rows
 #
-# Build the matrix for the table `rows`. For each name in `columns`, in order, it holds
+# Return a NumPy matrix for the table `rows`. For each name in `columns`, in order, it holds
 # that column as it is, followed by `n_knots` hinges, lowest knot first. Put the knots at evenly
 # spaced **quantiles** of the column in `train`: three knots go at the values that a quarter, a half
 # and three quarters of the rows lie below. `np.quantile(values, [0.25, 0.5, 0.75])` finds those.
@@ -501,13 +568,14 @@ if solved("13-lab-narrow"):
     plots.plain_ticks(plt.gca().yaxis)
     plots.show("Most values fall inside their range", "Block group, by its range", "Value ($)")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Logs, hinges, categories and interactions let a linear model take almost any shape, and ridge
-#   keeps the many columns in check.
+# - Logs, hinges, categories and interactions let a linear model take almost any shape.
+# - Ridge shrinks each level's weight towards zero, and most where the rows are fewest.
 # - Better features cut the error to a fifth, not far above the scatter among identical cars.
 # - A score describes only the kind of row that was held out. Check new groups and later dates too.
 # - Held-out errors give a range with a known overall coverage.
-#
+
+# %% [markdown]
 # Next: [14 · What is a location worth?](14_location.ipynb)

@@ -12,12 +12,13 @@ from helpers.method.linear import fit_linear
 from helpers.method.splits import split
 from helpers.method.textbook import add_ones, one_hot, top_levels
 
-from . import contest
+from . import contest, draw
 from .blocks import VALUE
 
 
 @exercise(
     "13-hinges",
+    generate=lambda rng, n: (draw.numbers(rng, n), sorted(draw.numbers(rng, 1 + n % 4).tolist())),
     cases=[(np.array([1, 3, 6]), [2, 5]), (np.array([-2.0, 0.5, 4, 9]), [-1, 4, 7])],
     hints=[
         "For one knot, the column is `np.maximum(0, x - knot)`.",
@@ -59,12 +60,65 @@ def hinges(x: Array, knots: list) -> Array:
     return np.column_stack([np.maximum(0, x - knot) for knot in knots])
 
 
+@exercise(
+    "13-shrink",
+    others=[2 / 6 * 0.6],
+    hints=[
+        "The weight is n / (n + α) times the mean residual.",
+        "The mean residual is 0.6, n is 2, and α is 4.",
+    ],
+    why="Two rows against a penalty of 4 earn a third of their mean residual of 0.6.",
+    mistakes=[
+        (lambda: 0.6, "That is the mean residual, which is the weight with no penalty."),
+        (lambda: 0.4, "That is the part that the penalty takes away. What is left?"),
+        (lambda: 0.1, "That is the mean divided by n + α. It is the sum that is divided."),
+    ],
+)
+def shrink() -> float:
+    return 0.2
+
+
+def _labelled(rng: np.random.Generator, n: int) -> tuple:
+    levels = rng.permutation(draw.NAMES[:4])[: 2 + n % 3].tolist()
+    return draw.numbers(rng, n), draw.labels(rng, n, draw.NAMES[:4]), levels
+
+
+@exercise(
+    "13-interaction",
+    cases=[(np.array([1.5, 2, 3]), np.array(["old", "new", "old"]), ["old", "new"])],
+    generate=_labelled,
+    others=[lambda x, labels, levels: np.where(labels[:, None] == levels, x[:, None], 0)],
+    hints=[
+        "The dummy for one level is `labels == level`. Multiplying by it keeps or zeroes each `x`.",
+        "Make a list with one such product for each level, and join them with `np.column_stack`.",
+    ],
+    why="Each column is zero outside its own level, so its weight is a slope for that level alone.",
+    mistakes=[
+        (
+            lambda x, labels, levels: labels[:, None] == levels,
+            "These are the dummies alone, which shift a level's line. Multiply each by `x`.",
+        ),
+        (
+            lambda x, labels, levels: x[:, None] + (labels[:, None] == levels),
+            "These are sums of `x` and a dummy. An interaction is their product.",
+        ),
+        (
+            lambda x, labels, levels: x * (labels[:, None] == levels).T,
+            "You have a row for each level. `np.column_stack` makes them columns.",
+        ),
+    ],
+)
+def slopes_by_level(x: Array, labels: np.ndarray, levels: list) -> Array:
+    return np.column_stack([(labels == level) * x for level in levels])
+
+
 def _margin_in_dollars(log_price: float, margin: float) -> tuple:
     return np.expm1(log_price) - margin, np.expm1(log_price) + margin
 
 
 @exercise(
     "13-range",
+    generate=lambda rng, n: (draw.number(rng, 2, 13), draw.number(rng, 0.05, 0.9)),
     also=[lambda p, m: np.expm1(p) * np.exp([-m, m])],
     cases=[(10.0, 0.2), (3.0, 0.5)],
     starter=_margin_in_dollars,
@@ -181,15 +235,22 @@ def _other_curves(train: pd.DataFrame, rows: pd.DataFrame, columns: list, n_knot
         table[name] = rows[name]
         for i in range(n_knots):
             table[name, i] = (rows[name] - train[name].quantile((i + 1) / (n_knots + 1))).clip(0)
-    return pd.concat(table.values(), axis=1)
+    return pd.concat(table.values(), axis=1).to_numpy()
+
+
+def _two_tables(rng: np.random.Generator, n: int) -> tuple:
+    train, rows = (
+        draw.table(rng, a=draw.numbers(rng, m), b=draw.tied(rng, m), c=rng.integers(20, size=m))
+        for m in (n, draw.whole(rng, 3, n + 2))
+    )
+    return train, rows, rng.permutation(list("abc"))[: 1 + n % 3].tolist(), draw.whole(rng, 1, 4)
 
 
 @exercise(
     "13-lab-curves",
-    cases=lambda: [
-        (pd.DataFrame({"a": [0.0, 2, 10]}), pd.DataFrame({"a": [1.0, 5, 6]}), ["a"], 1),
-        (contest.parts()[0][:200], contest.parts()[1][:20], ["median_income", "latitude"], 3),
-    ],
+    cases=[(pd.DataFrame({"a": [0.0, 2, 10]}), pd.DataFrame({"a": [1.0, 5, 6]}), ["a"], 1)],
+    generate=_two_tables,
+    real=lambda: (*contest.parts(), COLUMNS, 4),
     hints=[
         "The shares are `np.arange(1, n_knots + 1) / (n_knots + 1)`, and "
         "`np.quantile(train[name], shares)` turns them into knots.",
@@ -246,14 +307,21 @@ def _lab_margin_in_dollars(middle: Array, margin: float) -> tuple[Array, Array]:
     return np.expm1(middle) - margin, np.expm1(middle) + margin
 
 
-def _range_cases() -> list[tuple]:
+def _three_tables(rng: np.random.Generator, n: int) -> tuple:
+    """Return fitting, measuring and new rows. Values are small, so that a lost dollar shows."""
+
+    def table(m: int) -> pd.DataFrame:
+        a, b = draw.distinct(rng, m, 0, 9), draw.distinct(rng, m, 0, 9)
+        value = np.exp(3 + np.sqrt(a) - b / 9 + rng.normal(0, 0.3, m)).round()
+        return draw.table(rng, a=a, b=b, **{TARGET: value})
+
+    new = table(draw.whole(rng, 2, 6)).drop(columns=TARGET)
+    return table(20 + 2 * n), table(9 + n), new, ["b", "a"][n % 2 :]
+
+
+def _real_tables() -> tuple:
     train, val = contest.parts()
-    new, in_thousands = val.drop(columns=TARGET), train.assign(**{TARGET: train[TARGET] / 1000})
-    return [
-        (train[:300], train[300:400], new[:3], ["median_income"]),
-        (in_thousands[:300], in_thousands[300:400], new[:3], ["latitude"]),
-        (train[:2000], train[2000:2500], new[:50], COLUMNS),
-    ]
+    return train[:2000], train[2000:2500], val.drop(columns=TARGET), COLUMNS
 
 
 def _other_value_range(
@@ -267,7 +335,10 @@ def _other_value_range(
 
 @exercise(
     "13-lab-range",
-    cases=_range_cases,
+    cases=lambda: [_three_tables(np.random.default_rng(0), 1)],
+    generate=_three_tables,
+    sizes=(3, 4, 10, 17, 26, 41),
+    real=_real_tables,
     tolerance=1e-6,
     hints=[
         "Fit with `fit_linear(curves(fitting, fitting, columns, 4), y)`. Every other call of "

@@ -16,13 +16,22 @@ from helpers.method.metrics import rmse
 from helpers.method.splits import split
 from helpers.method.textbook import one_hot, top_levels
 
-from . import contest
+from . import contest, draw
 
 
 def _own_neighbour(places: Array, values: Array, k: int) -> Array:
     distance = np.abs(places[:, None] - places)
     nearest = np.argsort(distance, axis=1)[:, :k]
     return values[nearest].mean(axis=1)
+
+
+def _street(rng: np.random.Generator, n: int) -> tuple | None:
+    """Draw a street on which no place has a tie for its last neighbour."""
+    places, k = draw.distinct(rng, n, 0, 30), draw.whole(rng, 1, min(n - 1, 6))
+    gaps = np.sort(np.abs(places[:, None] - places).round(6))
+    if k < n - 1 and (gaps[:, k] == gaps[:, k + 1]).any():
+        return None
+    return places, draw.numbers(rng, n, 10, 90), k
 
 
 def _ranks(places: Array, values: Array, start: int, stop: int) -> Array:
@@ -36,6 +45,7 @@ def _other_neighbour_mean(places: Array, values: Array, k: int) -> Any:
 
 @exercise(
     "14-neighbours",
+    generate=_street,
     cases=[
         (np.array([0.0, 1, 3, 7]), np.array([10.0, 20, 40, 80]), 2),
         (np.array([9.0, 0, 4, 1, 20]), np.array([5.0, 1, 7, 2, 30]), 3),
@@ -77,8 +87,14 @@ def neighbour_mean(places: Array, values: Array, k: int) -> Array:
     return values[nearest].mean(axis=1)
 
 
+def _landmark(rng: np.random.Generator, n: int) -> tuple:
+    X = draw.numbers(rng, (n, draw.whole(rng, 1, 4)), -3, 3)
+    return X, draw.numbers(rng, X.shape[1], -3, 3), draw.number(rng, 1.2, 4)
+
+
 @exercise(
     "14-bump",
+    generate=_landmark,
     cases=[
         (np.array([[1.0, 1], [4, 5], [2, 1]]), np.array([1.0, 1]), 5.0),
         (np.array([[0.0, 1, 2], [2, 0, 1]]), np.array([1.0, 1, 0]), 1.5),
@@ -180,10 +196,22 @@ def _cars() -> tuple[pd.DataFrame, pd.DataFrame]:
     return train.dropna(subset=COLUMNS)[:1500], val.dropna(subset=COLUMNS)[:1000]
 
 
-def _arrays() -> tuple[Array, Array, Array]:
+def _arrays() -> tuple[Array, Array, Array, float]:
     train, val = _cars()
-    X, X_new = (part[COLUMNS].to_numpy(float) for part in (train[:60], val[:20]))
-    return X, np.log1p(train["msrp"][:60].to_numpy()), X_new
+    X, X_new = (part[COLUMNS].to_numpy(float) for part in (train[:200], val[:50]))
+    return X, np.log1p(train["msrp"][:200].to_numpy()), X_new, 0.5
+
+
+def _drawn(rng: np.random.Generator, n: int) -> tuple[Array, Array, Array, float]:
+    """Draw X, y, new rows and a width. Larger tables have twins, which count for each other."""
+    X, y = draw.regression(rng, n)
+    if n > 5:
+        X[-1] = X[0]
+    return X, y, draw.rows_like(rng, X), draw.number(rng, 0.3, 1.8)
+
+
+def _no_target(X: Array, y: Array, X_new: Array, width: float) -> tuple:
+    return X, X_new, width
 
 
 def _bumps(X: Array, X_new: Array, scale: Array, divisor: float, power: float = 1) -> Array:
@@ -196,10 +224,9 @@ def _other_likeness(X: Array, X_new: Array, width: float) -> Any:
 
 @exercise(
     "14-lab-likeness",
-    cases=lambda: [
-        (np.array([[0.0], [4]]), np.array([[0.0], [2], [8]]), 2.0),
-        (_arrays()[0], _arrays()[2], 0.5),
-    ],
+    cases=[(np.array([[0.0], [4]]), np.array([[0.0], [2], [8]]), 2.0)],
+    generate=lambda rng, n: _no_target(*_drawn(rng, n)),
+    real=lambda: _no_target(*_arrays()),
     also=[lambda X, X_new, width: _bumps(X, X_new, X.std(axis=0, ddof=1), 2 * width**2)],
     hints=[
         "Divide both matrices by `X.std(axis=0)`. The mean cancels in a difference, so you need "
@@ -266,10 +293,9 @@ def _other_comparable_price(X: Array, y: Array, X_new: Array, width: float) -> A
 
 @exercise(
     "14-lab-comparable",
-    cases=lambda: [
-        (np.array([[0.0], [0], [9]]), np.array([1.0, 3, 8]), np.array([[0.0]]), 0.2),
-        (*_arrays(), 1.5),
-    ],
+    cases=[(np.array([[0.0], [0], [9]]), np.array([1.0, 3, 8]), np.array([[0.0]]), 0.2)],
+    generate=_drawn,
+    real=_arrays,
     also=[
         lambda X, y, X_new, width: _going_rates(
             X, y, X_new, width * np.sqrt(len(X) / (len(X) - 1)), own=0
@@ -326,19 +352,10 @@ def _assess_prices(answer: Any) -> tuple[bool, str]:
     return True, f"Your validation RMSE is {score:.3f}, which beats {goal:.3f}."
 
 
-def _curves(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str], n_knots: Any) -> Any:
-    table = {}
-    for name in columns:
-        table[name] = rows[name]
-        for i in range(n_knots):
-            table[name, i] = (rows[name] - train[name].quantile((i + 1) / (n_knots + 1))).clip(0)
-    return pd.concat(table.values(), axis=1)
-
-
 def _other_predict_log_price(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
     def X(cars: Any) -> Any:
-        bent = _curves(train, cars, ["engine_hp", "city_mpg"], 3)
-        return np.hstack([bent, one_hot(cars, top_levels(train, ["year", "make"], 50))])
+        logs = np.log(cars[["engine_hp", "city_mpg"]])
+        return np.hstack([logs, one_hot(cars, top_levels(train, ["year", "make"], 50))])
 
     return fit_linear(X(train), np.log1p(train.msrp), 1).predict(X(rows))
 
