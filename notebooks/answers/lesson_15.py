@@ -28,6 +28,8 @@ from helpers.method.linear import fit_linear
 from helpers.method.metrics import rmse
 from helpers.method.splits import split
 
+from . import draw
+
 
 def _refits(X_train: Array, X_val: Array) -> Array:
     scaler = StandardScaler().fit(X_train)
@@ -38,8 +40,14 @@ def _scaled(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
     return (rows - train.mean(0)) / train.std(0)
 
 
+def _problem(rng: np.random.Generator, n: int) -> tuple:
+    X, y = draw.regression(rng, n)
+    return X, y, draw.rows_like(rng, X), draw.number(rng, 0.1, 9)
+
+
 @exercise(
     "15-transform",
+    generate=lambda rng, n: _problem(rng, n)[::2],
     cases=[
         (np.array([[0.0], [2]]), np.array([[10.0], [20], [30]])),
         (np.array([[1.0, 5], [2, 9], [6, 1]]), np.array([[0.0, 1], [4, 2]])),
@@ -71,6 +79,7 @@ def scale_validation(X_train: Array, X_val: Array) -> Array:
 
 @exercise(
     "15-pipeline",
+    generate=_problem,
     cases=[
         (np.array([[100.0], [200], [300]]), np.array([1.0, 2, 3]), np.array([[400.0], [200]]), 3.0),
         (
@@ -276,21 +285,26 @@ def build(numbers: list[str], labels: list[str], alpha: float) -> Pipeline:
     return Pipeline([("features", features), ("ridge", Ridge(alpha=alpha))])
 
 
-def _tuning_cases() -> list[tuple]:
-    rows = _blocks()[0].head(90)
-    return [
-        (FLATS.drop(columns="rent"), FLATS["rent"], ["area", "floor"], ["zone"], [100, 0.1]),
-        (rows.drop(columns=TARGET), rows[TARGET], NUMBERS, ["ocean_proximity"], [3, 1000]),
-    ]
+def _flats(rng: np.random.Generator, n: int) -> tuple:
+    area, floor = draw.numbers(rng, n, 20, 120), rng.integers(6, size=n)
+    rows = draw.table(rng, area=area, floor=floor, zone=draw.labels(rng, n, list("abc")))
+    rent = (12 * rows["area"] + rng.normal(0, 250, n)).round()
+    rows.iloc[draw.whole(rng, 0, n - 1), 0] = np.nan
+    return rows, rent, ["area", "floor"], ["zone"], rng.permutation([0.1, 3, 200]).tolist()
+
+
+def _some_blocks() -> tuple:
+    rows = _blocks()[0].head(300)
+    return rows.drop(columns=TARGET), rows[TARGET], NUMBERS, ["ocean_proximity"], [1000, 3]
 
 
 _SEARCHES: dict[tuple, GridSearchCV] = {}
 
 
 def _search(rows: pd.DataFrame, y: pd.Series, *settings: list) -> GridSearchCV:
-    """Search once for each case, by every score that a learner might have used."""
+    """Search once for each input, by every score that a learner might have used."""
     numbers, labels, alphas = settings
-    key = (len(rows), *alphas)
+    key = (*y, *alphas)
     if key not in _SEARCHES:
         scores = ["neg_root_mean_squared_error", "neg_mean_squared_error", "r2"]
         grid = {"ridge__alpha": alphas}
@@ -320,7 +334,10 @@ def _other_tune(
 
 @exercise(
     "15-lab-tune",
-    cases=_tuning_cases,
+    cases=[(FLATS.drop(columns="rent"), FLATS["rent"], ["area", "floor"], ["zone"], [100, 0.1])],
+    generate=_flats,
+    sizes=(14,),
+    real=_some_blocks,
     hints=[
         'The grid is `{"ridge__alpha": alphas}`, so the `alpha` that you give `build` is replaced.',
         'Pass `cv=KFold(3)` and `scoring="neg_root_mean_squared_error"`, and fit the search.',
