@@ -126,13 +126,13 @@ def _flats(n: int, seed: int) -> pd.DataFrame:
 
 
 @cache
-def _folder() -> tempfile.TemporaryDirectory:
+def example_folder() -> tempfile.TemporaryDirectory:
     """Return one folder for the example files, which is removed when Python exits."""
     return tempfile.TemporaryDirectory(prefix="workbook-")
 
 
 def _export(flats: pd.DataFrame, name: str) -> Path:
-    path = Path(_folder().name) / name
+    path = Path(example_folder().name) / name
     text = flats.to_csv(index=False, sep=";", lineterminator="\n")
     path.write_text(f"Flats to let (invented data)\n\n{text}", encoding="windows-1252")
     return path
@@ -186,7 +186,7 @@ def removals_files(system: str = "old", n: int = 4000) -> tuple[Path, Path]:
     jobs["Cost"] = jobs["Cost"].str.replace(",", "." if old else ",")
     jobs["Date"] = jobs["Date"].dt.strftime("%d/%m/%Y" if old else "%m/%d/%y")
     parts = {"past": jobs[: n * 3 // 4], "booked": jobs[n * 3 // 4 :].iloc[:, :-2]}
-    past, booked = (Path(_folder().name, f"{name}_{system}_{n}.csv") for name in parts)
+    past, booked = (Path(example_folder().name, f"{name}_{system}_{n}.csv") for name in parts)
     for path, rows in zip([past, booked], parts.values(), strict=True):
         text = rows.to_csv(index=False, sep=";" if old else ",", decimal="," if old else ".")
         title = "Removals (invented data)\n" + ("" if old else "Exported by the new system\n")

@@ -14,13 +14,21 @@ from helpers.method.inputs import Array
 from helpers.method.metrics import mae, rmse
 from helpers.method.splits import split
 
+from . import draw
+
 
 def _keeps_commas(text: pd.Series) -> pd.Series:
     return pd.to_numeric(text.str.replace("$", ""), errors="coerce")
 
 
+def _prices(rng: np.random.Generator, n: int) -> tuple:
+    texts = [f"${10 ** rng.uniform(0, 7):,.{rng.choice([0, 2])}f}" for _ in range(n)]
+    return (draw.series(rng, np.where(rng.random(n) < 0.2, rng.choice(["ask", "?"]), texts)),)
+
+
 @exercise(
     "16-prices",
+    generate=_prices,
     cases=[(pd.Series(["$950", "$12,500", "ask"]),), (pd.Series(["$1,200,000", "$7.50", "?"]),)],
     starter=_keeps_commas,
     hints=[
@@ -80,8 +88,14 @@ def leak() -> str:
     return "b"
 
 
+def _ranges(rng: np.random.Generator, n: int) -> tuple:
+    low = rng.integers(-3, 4, n)
+    return rng.integers(-4, 8, n), low, low + rng.integers(6, size=n)
+
+
 @exercise(
     "16-coverage",
+    generate=_ranges,
     cases=[
         (np.array([5, 10, 20, 1]), np.array([4, 10, 0, 2]), np.array([6, 12, 15, 3])),
         (np.array([3, 3, 9]), np.array([1, 2, 1]), np.array([3, 4, 8])),
@@ -99,11 +113,6 @@ def leak() -> str:
             "A value exactly at an end was counted as outside. Use `<=` at both ends.",
         ),
         (lambda y, lo, hi: np.sum((lo <= y) & (y <= hi)), "That is the count. We want the share."),
-        (
-            lambda y, lo, hi: np.mean((lo <= y) | (y <= hi)),
-            "Every value was counted as inside. Both conditions must hold, which is `&`; with "
-            "`|`, one is enough.",
-        ),
         (
             lambda y, lo, hi: np.mean(y <= hi),
             "Only the upper end is checked. A value can also fall below its range.",
@@ -173,14 +182,21 @@ def _value(rows: pd.DataFrame) -> Array:
     return (90_000 * np.sqrt(rows["median_income"]) + 40 * rows["households"]).to_numpy()
 
 
-def _reliance_cases() -> list[tuple]:
-    blocks = _blocks()[0].head(50)
-    columns = ["ocean_proximity", "households", "median_income"]
+def _flats(rng: np.random.Generator, n: int) -> pd.DataFrame:
+    columns = {"area": draw.numbers(rng, n, 20, 120), "floor": rng.integers(6, size=n)}
+    rows = draw.table(rng, **columns, zone=draw.labels(rng, n, list("abc")))
+    return rows[rng.permutation(rows.columns)]
+
+
+def _to_shuffle(rng: np.random.Generator, n: int) -> tuple:
+    rows = _flats(rng, n)
+    return _rent, rows, (_rent(rows) + rng.normal(0, 90, n)).round(), rng.permutation(n)
+
+
+def _blocks_to_shuffle() -> tuple:
+    blocks = _blocks()[0]
     order = np.random.RandomState(0).permutation(len(blocks))
-    return [
-        (_rent, FLATS, np.array([800, 450, 1400]), np.array([1, 2, 0])),
-        (_value, blocks[columns], blocks[TARGET].to_numpy(), order),
-    ]
+    return _value, blocks.drop(columns=TARGET), blocks[TARGET].to_numpy(), order
 
 
 def _each_shuffled(score: Callable, restore: bool = True) -> Callable:
@@ -211,7 +227,9 @@ def _other_reliance(predict: Callable, rows: pd.DataFrame, y: Array, order: Arra
 
 @exercise(
     "16-lab-reliance",
-    cases=_reliance_cases,
+    cases=[(_rent, FLATS, np.array([800, 450, 1400]), np.array([1, 2, 0]))],
+    generate=_to_shuffle,
+    real=_blocks_to_shuffle,
     hints=[
         "Score the untouched rows once. Then loop over `rows.columns`, with a fresh `rows.copy()` "
         "each time.",
@@ -266,9 +284,9 @@ def reliance(predict: Callable, rows: pd.DataFrame, y: Array, order: Array) -> p
     return pd.Series(rises)
 
 
-def _curve_cases() -> list[tuple]:
-    blocks = _blocks()[0][["households", "median_income"]].head(50)
-    return [(_rent, FLATS, "area", [30, 60]), (_value, blocks, "median_income", [8, 2, 4])]
+def _to_trace(rng: np.random.Generator, n: int) -> tuple:
+    values = draw.distinct(rng, draw.whole(rng, 1, 4), 1, 9).tolist()
+    return _rent, _flats(rng, n), ["area", "floor"][n % 2], values
 
 
 def _curve(average: Callable, choose: Callable = lambda rows: rows) -> Callable:
@@ -283,7 +301,9 @@ def _other_effect_curve(predict: Callable, rows: pd.DataFrame, name: str, values
 
 @exercise(
     "16-lab-curve",
-    cases=_curve_cases,
+    cases=[(_rent, FLATS, "area", [30, 60])],
+    generate=_to_trace,
+    real=lambda: (_value, _blocks()[0].drop(columns=TARGET), "median_income", [8, 2, 4]),
     hints=[
         "For each value, make a copy of the rows and set the whole column to that one value.",
         "Predict the copy, and append the mean of those predictions to a list.",

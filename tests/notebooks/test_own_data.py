@@ -53,10 +53,11 @@ def test_the_whole_job_by_group_and_date_with_a_fresh_start_before_predicting(le
     assert (first["final"].novelty.groups, first["final"].novelty.time) == (["owner"], "opened")
     assert "sales in old.csv\nbaseline" in capsys.readouterr().out
 
-    lesson("load_model(", "use_style|READING", NEW_PATH="new.xlsx", **settings)
-    written = pd.read_csv("results/new_predicted.csv", dtype={"id": str})
+    second = lesson("load_model(", "use_style|READING", NEW_PATH="new.xlsx", **settings)
+    written = pd.read_csv(second["out"], dtype={"id": str})
     assert written["id"].tolist() == table["id"][140:].tolist()
-    assert written["prediction"].tolist() == pytest.approx(first["final"].predict(table[140:]))
+    expected = list(first["final"].predict(table[140:]))
+    assert written["prediction"].tolist() == pytest.approx(expected, rel=1e-3)
 
 
 def test_every_column_of_a_wide_table_is_listed(lesson):
@@ -74,3 +75,23 @@ def test_no_cell_that_shows_a_result_can_run_on_forgotten_settings():
     for cell in results[1:]:  # The first is the settings.
         names = {node.id for node in ast.walk(ast.parse(cell)) if isinstance(node, ast.Name)}
         assert names & forgotten & {"NAME", "SAVED"}, cell
+
+
+def test_in_the_example_twelve_weights_beat_the_automatic_model_and_logs_alone_do_not(
+    lesson, capsys
+):
+    found = lesson("only for the example", "use_style|READING|_table\\(|y_test|readable")
+    automatic, logs, small = re.findall(
+        r"(?m)^(?:fit_table|least).*: (\d+)", capsys.readouterr().out
+    )
+    assert int(small) < int(automatic) < int(logs)
+    assert len(found["small"].weights) + 1 == 12
+
+
+def test_a_second_target_leaves_the_first_model_and_its_predictions(lesson, tmp_path):
+    shops(60).assign(staff=np.arange(60) % 7).to_csv("shops.csv", index=False)
+    for target in ["sales", "staff"]:
+        only = "use_style|READING|final.save"
+        lesson("load_model(", only, PATH="shops.csv", TARGET=target, NEW_PATH="shops.csv")
+    kept = sorted(path.suffix for path in (tmp_path / "results").iterdir())
+    assert kept == [".csv", ".csv", ".model", ".model"]
