@@ -72,7 +72,7 @@ class Ridges:
     def at(self, alpha: float) -> LinearModel:
         """Return the fit at one penalty."""
         try:
-            weights, _ = solve_ridge(self.matrix, self.right, alpha)
+            weights = solve_ridge(self.matrix, self.right, alpha, np.zeros(self.matrix.shape))
         except np.linalg.LinAlgError:  # The penalty is so small that it was lost in rounding.
             return fit_linear(self.X, self.y, alpha)
         return LinearModel(float(self.y.mean() - self.means @ weights), weights)

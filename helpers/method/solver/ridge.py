@@ -1,6 +1,8 @@
 """Ridge from a Gram matrix of columns on a common scale, and its leave-one-out shortcut.
 
-The recipes and `fit_table` both solve through this module.
+The recipes and `fit_table` both solve through this module. SciPy's LAPACK stops every other thread
+while it runs, and NumPy's copies its input twice. So a large matrix is factorised and inverted by
+blocks here, which leaves nearly all of the work to matrix products.
 """
 
 import numpy as np
@@ -8,30 +10,39 @@ import scipy
 
 from helpers.method.inputs import Array
 
+BLOCK = 64
 
-def solve_ridge(matrix: Array, right: Array, penalties: Array | float) -> tuple[Array, Array]:
+
+def solve_ridge(matrix: Array, right: Array, penalties: Array | float, factor: Array) -> Array:
     """Solve (matrix + diag(penalties)) w = right, for one penalty or one for each column.
 
-    Returns:
-        The weights, and the system's lower Cholesky factor.
+    The system's Cholesky factor is written into ``factor``, which must be zero above its diagonal.
     """
-    system = matrix.copy()
-    system.flat[:: len(system) + 1] += penalties
-    factor = np.linalg.cholesky(system.T)  # Unlike SciPy's, this lets other threads run.
-    return scipy.linalg.cho_solve((factor.T, False), right, check_finite=False), factor
+    cholesky(matrix, penalties, factor)
+    return scipy.linalg.cho_solve((factor.T, False), right, check_finite=False)
+
+
+def cholesky(matrix: Array, diagonal: Array | float, L: Array) -> Array:
+    """Fill in and return the lower triangular L for which L Lᵀ = matrix + diag(diagonal)."""
+    diagonal = np.broadcast_to(diagonal, len(matrix))
+    for start in range(0, len(L), BLOCK):
+        done, own, below = slice(start), slice(start, start + BLOCK), slice(start + BLOCK, None)
+        rest = matrix[start:, own] - L[start:, done] @ L[own, done].T
+        L[own, own] = np.linalg.cholesky(rest[:BLOCK] + np.diag(diagonal[own]))
+        if len(rest) > BLOCK:
+            L[below, own] = rest[BLOCK:] @ invert_lower(L[own, own].copy()).T
+    return L
 
 
 def invert_lower(L: Array) -> Array:
-    """Invert a lower triangular matrix in place, by halves, and return it.
-
-    LAPACK could do it whole, but SciPy stops every other thread while it does.
-    """
-    if len(L) <= 128:
+    """Invert a lower triangular matrix in place, and return it."""
+    if len(L) <= BLOCK:
         L[:] = scipy.linalg.get_lapack_funcs("trtri", [L])(L, lower=True)[0]
         return L
     half = len(L) // 2
     first, second = invert_lower(L[:half, :half]), invert_lower(L[half:, half:])
-    L[half:, :half] = -(second @ (L[half:, :half] @ first))
+    corner = L[half:, :half] @ first
+    np.matmul(second, np.negative(corner, out=corner), out=L[half:, :half])
     return L
 
 

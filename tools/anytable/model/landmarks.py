@@ -88,7 +88,7 @@ class Landmarks(Feature):
         return self.kernel(self.points(rows))
 
     def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
-        parts = [part @ weights for part in self._kernel_in_parts(self.points(rows))]
+        parts = [part @ weights for _, part in self._kernel_in_parts(self.points(rows))]
         return np.concatenate(parts), self.unknown(rows)
 
     def points(self, rows: pd.DataFrame) -> Array:
@@ -97,10 +97,13 @@ class Landmarks(Feature):
         return ((places - self.middle) * self.stretch).astype(np.float32)
 
     def kernel(self, points: Array) -> Array:
-        """Return exp(-distance) from each point to each landmark, in single precision."""
-        return np.concatenate(list(self._kernel_in_parts(points)))
+        """Return exp(-distance) from each point to each landmark."""
+        block = np.empty((len(points), len(self.centres)))
+        for start, part in self._kernel_in_parts(points):
+            block[start : start + len(part)] = part
+        return block
 
-    def _kernel_in_parts(self, points: Array) -> Iterator[Array]:
+    def _kernel_in_parts(self, points: Array) -> Iterator[tuple[int, Array]]:
         """Yield the kernel for so few points at a time that it stays in the processor's cache.
 
         It uses |a - b| = a + b - 2 min(a, b), which leaves only the minimum to find for each pair.
@@ -121,4 +124,4 @@ class Landmarks(Feature):
             total *= 2
             if len(unknown):
                 total -= gaps[start : start + step, unknown] @ moves
-            yield np.exp(total, out=total)
+            yield start, np.exp(total, out=total)

@@ -60,13 +60,16 @@ class Design:
                 end += block.shape[1]
         if blocks:
             self.panels.append(_join(blocks))
-            self.sums = _extended(self.sums, self.panels, self.progress)
+            side = np.vstack([_cross(panel, self.panels[-1]) for panel in self.panels])
+            self.sums = np.block([[self.sums, side[: len(self.sums)]], [side.T]])
         return [term for feature in features if (term := self.terms[repr(feature)])]
 
     def products(self, terms: Sequence[Term], y: Array) -> Array:
         """Return AᵀA for A = [the terms' columns, y, 1], as `gram.products` would."""
         order = np.append(_positions(terms), [0, 1])
-        sums = self.sums.take(order, 0).take(order, 1)
+        runs = np.split(order, np.flatnonzero(np.diff(order) != 1) + 1)
+        spans = [slice(run[0], run[-1] + 1) for run in runs]  # Far quicker than picking one by one.
+        sums = np.block([[self.sums[down, across] for across in spans] for down in spans])
         sums[-2] = sums[:, -2] = np.concatenate([y @ panel for panel in self.panels])[order]
         sums[-2, -2] = y @ y
         return sums
@@ -111,19 +114,6 @@ def _cross(first: Matrix, second: Matrix) -> Array:
     return dense(first.T @ second)
 
 
-def _extended(sums: Array, panels: Sequence[Matrix], progress: Progress) -> Array:
-    """Return XᵀX for some panels, given it for all but the last."""
-    old, (n, width) = len(sums), panels[-1].shape
-    side = np.zeros((old + width, width))
-    step = n if sparse.issparse(panels[-1]) else BATCH
-    for start in range(0, n, step):
-        progress(0)
-        *others, last = panels if step >= n else (panel[start : start + step] for panel in panels)
-        last = last.astype(float, copy=False)
-        side += np.vstack([_cross(other, last) for other in [*others, last]])
-    return np.block([[sums, side[:old]], [side.T]])
-
-
 def _positions(terms: Sequence[Term]) -> Array:
     """Return the terms' columns of X, in order."""
     return np.concatenate([term.positions for term in terms])
@@ -144,6 +134,9 @@ def products_in_batches(
         if start == 0:
             total = np.zeros((edges[-1], edges[-1]))
         for i, j in zip(*np.triu_indices(len(panels)), strict=True):
-            total[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] += _cross(panels[i], panels[j])
+            down, across = slice(*edges[i : i + 2]), slice(*edges[j : j + 2])
+            total[down, across] += _cross(panels[i], panels[j])
+            if i != j:
+                total[across, down] = total[down, across].T
         progress(len(own))
-    return np.triu(total) + np.triu(total, 1).T
+    return total

@@ -15,7 +15,7 @@ import scipy
 
 from helpers.method.inputs import Array
 from helpers.method.solver.gram import Gram
-from helpers.method.solver.ridge import invert_lower, solve_ridge
+from helpers.method.solver.ridge import cholesky, invert_lower, solve_ridge
 
 POOLING = 2.0  # A feature's penalty is set as if it had two more weights, typical of its idea.
 ROUNDS = 8
@@ -46,35 +46,34 @@ class Ridge:
         return invert_lower(self.factor.astype(precision))
 
 
-@dataclass
 class Problem:
     """A Gram matrix whose columns belong to several features.
 
-    Attributes:
+    Fresh memory for a large matrix costs as much as solving it. So each solve overwrites the
+    factor of the one before, and the landmarks' corner of the Gram matrix.
+
+    Args:
         widths: Each feature's number of columns.
         kernel: If the last feature is landmarks, the kernel K among them. Its penalty is then
             α wᵀKw, which favours a smooth surface.
     """
 
-    gram: Gram
-    widths: Array
-    kernel: Array | None = None
-
-    @cached_property
-    def kernel_factor(self) -> Array:
-        """The Cholesky factor of K."""
-        return np.linalg.cholesky(np.asarray(self.kernel))
+    def __init__(self, gram: Gram, widths: Sequence[int], kernel: Array | None = None) -> None:
+        self.gram, self.widths, self.kernel = gram, np.array(widths), kernel
+        self.factor, self.last = np.zeros(gram.matrix.shape), slice(-widths[-1], None)
+        if kernel is not None:
+            self.corner = gram.matrix[self.last, self.last].copy()
+            self.kernel_factor = cholesky(kernel, 0.0, np.zeros(kernel.shape))
 
     def solve(self, penalties: Array) -> Ridge:
         """Solve ridge with one penalty for each feature."""
-        gram, each = self.gram, np.repeat(penalties, self.widths)
-        matrix, prior = gram.matrix, np.log(each).sum() / 2
+        gram, factor, each = self.gram, self.factor, np.repeat(penalties, self.widths)
+        prior = np.log(each).sum() / 2
         if self.kernel is not None:
-            last, matrix = slice(-self.widths[-1], None), matrix.copy()
-            matrix[last, last] += penalties[-1] * self.kernel
+            gram.matrix[self.last, self.last] = self.corner + penalties[-1] * self.kernel
             prior += np.log(self.kernel_factor.diagonal()).sum()
-            each[last] = 0
-        weights, factor = solve_ridge(matrix, gram.right, each)
+            each[self.last] = 0
+        weights = solve_ridge(gram.matrix, gram.right, each, factor)
         # Rounding could take the loss of a perfect fit to zero or below.
         loss = max(gram.total - weights @ gram.right, 1e-12 * gram.total, 1e-300)
         flexibility = np.log(factor.diagonal()).sum() - prior
@@ -105,10 +104,9 @@ class Problem:
         variances = np.bincount(feature, np.einsum("ij,ij->j", inverse, inverse))
         squares = np.bincount(feature, ridge.weights**2)
         if self.kernel is not None:  # The same two sums, for the weights that K's factor whitens.
-            last = slice(-self.widths[-1], None)
-            whitened = inverse[last, last] @ self.kernel_factor.astype(inverse.dtype)
+            whitened = inverse[self.last, self.last] @ self.kernel_factor.astype(inverse.dtype)
             variances[-1] = np.einsum("ij,ij->j", whitened, whitened).sum(dtype=float)
-            squares[-1] = np.sum((ridge.weights[last] @ self.kernel_factor) ** 2)
+            squares[-1] = np.sum((ridge.weights[self.last] @ self.kernel_factor) ** 2)
         freedom = np.maximum(self.widths - ridge.penalties * variances, 1e-9)
         signal = squares * (n - 1) / ridge.loss
         idea = np.unique(ideas, return_inverse=True)[1]

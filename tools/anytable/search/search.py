@@ -138,7 +138,7 @@ class Search:
     def _try(self, design: Design, y: Array, terms: list[Term], before: Trial | None) -> Trial:
         """Fit some terms, starting from the penalties of an earlier trial."""
         known = dict(zip(before.terms, before.ridge.penalties, strict=True)) if before else {}
-        start = [known.get(term, 0.1 if term.idea == "combinations" else 3.0) for term in terms]
+        start = [known.get(term, 0.15 if term.idea == "combinations" else 3.0) for term in terms]
         gram = centre(design.products(terms, y - y.mean()))
         problem = _problem(gram, [t.feature for t in terms], [len(t.positions) for t in terms])
         return Trial(design, y, terms, self._ridge(problem, terms, np.array(start)))
@@ -229,7 +229,7 @@ class Search:
             for term in early.add(idea, [copy(t.feature) for t in trial.terms if t.idea == idea]):
                 penalties[term] = known[repr(term.feature)]
         gram = centre(early.products(list(penalties), y - y.mean()))
-        problem = Problem(gram, np.array([len(term.positions) for term in penalties]))
+        problem = Problem(gram, [len(term.positions) for term in penalties])
         weights = problem.solve(np.array(list(penalties.values()))).weights
         linear = LinearModel(y.mean() - gram.x_means @ weights, weights)
         encoder = Encoder([term.feature for term in penalties])
@@ -266,7 +266,7 @@ def _problem(gram: Gram, features: Sequence[Feature], widths: Sequence[int]) -> 
     kernel, last = None, features[-1]
     if isinstance(last, Landmarks):  # A little on the diagonal keeps near twins apart.
         kernel = last.kernel(last.centres) + 1e-4 * np.eye(len(last.centres))
-    return Problem(gram, np.array(widths), kernel)
+    return Problem(gram, widths, kernel)
 
 
 def _refitted(feature: Feature, rows: pd.DataFrame) -> Feature:
