@@ -88,11 +88,14 @@ for name, line, marker in [("least squares", best, "o"), ("a flatter line", flat
     plt.plot(e, bell(e), marker, label=name)
 plots.show("The best line needs the least surprising noise", "Residual", "Height of the bell curve")
 
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The higher a dot, the more ordinary that residual would be.
+
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The higher a dot, the more ordinary that residual would be. The chances of independent events
-# multiply, so we multiply the five heights. The product is the line's **likelihood**. It is not
-# itself a chance, and means something only beside another line's. Choosing the weights that make it
-# largest is the method of **maximum likelihood**. Multiplying exponentials adds their exponents, so
+# The chances of independent events multiply, so we multiply the bell curve's heights at a line's
+# five residuals. The product is the line's **likelihood**. It is not itself a chance, and means
+# something only beside another line's. Choosing the weights that make it largest is the method of
+# **maximum likelihood**. Multiplying exponentials adds their exponents, so
 #
 # $$
 # \text{likelihood} = \text{a constant} \times \exp\left( -\frac{e_1^2 + \dots + e_n^2}{2\sigma^2} \right) .
@@ -175,8 +178,8 @@ print(f"the second form: {0.2 / np.sqrt(np.sum(centred**2)):.3f}")
 print(f"the simulation:  {slopes.std():.3f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# All three agree. From the second form, you can read off what pins a weight down: little
-# noise, many rows, and widely spread values. Four times the rows halve the standard error.
+# All three agree. From the second form, you can read off what pins a weight down: little noise,
+# many rows, and widely spread values. Four times the rows halve the standard error.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # One unknown is left: $\sigma$. We estimate it from the residuals, and call the estimate $s$. But
@@ -236,15 +239,17 @@ for k in [2, multiple]:
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The weight, give or take that many standard errors, is its 95% **confidence interval**. Each bar
-# below is the interval from one sample. Slide the number of cars, and leave the copies at 1 for
-# now.
+# is the interval from one sample.
+
+# %% [markdown]
+# Slide the number of cars, and leave the copies at 1 for now.
 
 # %% alt="Sixty confidence intervals from sixty samples. Nearly all cross the line of the true weight, and a few miss. Sliders set the number of cars and the copies of each." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 sliders.intervals()
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# More cars make the intervals shorter, but about one in twenty still misses, and nothing about a
-# sample tells you that it is the one. The 95% describes the method, and not any single interval.
+# More cars make the intervals shorter, but about one in twenty still misses. The 95% describes the
+# method: nothing about a sample tells you that it is the unlucky one.
 
 # %% [markdown]
 # Do not confuse this with a range for one car's price, such as
@@ -312,6 +317,8 @@ print(fit.summary().tables[1])
 #   small".
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ## Check the errors
+#
 # We can check the errors in two ways: against our own function, and by the bootstrap, which refits to
 # redrawn rows and needs neither equal spread nor a bell curve.
 
@@ -329,7 +336,7 @@ table.assign(bootstrap=np.std(refits, axis=0), HC3=fit.HC3_se[columns]).round(3)
 # find the weights of power and cylinders much less certain than we did.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Why? The answer is one car. We leave out the row with the largest residual, and fit again.
+# One car explains why HC3 disagrees. We leave out the row with the largest residual, and refit.
 
 # %% slideshow={"slide_type": "fragment"}
 worst = fit.resid.abs().idxmax()
@@ -360,12 +367,14 @@ _, _, bars = plt.hist(p_values, bins=np.linspace(0, 1, 21), edgecolor="white")
 bars[0].set_facecolor(plots.RED)
 plots.show("About one useless column in twenty is significant", "p-value", "Useless columns")
 
+# %% [markdown]
+# (`sm.OLS` is the same fit, given the target and the design matrix instead of a formula.)
+
 # %% [markdown] slideshow={"slide_type": "slide"}
-# (`sm.OLS` is the same fit, given the target and the design matrix instead of a formula.) When the
-# true weight is zero, every p-value is as likely as any other. So keep four things in mind.
+# When the true weight is zero, every p-value is as likely as any other. Keep four things in mind.
 #
-# - **It is not the chance that the weight is zero.** Every column in the red bar has a true weight
-#   of zero, for certain.
+# - **It is not the chance that the weight is zero.** Our significant columns were random numbers, so
+#   their true weight is zero, for certain.
 # - **It does not survive a search.** Try twenty useless columns, and on average one will be
 #   significant by luck. Nor can you trust the p-values of columns that were chosen, by the lasso
 #   or by eye, on the same rows.

@@ -64,11 +64,11 @@ regions = {"INLAND": "inland", "<1H OCEAN": "hour", "NEAR BAY": "bay", "NEAR OCE
 state = load_housing().rename(columns=names).query("ocean_proximity != 'ISLAND'")
 state["region"] = state["ocean_proximity"].map(regions)
 survey = state.sample(500, random_state=0)
-survey.groupby("region")[["value", "income"]].median().round(1)
+survey.groupby("region")[["value", "income"]].mean().round(1)
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # (`hour` is within an hour of the ocean.) Inland homes are much the cheapest, but inland incomes
-# are the lowest too. A table of medians cannot tell the two apart.
+# are the lowest too. A table of means cannot tell the two apart.
 
 # %% [markdown] given="250" slideshow={"slide_type": "slide"}
 # ## A category in a formula
@@ -131,8 +131,9 @@ for name, fit in [("alone", alone), ("beside income", adjusted)]:
 print(f"elasticity of income: {adjusted.params['np.log(income)']:.2f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# A typical district by the ocean is worth 78% more than one inland. Between districts *with the
-# same income*, the gap is 54%. We say that the second figure is **adjusted** for income.
+# Undoing a log gives a *typical* value, and not quite a mean. A typical district by the ocean is
+# worth 78% more than one inland. Between districts *with the same income*, the gap is 54%. We say
+# that the second figure is **adjusted** for income.
 
 # %% [markdown]
 # ### Exercise: read a weight
@@ -161,7 +162,8 @@ plt.plot(cars["mpg"], smf.ols("log_price ~ mpg", cars).fit().predict(), "k--", l
 plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon", "Log price")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# Alone, economy gets a negative weight, because it stands in for being small.
+# Alone, economy gets a negative weight, because it stands in for being small. Adjusted for the kind
+# of car, its weight is positive.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So should we adjust for everything that we have? Suppose that we want the effect of $x$ on $y$:
@@ -173,10 +175,11 @@ plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon"
 # | **confounder** | $x \leftarrow z \rightarrow y$ | Ambition leads people to the course, and raises pay anyway. |
 # | **mediator** | $x \rightarrow z \rightarrow y$ | The course gives a skill, and the skill raises pay. |
 # | **collider** | $x \rightarrow z \leftarrow y$ | A magazine profiles people for their courses or their pay. |
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # We build a world of each kind. In all three, raising $x$ by 1 truly raises $y$ by 1.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "fragment"}
 a, b, c = np.random.RandomState(0).normal(size=(3, 5000))  # Three unrelated sources of chance.
 worlds = {
     "confounder": {"z": a, "x": a + b, "y": (a + b) + 2 * a + c},  # y = x + 2z + noise
@@ -269,10 +272,14 @@ for (region, rows), marker in zip(survey.groupby("region"), "os^D", strict=True)
 plots.plain_ticks(plt.gca().xaxis, plt.gca().yaxis)
 plots.show("Inland is cheaper at every income", "Income (tens of thousands of $)", "Value ($)")
 
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The lines are close to parallel.
+
 # %% [markdown]
-# The lines are close to parallel. Beware of reading `region[T.ocean]` in this model. It is now the
-# gap where log income is zero, at an income of 1, which few districts have. To get the gap at an
-# income of 4, write `np.log(income / 4)`.
+# Beware of reading `region[T.ocean]` in this model. It is now the gap where log income is zero, at
+# an income of 1, which few districts have. To get the gap at an income of 4, write
+# `np.log(income / 4)`. When slopes really differ, there is no single gap: report it in this way at
+# a low, a middle and a high value.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We now have three nested models: income, then the region, then a slope for each region. Each row
@@ -416,14 +423,15 @@ final = smf.ols("np.log(value) ~ region + np.log(income)", table).fit(cov_type="
 #
 # Look at the residuals before you believe any number.
 
-# %% alt="Residuals against fitted log values. The cloud is roughly level, with a straight slanting edge at the upper right where values are capped." slideshow={"slide_type": "slide"}
+# %% alt="Residuals against fitted log values. The cloud is roughly level, with a straight slanting edge at the upper right where values are capped." slideshow={"slide_type": "slide"} tags=["hide-input"]
 plt.plot(final.fittedvalues, final.resid, ".", alpha=0.5)
 plt.axhline(0, color="black", linewidth=1)
 print(f"at the cap: {np.mean(table['value'] > 500_000):.0%}")
 plots.show("No clear bend, but the cap leaves a straight edge", "Fitted log value", "Residual")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# A bend would call for another term. The slanting edge is the census's cap on values.
+# A bend in the residuals would call for another term, and separate bands for a missing category or
+# interaction. The slanting edge is the census's cap on values.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Last come the test of the region as a whole, and each gap with its interval. `wald_test_terms` is

@@ -12,9 +12,9 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 25 · What if the target is a count?
 #
-# A health insurer must plan for its members' visits to the doctor. Most people go once or twice a
-# year, many never go, and a few go every week. A long tail has always sent us to the log. This time
-# the log would leave the clinics badly short of doctors.
+# A health insurer must plan for its members' visits to the doctor. Many never go, many go once or
+# twice a year, and a few go every week. A long tail has always sent us to the log. This time the
+# log would leave the clinics badly short of doctors.
 #
 # - **You will learn** why undoing a log misses the total, how Poisson regression works and how to
 #   read it, and how the same idea fits amounts and yes-or-no targets.
@@ -169,7 +169,7 @@ weights.loc[["Intercept", "lncoins", "physlm"]].round(4)
 # and people who pay more of the bill make fewer. `predict` gives counts, with no log to undo.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Unequal chances to happen
+# ## Counts over unequal times
 #
 # Every row there was one year. Often the rows differ in their **exposure**: the time, distance or
 # number of people over which events were counted. Which of these vans are safer?
@@ -230,8 +230,8 @@ print(f"by hand:     {np.sum((health['mdvis'] - mu) ** 2 / mu) / poisson.df_resi
 print(f"statsmodels: {poisson.pearson_chi2 / poisson.df_resid:.2f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The variance is over six times too large. That is **overdispersion**, and real counts often have
-# it.
+# The variance is over six times what the story allows. That is **overdispersion**, and real counts
+# often have it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # What harm does it do? We simulate 200 studies with a true weight of 0.3, in which each person's
@@ -252,7 +252,8 @@ for name, error in zip(["usual", "robust"], errors, strict=True):
     print(f"{name} intervals hold the truth: {np.mean(np.abs(estimates - 0.3) < 1.96 * error):.0%}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The weight is still right on average. Only its interval is wrong, and robust errors mend that.
+# The weight is still right on average. Only its interval is wrong, and robust errors very nearly
+# mend that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So for counts, make robust errors your habit. This is the whole job, from a table to a rate ratio
@@ -264,6 +265,9 @@ robust = model.fit(cov_type="HC0")
 for name, fit in [("usual", poisson), ("robust", robust)]:
     low, high = np.exp(fit.conf_int().loc["physlm"])
     print(f"{name:6} rate ratio {np.exp(fit.params['physlm']):.2f}, from {low:.2f} to {high:.2f}")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The estimate is the same, and the robust interval is nearly three times as wide.
 
 # %% [markdown]
 # Even that interval is somewhat short, since each person gave several years and this table does not
@@ -300,12 +304,10 @@ bills["amount"] = np.exp(6 + 0.5 * bills["nights"] + rng.normal(size=5000))
 by_log = smf.ols("np.log(amount) ~ nights", bills).fit()
 family = sm.families.Gamma(link=sm.families.links.Log())
 gamma = smf.glm("amount ~ nights", bills, family=family).fit(cov_type="HC0")
-for name, fit, means in [
-    ("log", by_log, np.exp(by_log.predict())),
-    ("Gamma", gamma, gamma.predict()),
-]:
-    share = means.sum() / bills["amount"].sum()
-    print(f"{name:5} weight {fit.params['nights']:.2f}, total {share:.0%} of the real one")
+total = bills["amount"].sum()
+print(f"weights: log {by_log.params['nights']:.2f}, Gamma {gamma.params['nights']:.2f}")
+print(f"log:   {np.exp(by_log.predict()).sum() / total:.0%} of the total")
+print(f"Gamma: {gamma.predict().sum() / total:.0%} of the total")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # Both find the weight, but only Gamma finds the total.
@@ -344,13 +346,17 @@ chances = logistic.predict(pd.DataFrame({"lncoins": [0, 0], "physlm": [0, 1]}))
 print(f"odds ratio {np.exp(logistic.params['physlm']):.2f}; chances {chances.round(2).tolist()}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
+# The odds are 1.62 times as high, but the chance rises only from 0.71 to 0.80.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## One idea, three targets
+#
 # | Target | Family | Link | Variance grows as | $e^w$ multiplies |
 # |---|---|---|---|---|
 # | A count | `Poisson` | $\log \mu$ | $\mu$ | the mean |
 # | An amount | `Gamma` | $\log \mu$ | $\mu^2$ | the mean |
 # | Yes or no | `Binomial` | $\log (\mu / (1 - \mu))$ | $\mu (1 - \mu)$ | the odds |
-
-# %% [markdown]
+#
 # Least squares belongs in that table too, with no link and a constant variance. Its working target
 # is then $y$ itself, which is why it needs only one round.
 

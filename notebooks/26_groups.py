@@ -96,11 +96,16 @@ for name, alpha in [("none", 0), ("partial", 2), ("complete", 1e9)]:
     print(f"{name:8} RMSE {np.sqrt(np.mean((pooled(alpha) - makes['untested']) ** 2)):.2f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# Against each make's untested models, partial pooling beats both extremes. Slide $\alpha$ from one
-# to the other.
+# Against each make's untested models, partial pooling beats both extremes.
+
+# %% [markdown]
+# Slide $\alpha$ from one extreme to the other.
 
 # %% alt="Each make's own mean and its partly pooled estimate, against its number of cars. Makes with one car move furthest towards the middle. Beside it, the error makes a U as the pooling grows. A slider sets the pooling." slideshow={"slide_type": "slide"} tags=["hide-input"]
 sliders.pooling(pooled, makes["size"], makes["untested"])
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# Every estimate moves towards the overall mean, and the makes with one car move furthest.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # You have met this before. Give each group a dummy, and fit the distances from the overall mean by
@@ -113,7 +118,8 @@ ridge = Ridge(alpha=2, fit_intercept=False).fit(dummies, tested["highway_mpg"] -
 print("the same estimates:", np.allclose(overall + ridge.coef_, pooled(2)))
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# So lesson 13 was pooling all along, when it gave every car model a dummy under ridge.
+# So the shrinkage of lesson 13, which gave every car model a dummy under ridge, was partial
+# pooling.
 
 # %% [markdown]
 # ### Exercise: pool a rating
@@ -148,8 +154,8 @@ check("26-rating", answer)
 # Noisy rows call for more pooling, and groups that really differ call for less.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `mixedlm` estimates both variances from the tested cars alone. It calls $\sigma^2$ the `scale`,
-# $\tau^2$ `cov_re`, and the offsets `random_effects`.
+# `mixedlm` estimates both variances from the tested cars alone. Its `scale` is $\sigma^2$, its
+# `cov_re` is $\tau^2$, and its `random_effects` are the offsets.
 
 # %% slideshow={"slide_type": "fragment"}
 mixed = smf.mixedlm("highway_mpg ~ 1", tested, groups="make").fit()
@@ -166,9 +172,9 @@ print(f"RMSE {np.sqrt(np.mean((theirs - makes['untested']) ** 2)):.2f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Between groups, or within them?
 #
-# Now add a feature. Two shops each tried three prices. The smart shop charges more and sells more,
-# but in each shop a higher price sells less. The shop is a confounder. To remove it, take each
-# shop's own means off its prices and its sales.
+# Now add a feature. Two shops each tried three prices. The fashionable shop charges more and sells
+# more, but in each shop a higher price sells less. The shop is a confounder. To remove it, take
+# each shop's own means off its prices and its sales.
 
 # %% slideshow={"slide_type": "fragment"}
 shops = pd.DataFrame({"shop": list("AAABBB"), "price": [1, 2, 3, 5, 6, 7]})
@@ -190,9 +196,9 @@ print(f"dummies:  {smf.ols('sales ~ price + C(shop)', shops).fit().params['price
 # such as a shop's town.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Yehuda Grunfeld followed ten American firms for twenty years, to learn what drives investment.
-# `value` is a firm's market value and `capital` is its plant, all in millions of dollars.
-# (statsmodels carries an eleventh firm, which the classic results leave out.)
+# Yehuda Grunfeld followed large American firms for twenty years, to learn what drives investment.
+# `value` is a firm's market value and `capital` is its plant, all in millions of dollars. We keep
+# the ten firms that textbooks use.
 
 # %% slideshow={"slide_type": "fragment"}
 firms = sm.datasets.grunfeld.load_pandas().data.query("firm != 'American Steel'")
@@ -208,13 +214,13 @@ pd.DataFrame({name: fit.params[["value", "capital"]] for name, fit in fits.items
 # Within a firm, a dollar more of plant goes with 0.31 dollars more investment. The pooled 0.23
 # mixes that with the differences between firms.
 
-# %% [markdown]
-# The random intercept is partial pooling again, and with twenty rows to a firm it hardly pools at
-# all. With few rows it pools more, and lets some of the confounding back in, because its story says
-# that the offsets are unrelated to the features. We can see that in a world with three rows to a
-# group, where the offset raises both $x$ and $y$, and the true weight is 1.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The random intercept is partial pooling again, and with Grunfeld's twenty rows to a firm it hardly
+# pools at all. With few rows it pools more, and lets some of the confounding back in, because its
+# story says that the offsets are unrelated to the features. We can see that in a world with three
+# rows to a group, where the offset raises both $x$ and $y$, and the true weight is 1.
 
-# %%
+# %% slideshow={"slide_type": "fragment"}
 rng, group = np.random.RandomState(0), np.repeat(np.arange(150), 3)
 offset = rng.normal(size=150)[group]
 world = pd.DataFrame({"group": group, "x": offset + rng.normal(size=450)})
@@ -223,7 +229,7 @@ print(f"pooled:           {smf.ols('y ~ x', world).fit().params['x']:.1f}")
 print(f"random intercept: {smf.mixedlm('y ~ x', world, groups='group').fit().params['x']:.1f}")
 print(f"fixed effects:    {smf.ols('y ~ x + C(group)', world).fit().params['x']:.1f}")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # Only the fixed effects find the truth. Use them when you want a weight and fear that the groups
 # confound it. Use a random intercept when you want the groups' own levels.
 

@@ -99,6 +99,8 @@ print("the next two:", model.predict(shop[6:]).round())
 # date, and that is what makes a forecast possible.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ## Time as columns
+#
 # Here are the same columns for our months. The trend bends, so we add the square of time. We also
 # prepare for a third kind of column: a **lag** is the target's own value some rows earlier, and
 # `shift` makes it.
@@ -115,6 +117,9 @@ def columns(series, lags=()):
 
 columns(past, lags=[1, 2]).iloc[:4, :6].assign(target=past).round(2)
 
+# %% [markdown]
+# Each lag is the target, moved down. Eleven months get a dummy, of which we show two.
+
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test forwards
 #
@@ -127,13 +132,13 @@ for before, after in TimeSeriesSplit(n_splits=3, test_size=2).split(range(10)):
     print("fit to", before, "and forecast", after)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `backtest` returns the error of every forecast. It drops the first rows, whose lags are missing.
-# Our folds forecast each of the last fifteen years in turn.
+# `backtest` returns the error of every forecast. It drops any row that lacks a target or a lag, as
+# the first rows do. Our folds forecast each of the last fifteen years in turn.
 
 
 # %% slideshow={"slide_type": "fragment"}
 def backtest(X, y, folds):
-    X = X.dropna()
+    X = X.loc[y.dropna().index].dropna()
     y, errors = y[X.index], []
     for before, after in folds.split(X):
         model = LinearRegression().fit(X.iloc[before], y.iloc[before])
@@ -168,9 +173,9 @@ for lags in [[], [1], [3], [12]]:
     print(f"lags {lags!s:5} RMSE {rmse(backtest(columns(past, lags), past, forwards)):.3f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# Last month's value is far the best. But suppose that it is December, and we must forecast all of
-# next year. For next June, lag 1 is next May, which has not happened. The backtest did not object,
-# because in an old table every lag is filled in.
+# Last month's value is by far the best. But suppose that it is December, and we must forecast all
+# of next year. For next June, lag 1 is next May, which has not happened. The backtest did not
+# object, because in an old table every lag is filled in.
 #
 # How far ahead we forecast is the **horizon**. **No lag may be shorter than the horizon.** So the
 # score for lag 1 is honest for next month, and a leak for next year.
@@ -241,9 +246,9 @@ print("mean error by year:", errors.groupby(errors.index.year).mean().round(1).a
 # %% slideshow={"slide_type": "fragment"}
 future = pd.date_range(co2.index[-1], periods=13, freq="MS")[1:]
 X = columns(co2.reindex(co2.index.union(future)), lags=[12])
-known = X.drop(future).dropna()
+known = X.loc[co2.dropna().index].dropna()
 model = LinearRegression().fit(known, co2[known.index])
-margin = backtest(known, co2, TimeSeriesSplit(25, test_size=12)).abs().quantile(0.9)
+margin = backtest(X, co2, TimeSeriesSplit(25, test_size=12)).abs().quantile(0.9)
 forecast = pd.DataFrame({"forecast": model.predict(X.loc[future])}, index=future)
 forecast["low"], forecast["high"] = forecast["forecast"] - margin, forecast["forecast"] + margin
 forecast.head(3).round(1)
@@ -257,6 +262,9 @@ plt.plot(forecast["forecast"], "--", color=plots.RED, label="forecast")
 plt.fill_between(future, forecast["low"], forecast["high"], color=plots.RED, alpha=0.2, lw=0)
 plots.show("The forecast for 2002, with its 90% range", "Year", "Carbon dioxide (ppm)")
 
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The forecast carries on both the climb and the wave.
+
 # %% [markdown] given="52"
 # `forecast.to_csv("forecast.csv")` would hand it over. To do the same with a file of your own,
 # first get it into the shape of `co2`:
@@ -269,11 +277,12 @@ plots.show("The forecast for 2002, with its 90% range", "Year", "Carbon dioxide 
 #
 # - **Check the ends and the gaps.** Drop a first or last period that is incomplete, or it will look
 #   like a slump. Leave an empty period in place until the lags are made, since `shift` counts rows.
-#   Then drop the rows that lack a target or a lag.
-# - **Match the season.** For days, resample by `"D"`, and use dummies of `day_name()` and lags of 7
-#   or 14. For weeks, use `"W"` and a lag of 52. Add a dummy for holidays.
-# - **Match the backtest to the job.** Make `test_size` the horizon, and use as many folds as leave
-#   the first fit two full seasons or so. With a short history, use fewer columns.
+#   If a future row needs a lag from an empty period, fill in a fair guess.
+# - **Match the season.** For days, write `"D"` for each `"MS"`, and use dummies of `day_name()` and
+#   lags of 7 or 14. For weeks, write `"W"`, and use a lag of 52. Add a dummy for holidays.
+# - **Match the backtest to the job.** Make `test_size` the horizon, and `periods` one more than
+#   that. Use as many folds as leave the first fit a full season, after the lags have taken theirs.
+#   With a short history, use fewer columns: a seasonal lag can stand in for the dummies.
 # - **Distrust the trend.** A square soon runs away beyond the data, so keep it only if it backtests
 #   better. A tree cannot follow a trend at all. If the waves grow with the level, model the log.
 # - **With several shops,** forecast each alone, or make the lags by `groupby("shop")` and cut the
@@ -293,6 +302,9 @@ plt.axhline(0, color="black", linewidth=1)
 print(f"correlation with the month before: {residuals.autocorr():.2f}")
 plots.show("The residuals come in long runs", "Year", "Residual (ppm)")
 
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# A month above the fit is usually followed by another.
+
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A series' correlation with its own lag is its **autocorrelation**. To imitate it, let each month's
 # noise keep a share of the last month's, and add a fresh shock. With a share of a half, shocks of
@@ -309,6 +321,9 @@ def noise(share, seed=0):  # 400 series, each of 200 months.
 
 # %% alt="A series of noise that wanders in runs, beside a scatter of each month against the month before, which slopes upwards. A slider sets the share that is kept." slideshow={"slide_type": "slide"} tags=["hide-input"]
 sliders.memory(noise)
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The larger the share, the longer the runs, and the less news each month brings.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Neighbouring months are now partial copies, like the rows of a group in lesson 26. We fit a trend

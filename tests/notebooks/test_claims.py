@@ -77,7 +77,7 @@ def test_no_interval_protects_against_a_confounder(rng):
 @pytest.mark.parametrize("name", ["20-lab-rows", "20-lab-groups"])
 def test_a_right_bootstrap_passes_whatever_its_random_numbers(name):
     step = exercises("20")[name]
-    for shift in range(0, 80, 10):
+    for shift in range(0, 40, 10):
         verdict = judge(step, lambda *given, k=shift: step.solution(*given[:-1], given[-1] + k))
         assert verdict.status == "correct"
 

@@ -12,7 +12,7 @@ from coursekit.answers.lesson_27 import recursive_forecast
 from scipy.signal import lfilter
 
 from coursekit.commands.copies import lessons
-from helpers import add_ones, load_housing, rmse
+from helpers import add_ones, load_cars, load_housing, rmse
 
 PUBLISHED = {
     "25": ["20,190 rows", "Intercept 0.7004", "lncoins -0.0525", "physlm 0.2717", "hand: 6.28"],
@@ -155,6 +155,23 @@ def test_the_best_pooling_is_the_ratio_of_the_variances_and_winners_were_lucky(r
     winners = np.argsort(own)[-500:]
     assert own[winners].mean() > 2 * truth[winners].mean()
     assert sizes[winners].mean() < 0.5 * sizes.mean()
+
+
+@pytest.mark.real_data("cars.csv")
+def test_partial_pooling_wins_on_most_samples_of_cars_and_not_only_the_lessons():
+    cars = load_cars().query("engine_fuel_type != 'electric' and highway_mpg < 100")
+    wins = []
+    for seed in range(30):
+        models = cars.sample(frac=1, random_state=seed).drop_duplicates(["make", "model"])
+        mpg = models.set_index("make")["highway_mpg"]
+        tested, truth = mpg.iloc[:100].groupby("make"), mpg.iloc[100:].groupby("make").mean()
+        overall = mpg.iloc[:100].mean()
+        none, partial, complete = (
+            (((tested.sum() + alpha * overall) / (tested.size() + alpha) - truth) ** 2).mean()
+            for alpha in (0, 2, 1e9)
+        )
+        wins.append(partial < min(none, complete))
+    assert np.mean(wins) > 0.6
 
 
 def test_a_random_intercept_lets_in_more_confounding_with_fewer_rows_to_a_group(rng):

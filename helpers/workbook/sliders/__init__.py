@@ -1,6 +1,6 @@
 """Figures that move. Each is a small drawing function, and a slider for each of its arguments."""
 
-from helpers.workbook.sliders.first_model import (
+lazy from helpers.workbook.sliders.first_model import (
     collinear,
     line_by_hand,
     log_transform,
@@ -8,8 +8,8 @@ from helpers.workbook.sliders.first_model import (
     penalty,
     split_seed,
 )
-from helpers.workbook.sliders.on_your_own import inflation, memory, poisson, pooling
-from helpers.workbook.sliders.toolbox import (
+lazy from helpers.workbook.sliders.on_your_own import inflation, memory, poisson, pooling
+lazy from helpers.workbook.sliders.toolbox import (
     degree,
     drag_point,
     intervals,

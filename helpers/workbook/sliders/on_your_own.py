@@ -59,6 +59,7 @@ def pooling(estimate: Callable[[float], pd.Series], sizes: pd.Series, truth: pd.
         left.plot(places, own, "o", color=ORANGE, fillstyle="none", label="own mean")
         left.plot(places, estimate(alpha), ".", color=BLUE, label="estimate")
         left.legend(loc="upper right")
+        left.locator_params(axis="x", integer=True)
         label(left, "Small groups move most…", "Cars in the sample", "Miles per gallon")
         right.semilogx(penalties, errors)
         right.plot(alpha, error(alpha), "o", color=RED)
