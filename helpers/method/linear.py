@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse
+lazy from scipy import sparse
 
 from helpers.method.inputs import (
     Array,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+lazy from scipy import sparse
 
 from helpers.method.inputs import Array, Matrix, dense, require_finite
 from helpers.method.solver import redundant

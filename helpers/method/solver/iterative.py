@@ -6,7 +6,7 @@ Each step multiplies a vector by the Gram matrix, and a few dozen steps usually 
 from itertools import count
 
 import numpy as np
-import scipy
+lazy import scipy
 
 from helpers.method.inputs import Array, Matrix
 

@@ -7,7 +7,7 @@ lengths, so the w that makes |Xw - y| smallest also solves Rw = Qᵀy.
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import scipy
+lazy import scipy
 
 from helpers.method.inputs import Array, Matrix, dense, require_finite
 from helpers.method.solver.polish import polish

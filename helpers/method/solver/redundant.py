@@ -7,7 +7,7 @@ leave them out, and give them their share of the weight afterwards.
 from typing import NamedTuple
 
 import numpy as np
-import scipy
+lazy import scipy
 
 from helpers.method.inputs import Array, Matrix
 from helpers.method.solver.qr import noise_level

@@ -6,7 +6,7 @@ blocks here, which leaves nearly all of the work to matrix products.
 """
 
 import numpy as np
-import scipy
+lazy import scipy
 
 from helpers.method.inputs import Array
 

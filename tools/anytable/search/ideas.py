@@ -185,8 +185,6 @@ def bends(trial: Trial, found: Survey) -> list[Feature]:
 def seasons(trial: Trial, found: Survey) -> list[Feature]:
     """A curve over the weeks of the year, for each date that goes round it more than once."""
     rows = trial.design.rows
-    if len(rows) > 50 * 52:  # With so many rows a week, a weight for each week does better.
-        return []
     return [
         Number(f"{date} (week)", bends=8, name=date)
         for date in found.dates

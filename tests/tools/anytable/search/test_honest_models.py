@@ -429,3 +429,11 @@ def test_searches_side_by_side_give_the_same_model_as_one_at_a_time(monkeypatch)
         model = h.fit_table(rows, "Rent")
         printed.append((str(model), model.predict(rows, quiet=True).round(6).tolist()))
     assert printed[0] == printed[1]
+
+
+def test_a_long_table_does_not_take_its_seasons_for_a_trend():
+    rng = np.random.RandomState(0)
+    day = np.sort(rng.randint(1461, size=4000))
+    y = rng.normal(50, 1, 4000) - 2 * np.cos(2 * np.pi * day / 365)
+    df = pd.DataFrame({"date": pd.Timestamp("2022") + pd.to_timedelta(day, "D"), "y": y})
+    assert scored(quick(df[:3000]), df[3000:])[0] < 1.1
