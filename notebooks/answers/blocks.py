@@ -74,7 +74,11 @@ def table(rng: Generator, n: int, *needed: str, gaps: bool = True) -> pd.DataFra
 
 
 def features_of(rows: pd.DataFrame) -> list[str]:
-    return [name for name in rows.columns if name in RANGES]
+    return [name for name in rows.select_dtypes("number") if name != VALUE]
+
+
+def filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    return rows[columns].fillna({name: train[name].median() for name in columns})
 
 
 def varies(train: pd.DataFrame) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from helpers.method.inputs import Array
 from helpers.method.metrics import mae, rmse
+from helpers.workbook.labs import plain_model
 
 from .blocks import VALUE, parts, three_parts
 
@@ -61,6 +62,15 @@ def beat(rival: Predict, by: float, metric: Callable = rmse) -> Callable:
         return False, f"{scores} The goal is ${goal:,.0f} or less: try another idea, or a hint."
 
     return assess
+
+
+def with_neighbours(train: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
+    """Add to the plain model its mean training residual in each quarter of a degree."""
+    known, asked = (
+        (4 * p.latitude).round() * 1000 + (4 * p.longitude).round() for p in (train, rows)
+    )
+    means = (train[VALUE] - plain_model(train, train)).groupby(known).mean()
+    return plain_model(train, rows) + asked.map(means).fillna(0)
 
 
 def _as_numbers(result: Any) -> Array:

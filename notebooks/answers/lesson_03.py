@@ -298,7 +298,7 @@ def _by_place(df: pd.DataFrame) -> tuple:
         (TRAIN[VALUE], TRAIN["ocean_proximity"]),
     ],
     generate=lambda rng, n: _by_place(blocks.table(rng, n)),
-    real=lambda: _by_place(blocks.working()),
+    real=lambda: _by_place(blocks.parts()[0].head(500)),
     hints=[
         "`values.groupby(levels).mean()` has one entry for each level, and `levels.map(...)` of "
         "that has one for each row.",

@@ -50,9 +50,9 @@ def _shuffled(values: Array, seed: int) -> Array:
 
 
 def _other_two_way_split(values: Array, share: float, seed: int) -> Any:
-    values = list(values)
-    np.random.RandomState(seed).shuffle(values)
-    return np.split(np.array(values), [len(values) - math.floor(len(values) * share)])
+    items = list(values)
+    np.random.RandomState(seed).shuffle(items)
+    return np.split(np.array(items), [len(values) - math.floor(len(values) * share)])
 
 
 @exercise(
@@ -271,14 +271,6 @@ def _filled(rows: pd.DataFrame, fill: pd.Series | float) -> tuple:
     return rows.select_dtypes("number").drop(columns=VALUE).fillna(fill), rows[VALUE]
 
 
-def _other_filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
-    return rows[columns].fillna({name: train[name].median() for name in columns})
-
-
-def _numeric(df: pd.DataFrame) -> Any:
-    return [name for name in df if pd.api.types.is_numeric_dtype(df[name]) and name != VALUE]
-
-
 @exercise(
     "04-lab-prepare",
     cases=PAIRS,
@@ -314,7 +306,10 @@ def _numeric(df: pd.DataFrame) -> Any:
         ),
     ],
     others=[
-        lambda train, rows: (_other_filled(train, rows, _numeric(rows)), rows[VALUE].to_numpy())
+        lambda train, rows: (
+            blocks.filled(train, rows, blocks.features_of(rows)),
+            rows[VALUE].to_numpy(),
+        )
     ],
     still_right=["features = rows.select_dtypes('number').columns.drop('median_house_value')"],
 )
@@ -344,7 +339,7 @@ def _other_guess_by_level(train: pd.DataFrame, rows: pd.DataFrame, column: str) 
         (MORE_TRAIN, MORE_ROWS, "ocean_proximity"),
     ],
     generate=lambda rng, n: (*blocks.pair(rng, n), "ocean_proximity"),
-    real=lambda: (*blocks.parts(), "ocean_proximity"),
+    real=lambda: (blocks.parts()[0], blocks.parts()[1].head(300), "ocean_proximity"),
     hints=[
         '`train.groupby(column)["median_house_value"].median()` is all that this model learns.',
         "`rows[column].map(...)` of that looks up each row's level. A level that is not there "

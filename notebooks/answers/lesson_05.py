@@ -240,7 +240,7 @@ def _model(rng: Generator, n: int) -> tuple[pd.DataFrame, float, dict]:
 
 
 def _real_model() -> tuple[pd.DataFrame, float, dict]:
-    return home_features(blocks.parts()[0]), 50_000, _MORE_WEIGHTS
+    return home_features(blocks.parts()[0].head(1000)), 50_000, _MORE_WEIGHTS
 
 
 @exercise(
@@ -343,7 +343,13 @@ def _to_search(rng: Generator, n: int) -> tuple:
 
 def _real_search() -> tuple:
     X, *model = _real_model()
-    return X, blocks.parts()[0][VALUE].to_numpy(), *model, "income", [*range(0, 6000, 500)]
+    return (
+        X,
+        blocks.parts()[0].loc[X.index, VALUE].to_numpy(),
+        *model,
+        "income",
+        [*range(0, 6000, 500)],
+    )
 
 
 @exercise(

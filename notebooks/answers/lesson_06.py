@@ -155,10 +155,6 @@ _BOTH = ["median_income", "total_bedrooms"]
 _THREE = ["housing_median_age", "total_bedrooms", "median_income"]
 
 
-def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
-    return rows[columns].fillna({name: train[name].median() for name in columns})
-
-
 @exercise(
     "06-lab-design",
     cases=[(TRAIN, ROWS, _BOTH), (MORE_TRAIN, MORE_ROWS, _THREE)],
@@ -190,7 +186,7 @@ def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
             "from `rows`.",
         ),
     ],
-    others=[lambda train, rows, c: np.insert(_filled(train, rows, c).values, 0, 1, axis=1)],
+    others=[lambda train, rows, c: np.insert(blocks.filled(train, rows, c).values, 0, 1, axis=1)],
 )
 def design_matrix(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Array:
     medians = train[columns].median()
@@ -202,7 +198,7 @@ _LINE = pd.DataFrame({"median_income": [1.0, 2.0, 3.0], VALUE: [30.0, 50.0, 70.0
 
 
 def _other_least_squares(train: pd.DataFrame, columns: list[str]) -> Any:
-    model = fit_linear(_filled(train, train, columns), train[VALUE])
+    model = fit_linear(blocks.filled(train, train, columns), train[VALUE])
     return [model.intercept, *model.weights]
 
 
@@ -337,9 +333,9 @@ def _kept(train: pd.DataFrame, columns: list[str], first: int) -> list[str]:
 
 
 def _other_independent_columns(train: pd.DataFrame, columns: list[str]) -> Any:
-    kept = []
+    kept: list[str] = []
     for name in columns:
-        X = _filled(train, train, [*kept, name])
+        X = blocks.filled(train, train, [*kept, name])
         if np.linalg.matrix_rank(X - X.mean()) > len(kept):
             kept.append(name)
     return tuple(kept)

@@ -249,14 +249,10 @@ def _without_intercept(train: pd.DataFrame, rows: pd.DataFrame, columns: list[st
     return rows[columns].fillna(medians) @ w
 
 
-def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
-    return rows[columns].fillna({name: train[name].median() for name in columns})
-
-
 def _other_linear_predictions(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
-    A = add_ones(_filled(train, train, columns))
+    A = add_ones(blocks.filled(train, train, columns))
     w = np.linalg.inv(A.T @ A) @ A.T @ train[VALUE].to_numpy()
-    return w[0] + _filled(train, rows, columns) @ w[1:]
+    return w[0] + blocks.filled(train, rows, columns) @ w[1:]
 
 
 @exercise(

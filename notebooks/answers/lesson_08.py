@@ -10,7 +10,6 @@ from coursekit.checking.records import exercise
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
 from helpers.method.textbook import one_hot, top_levels
-lazy from helpers.workbook.labs import plain_model
 
 from . import blocks, contest, draw, table_rules
 from .blocks import MORE_ROWS, MORE_TRAIN, ROWS, TRAIN, VALUE
@@ -224,17 +223,9 @@ def _with_age(df: pd.DataFrame) -> pd.DataFrame:
     return df.assign(homes=np.where(df["housing_median_age"] > 35, "old", "new"))
 
 
-def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
-    return rows[columns].fillna({name: train[name].median() for name in columns})
-
-
-def _numeric(df: pd.DataFrame) -> Any:
-    return [name for name in df if pd.api.types.is_numeric_dtype(df[name]) and name != VALUE]
-
-
 def _other_block_features(train: pd.DataFrame, rows: pd.DataFrame, minimum: int) -> Any:
-    tables = [_filled(train, rows, _numeric(train))]
-    for name in train.columns.drop([*_numeric(train), VALUE]):
+    tables = [blocks.filled(train, rows, blocks.features_of(train))]
+    for name in train.columns.drop([*blocks.features_of(train), VALUE]):
         counts = train[name].value_counts().iloc[1:]
         levels = [f"{name}={level}" for level in counts[counts >= minimum].index]
         dummies = pd.get_dummies(rows[name], prefix=name, prefix_sep="=", dtype=int)
@@ -372,15 +363,6 @@ def _with_value_per_room(df: pd.DataFrame) -> pd.DataFrame:
     return df.assign(per_room=df[VALUE] / df["total_rooms"])
 
 
-def _other_my_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
-    """Add to the plain model its mean training residual in each quarter of a degree."""
-    known, asked = (
-        (4 * p.latitude).round() + 1j * (4 * p.longitude).round() for p in (train, rows)
-    )
-    means = (train[VALUE] - plain_model(train, train)).groupby(known.astype(str)).mean()
-    return plain_model(train, rows) + asked.astype(str).map(means).fillna(0)
-
-
 @exercise(
     "08-lab-beat",
     assess=contest.beat(_plain, by=0.03),
@@ -404,7 +386,7 @@ def _other_my_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
             contest.LEARNS_FROM_ROWS,
         ),
     ],
-    others=[_other_my_predictions],
+    others=[contest.with_neighbours],
 )
 def my_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
     tables = []

@@ -221,18 +221,10 @@ def _both_spreads(wrong: Callable, diagnosis: str) -> list[tuple[Callable, str]]
     return [(partial(wrong, ddof=ddof), diagnosis) for ddof in (0, 1)]
 
 
-def _filled(train: pd.DataFrame, rows: pd.DataFrame, columns: list[str]) -> Any:
-    return rows[columns].fillna({name: train[name].median() for name in columns})
-
-
-def _numeric(df: pd.DataFrame) -> Any:
-    return [name for name in df if pd.api.types.is_numeric_dtype(df[name]) and name != VALUE]
-
-
 def _other_make_features(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
     levels = sorted(set(train.ocean_proximity))
     known, asked = (
-        _filled(train, p, _numeric(train)).join(
+        blocks.filled(train, p, blocks.features_of(train)).join(
             pd.get_dummies(p.ocean_proximity).reindex(columns=levels, fill_value=0)
         )
         for p in (train, rows)

@@ -379,15 +379,6 @@ def tame(X_train: pd.DataFrame, X_new: pd.DataFrame, tail: float) -> pd.DataFram
     return X_new.clip(low, high, axis=1)
 
 
-def _other_better_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
-    """Add to the plain model its mean training residual in each quarter of a degree."""
-    known, asked = (
-        (4 * p.latitude).round() + 1j * (4 * p.longitude).round() for p in (train, rows)
-    )
-    means = (train[VALUE] - plain_model(train, train)).groupby(known.astype(str)).mean()
-    return plain_model(train, rows) + asked.astype(str).map(means).fillna(0)
-
-
 @exercise(
     "11-lab-beat",
     assess=contest.beat(plain_model, by=0.07),
@@ -414,7 +405,7 @@ def _other_better_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
             contest.LEARNS_FROM_ROWS,
         ),
     ],
-    others=[_other_better_predictions],
+    others=[contest.with_neighbours],
 )
 def better_predictions(train: pd.DataFrame, rows: pd.DataFrame) -> Array:
     numbers, places = [], []

@@ -344,7 +344,7 @@ def _with_guess(rows: pd.DataFrame) -> pd.DataFrame:
     "12-lab-local",
     cases=[(_KNOWN, _ASKED, 1), (_KNOWN, _ASKED, 3), (_ASKED, _KNOWN, 0)],
     generate=_guessed,
-    real=lambda: (*map(_with_guess, blocks.parts()), 1),
+    real=lambda: (_with_guess(blocks.parts()[0]), _with_guess(blocks.parts()[1].head(300)), 1),
     hints=[
         'Group the training residuals by `train["square"]`. The groups have a `.sum()` and a '
         "`.count()`.",

@@ -267,7 +267,7 @@ def best_weight(Z: Array, y: Array, w: Array, j: int, alpha: float) -> float:
 
 
 def _other_sweep(Z: Array, y: Array, w: Array, alpha: float) -> Any:
-    new = list(w)
+    new: Any = list(w)
     for j in range(Z.shape[1]):
         new[j] = _other_best_weight(Z, y, new, j, alpha)
     return new
@@ -308,7 +308,7 @@ def sweep(Z: Array, y: Array, w: Array, alpha: float) -> Array:
 
 
 def _other_weight_path(Z: Array, y: Array, alphas: list[float], sweeps: int) -> Any:
-    path = [[0] * Z.shape[1]]
+    path: list = [[0] * Z.shape[1]]
     for alpha in np.repeat(alphas, sweeps):
         path.append(_other_sweep(Z, y, path[-1], alpha))
     return np.array(path[sweeps::sweeps])

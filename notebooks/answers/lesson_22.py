@@ -303,8 +303,8 @@ def _other_tree_predict(X: Array, y: Array, row: Array, depth: int) -> Any:
 def _to_descend(rng: Generator, n: int) -> tuple | None:
     """Keep a draw only if it does not matter which column wins a tie."""
     X, y = _with_repeats(rng, n)
-    row, depth = rng.integers(0, 12, X.shape[1]) / 2, draw.whole(rng, 1, 4)
-    orders = [np.roll(range(len(row)), shift) for shift in range(len(row))]
+    row, depth = draw.numbers(rng, X.shape[1], 0, 12).round() / 2, draw.whole(rng, 1, 4)
+    orders = [np.roll(np.arange(len(row)), shift) for shift in range(len(row))]
     results = {tree_predict(X[:, order], y, row[order], depth) for order in orders}
     return (X, y, row, depth) if len(results) == 1 else None
 

@@ -136,4 +136,4 @@ def _passed_on(result: np.ndarray, given: np.ndarray) -> bool:
     gaps = np.isnan(result)
     if (~gaps).sum() < 3 or gaps.sum() > np.isnan(given).sum():
         return False
-    return np.isin(result[~gaps], given).mean() > 0.5
+    return bool(np.isin(result[~gaps], given).mean() > 0.5)

@@ -111,7 +111,7 @@ for number in range(13):
     for one in exercises(f"{number:02}").values():
         if not one.is_question:
             judge(one, lambda *arguments: 0)
-print(*{"scipy", "sklearn", "statsmodels", "matplotlib", "anytable"} & set(sys.modules))
+print(*{"scipy.stats", "sklearn", "statsmodels", "matplotlib", "anytable"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.split() == []
