@@ -4,7 +4,7 @@ import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -59,7 +59,7 @@ class Trial:
         return advice.UNSCORED if found.error else found.value
 
 
-@lru_cache(maxsize=16)
+@cache
 def trials(exercise: Exercise) -> list[Trial]:
     """Return the tiny written cases, then the larger and generated ones, then the real data."""
     tolerance = max(exercise.tolerance, ROUNDING)
