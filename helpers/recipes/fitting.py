@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from anytable.model.errors import Fit, HeldOut, hold_out
+from anytable.model.errors import Fit, HeldOut, held_out_by_kind
 from anytable.model.folds import (
     FAMILIAR,
     LATER,
@@ -102,7 +102,8 @@ def fit_model(
     if time is not None and rows[time].nunique() > 1:
         folds += fold_plan(rows, novelty, LATER, training.records)
     if folds:
-        for kind, held in hold_out(predict, rows, folds, novelty).by_kind().items():
+        parts = [(fold[1], novelty.kinds_in(rows, fold), predict(*fold)) for fold in folds]
+        for kind, held in held_out_by_kind(parts).items():
             if kind != FAMILIAR:
                 fits[kind] = choose(held, NEW_KIND_PENALTIES, kind)
     training.choices += level_caps(encoder)

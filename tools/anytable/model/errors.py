@@ -1,6 +1,6 @@
 """How far a model missed on held-out rows, and what that says about its next miss."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +8,9 @@ import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
 
-from anytable.model.folds import KINDS, Novelty
+from anytable.model.folds import KINDS
 from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
-from helpers.method.splits import Fold
 
 MIN_ERRORS = 9  # The fewest that can give a 90% range.
 MIN_GAP_ERRORS = 40  # The fewest from which rows with a gap get a steady range of their own.
@@ -76,7 +75,7 @@ class Fit:
         alpha: The ridge penalty.
         errors: The residuals of held-out rows, on the model's scale.
         rmse: Their RMSE in the target's units.
-        interval: A 95% interval for that RMSE.
+        interval: A 95% confidence interval for the long-run RMSE. A test set's varies more.
         cases: How many unrelated cases the errors come from: groups, or else rows.
         misses: The median miss and the 90th percentile, in the target's units.
         gaps: For each column whose gaps may widen a range, a mask of the errors of rows with one.
@@ -153,31 +152,17 @@ class HeldOut:
     predictions: Array
 
     def by_kind(self) -> dict[str, HeldOut]:
-        """Return the part for each kind of row that there is enough of to judge."""
-        masks = {kind: self.kinds == kind for kind in KINDS}
-        return {
-            kind: HeldOut(*(values[mask] for values in vars(self).values()))
-            for kind, mask in masks.items()
-            if mask.sum() >= MIN_ERRORS
-        }
+        return held_out_by_kind([tuple(vars(self).values())])
 
 
-def hold_out(
-    predict: Callable[[Array, Array], Array],
-    rows: pd.DataFrame,
-    folds: Sequence[Fold],
-    novelty: Novelty,
-    each: Callable = map,
-) -> HeldOut:
-    """Call ``predict(fit, score)`` for each fold, and note the kind of each scored row.
-
-    ``each`` does the calls, as `map` or a pool of threads would.
-    """
-    parts = []
-    predicted = each(lambda fold: predict(*fold), folds)
-    for fold, predictions in zip(folds, predicted, strict=True):
-        parts.append((fold[1], novelty.kinds_in(rows, fold), predictions))
-    return HeldOut(*map(np.concatenate, zip(*parts, strict=True)))
+def held_out_by_kind(folds: Sequence[tuple[Array, ...]]) -> dict[str, HeldOut]:
+    """Join the positions, kinds and predictions of folds, for each kind that has enough rows."""
+    positions, kinds, predictions = map(np.concatenate, zip(*folds, strict=True))
+    return {
+        kind: HeldOut(positions[mask], kinds[mask], predictions[mask])
+        for kind in KINDS
+        if (mask := kinds == kind).sum() >= MIN_ERRORS
+    }
 
 
 def rmse_interval(misses: Array, cases: Array, n: int) -> tuple[float, tuple[float, float]]:

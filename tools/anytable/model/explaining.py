@@ -104,7 +104,7 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
         for predictions, (_, weights) in zip(others, usual.values(), strict=True)
     ]
     parts = pd.Series(own, index=model.columns)
-    partners = {}
+    partners: dict[str, str] = {}
     for names in linked(model):
         partners |= {name: ", ".join(str(n) for n in names if n != name) for name in names}
         swap = {name: model.sample[name].to_numpy() for name in names}

@@ -19,7 +19,7 @@ def in_full(remark: Remark, rows: pd.DataFrame) -> Remark:
     text += listing(rows.index[remark.rows].tolist(), most=5)
     if remark.column in rows.columns:
         values = rows[remark.column].array[remark.rows]
-        if example := values[~values.isna()][:1].tolist():
+        if example := pd.Series(values[~values.isna()][:1]).tolist():
             text += f" (such as {example[0]!r})"
     return remark._replace(text=f"{text}.", brief=brief)
 

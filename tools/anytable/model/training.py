@@ -35,13 +35,13 @@ def read_target(
     values = np.unique(y[~gaps])
     if (~gaps).sum() < fewest:
         raise ValueError(
-            f"Only {count((~gaps).sum(), 'row')} with a value of {target!r} can be used. "
+            f"Only {count(int((~gaps).sum()), 'row')} with a value of {target!r} can be used. "
             f"At least {fewest} are needed to fit a model and judge it."
         )
     if len(values) == 1:
         raise ValueError(f"The target {target!r} is always {values[0]:g}: nothing to predict.")
     if gaps.any():
-        left_out = f"Left out {count(gaps.sum(), 'row')} with no target {target!r}"
+        left_out = f"Left out {count(int(gaps.sum()), 'row')} with no target {target!r}"
         labels = listing(train.index[gaps].tolist(), most=5)
         said.append(Remark("no target", f"{left_out}: {labels}.", target, brief=f"{left_out}."))
     if len(values) == 2:

@@ -114,6 +114,12 @@ def test_an_impossible_value_gets_a_remark_and_an_ordinary_one_gets_none(seed):
     assert not kinds_of_remark(model, draw(500))
 
 
+def test_a_remark_shows_an_example_as_a_plain_number(caplog):
+    rows = pd.DataFrame({"area": np.linspace(40, 200, 30), "y": np.linspace(500, 600, 30)})
+    h.fit_model(rows, "y", [h.Number("area")]).predict({"area": 0})
+    assert "This concerns 1 row: 0 (such as 0.0)." in caplog.text
+
+
 def test_a_negative_prediction_gets_a_remark_only_if_no_target_was_negative():
     rows = pd.DataFrame({"age": np.linspace(0, 10, 50)})
     for lowest, expected in [(1, {"negative prediction"}), (-1, set())]:
