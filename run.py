@@ -28,6 +28,7 @@ SETTINGS, LOCK = PROJECT / "pyproject.toml", PROJECT / "requirements.lock"
 TOOLS, VENV = PROJECT / ".uv", PROJECT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 INSTALLED = VENV / "installed-groups.txt"
+CERTIFICATE = VENV / "certificate.txt"  # The path of the one that the install used, if any.
 
 
 def find_uv() -> str:
@@ -105,6 +106,7 @@ def install(groups: list[str]) -> None:
     uv_install("-q", "--no-deps", "--build-constraint", LOCK.name, "--editable", ".")
     # `%pip install` belongs in here, even if the learner's own pip settings say `user = yes`.
     (VENV / ("pip.ini" if os.name == "nt" else "pip.conf")).write_text("[install]\nuser = no\n")
+    CERTIFICATE.write_bytes(os.fsencode(environment.get("SSL_CERT_FILE", "")))
     INSTALLED.write_text("\n".join(wanted | {entry for entry in done if entry.endswith(state)}))
 
 
@@ -122,6 +124,8 @@ def main(command: list[str]) -> int:
     path = os.pathsep.join([str(PROGRAMS), *os.get_exec_path()])
     program = shutil.which(command[0], path=path) or sys.exit(f"There is no {command[0]} command.")
     environment = dict(os.environ, PATH=path, VIRTUAL_ENV=str(VENV), PIP_USER="0")
+    if os.path.exists(certificate := os.fsdecode(CERTIFICATE.read_bytes())):
+        environment.setdefault("SSL_CERT_FILE", certificate)  # For the download of the data.
     # iCloud Drive marks the files in .venv/ as hidden, and Python then skips the link to `helpers`.
     environment["PYTHONPATH"] = os.pathsep.join([str(PROJECT), str(PROJECT / "tools")])
     # Ctrl+C belongs to the command: JupyterLab uses it to ask before it shuts down.

@@ -10,6 +10,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from zipfile import ZipFile
 
+import certifi
 import pytest
 
 from tests.support import ROOT
@@ -70,7 +71,8 @@ def run(project, tmp_path):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         settings = tmp_path / "pip.conf"
         settings.write_text(f"[global]\nindex-url = http://127.0.0.1:{server.server_port}/\n")
-        environment = {k: v for k, v in os.environ.items() if not k.startswith(("UV_", "PIP_"))}
+        ours = ("UV_", "PIP_", "SSL_CERT_FILE")
+        environment = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         environment |= {"PIP_CONFIG_FILE": str(settings), "NO_PROXY": "127.0.0.1"}
         environment |= {"UV_NO_CACHE": "1", "UV_NO_CONFIG": "1", "UV_PYTHON_DOWNLOADS": "never"}
         start = partial(subprocess.run, env=environment, capture_output=True, errors="replace")
@@ -97,6 +99,15 @@ def test_a_library_that_differs_from_the_lock_is_refused(project, run, tmp_path)
     result = run("workbook")
     assert result.returncode == 1 and "could not be installed" in result.stderr
     assert "hash" in result.stderr.lower() and installed(project) == []
+
+
+def test_the_command_is_given_the_certificate_that_pip_is_set_to_use(run, tmp_path):
+    certificate = shutil.copy(certifi.where(), tmp_path / "campus.pem")
+    with (tmp_path / "pip.conf").open("a") as settings:
+        settings.write(f"cert = {certificate}\n")
+    for _ in ["the run that installs", "a later one"]:
+        shown = run("python", "-c", "import os; print(os.environ['SSL_CERT_FILE'])")
+        assert shown.stdout.strip() == str(certificate), shown.stderr
 
 
 def test_the_course_is_found_without_its_link(project, run):
