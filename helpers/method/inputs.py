@@ -16,17 +16,17 @@ from helpers.method.notes import Remark, count, note
 
 Array = NDArray[Any]
 Matrix = Any  # A two-dimensional array, dense or sparse.
-Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
+type Rows = pd.DataFrame | pd.Series | Mapping[str, Any] | list[dict[str, Any]]
 Function = TypeVar("Function", bound=Callable)
 
 
-def cleaned_by[F: Callable](clean: Callable[..., Sequence[Any]]) -> Callable[[F], F]:
+def cleaned_by(clean: Callable[..., Sequence[Any]]) -> Callable[[Function], Function]:
     """Pass a function's arguments through ``clean`` first, which checks and converts them.
 
     A function that a lesson displays then holds only its idea, and runs when copied into a cell.
     """
 
-    def decorate(function: F) -> F:
+    def decorate(function: Function) -> Function:
         signature = inspect.signature(function)
 
         @wraps(function)
@@ -35,7 +35,7 @@ def cleaned_by[F: Callable](clean: Callable[..., Sequence[Any]]) -> Callable[[F]
             arguments.apply_defaults()
             return function(*clean(*arguments.args))
 
-        return cast(F, cleaned)
+        return cast(Function, cleaned)
 
     return decorate
 

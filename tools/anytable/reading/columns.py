@@ -125,7 +125,7 @@ def _strays_are_gaps(cells: Cells, read: Array, mixed: bool) -> bool:
     coded = strays.copy()
     coded[strays] = [bool(re.search(r"\d", text)) for text in cells.texts[strays]]
     rare = cells.sizes[coded].sum() <= good / 9 or (coded.sum() <= 3 and good > bad and not mixed)
-    return rare and read.sum() > max(10, 3 * strays.sum())
+    return bool(rare and read.sum() > max(10, 3 * strays.sum()))
 
 
 def _choose_kind(cells: Cells, sample: list[str]) -> str:

@@ -171,7 +171,7 @@ def read_time(text: str) -> tuple[float, float]:
     clock, zone, hours, minutes = time.groups("")
     if ":" not in clock:  # 143000, 14.30 or 14h30
         clock = ":".join(re.findall(r"\d\d?", clock))
-    offset = 3600 * ZONES[zone] if zone else nan
+    offset = 3600.0 * ZONES[zone] if zone else nan
     if hours:
         offset = 3600 * int(hours) + 60 * int(hours[0] + (minutes or "0"))
     return 3600 * read_duration(clock).first, offset

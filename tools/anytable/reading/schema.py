@@ -45,7 +45,7 @@ class Typed(NamedTuple):
     """Rows as a schema read them: arrays of floats or of dates with no zone, and `Levels`."""
 
     columns: dict[str, Any]
-    index: pd.Index  # type: ignore[assignment]
+    index: pd.Index
     remarks: list[Remark]
 
     def frame(self) -> pd.DataFrame:
@@ -251,8 +251,11 @@ def _undo_guesses(
         return cells.astype(object).where(cells.notna(), source.gap)
     if KINDS.get(cells.dtype.kind) != source.kind:
         return cells
-    if source.period and (column.kind != "date" or column.period not in ("", source.period)):
-        return cells.dt.strftime("%Y-%m-%dT%H:%M:%S").map(written)
+    # Any period will do for ordinary dates, but for 2011/12, which among them is a month.
+    agreed = column.period == source.period or not (column.period or source.period == "year")
+    if source.period and (column.kind != "date" or not agreed):
+        moments = cells.dt.strftime("%Y-%m-%dT%H:%M:%S")
+        return moments.map(written).fillna(moments)
     if source.zone and not pd.DatetimeIndex(cells).tz:
         return cells.dt.tz_localize(source.zone)
     other_unit = source.unit not in ("", column.unit) and (column.kind != "text" or column.mixed)

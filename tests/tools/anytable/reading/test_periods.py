@@ -126,6 +126,7 @@ def test_a_model_that_took_periods_for_codes_still_gets_them(tmp_path, kind, for
     pd.testing.assert_frame_equal(schema.apply(read_table(path))[0], expected)
 
 
-def test_a_schema_of_version_1_reads_2011_12_as_december():
-    typed = Schema.from_data([{"name": "x", "kind": "date"}]).apply({"x": "2011/12"})[0]
-    assert typed["x"][0] == pd.Timestamp("2011-12-01")
+def test_a_schema_of_version_1_reads_2011_12_as_december(tmp_path):
+    for rows in {"x": "2011/12"}, read_table(save(tmp_path, ["2011/12"])):
+        typed = Schema.from_data([{"name": "x", "kind": "date"}]).apply(rows)[0]
+        assert typed["x"][0] == pd.Timestamp("2011-12-01")
