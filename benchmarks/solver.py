@@ -52,7 +52,7 @@ def solver_row(n, p, kind):
         versus(lambda: h.fit_linear(X, y), lambda: LinearRegression().fit(X, y), same_fit),
         versus(lambda: h.fit_linear(X, y, 1.0), lambda: Ridge(1.0).fit(X, y), same_fit),
         versus(lambda: h.cv_ridge(X, y, ALPHAS), lambda: search.fit(X, y), same_score),
-        ms(timed(lambda: X.T @ X)[0]),
+        f"{timed(lambda: h.fit_linear(X, y, 1.0))[0] / timed(lambda: X.T @ X)[0]:.2f}",
         f"{peak / (8 * n * p):.2f}",
     )
 
@@ -63,7 +63,7 @@ def run():
         "Least squares",
         "One ridge fit",
         "30 penalties, 5 folds",
-        "`X.T @ X`",
+        "Ridge fit ÷ `X.T @ X`",
         "Memory ÷ X",
     )
     for shape in [(200, 10), (5000, 40), (100_000, 50), (1_000_000, 50), (20_000, 400)]:

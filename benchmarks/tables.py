@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import helpers as h
+from benchmarks.catboost_peer import fit_predict
 from benchmarks.report import header, row
 from helpers.method.datasets import data_folder
 
@@ -51,27 +52,22 @@ def for_catboost(rows):
     return pd.DataFrame(columns)
 
 
-def fit_catboost(X, y):
-    from catboost import CatBoostRegressor
-
-    text = [name for name in X if X[name].dtype == object]
-    return CatBoostRegressor(cat_features=text, verbose=0, allow_writing_files=False).fit(X, y)
-
-
 def public_tables():
     folder, results = data_folder().parent / "tables", []
     if not folder.is_dir():
         return print("Skipped: there is no tables folder beside the data folder.")
+    h.fit_table(h.read_table(h.rentals_file(200)), "Rent")  # Neither side is timed on its imports.
     header("Table", "Rows", "RMSE", "÷ CatBoost's", "Coverage", "`fit_table`", "CatBoost")
     for name, target in TARGETS.items():
         table = h.read_table(folder / name).drop(columns="Y2", errors="ignore")  # A second target.
         test, y = np.arange(len(table)) % 5 == 0, table[target]
         ours, model = once(h.fit_table, table[~test], target)
         X = for_catboost(table.drop(columns=target))
-        theirs, peer = once(fit_catboost, X[~test], y[~test])
+        text = [column for column in X if X[column].dtype == object]
+        guesses, theirs = fit_predict(X[~test], y[~test], X[test], text)
         ranges = model.predict_range(table[test])
         error = h.rmse(y[test], ranges["prediction"])
-        ratio = error / h.rmse(y[test], peer.predict(X[test]))
+        ratio = error / h.rmse(y[test], guesses)
         coverage = y[test].between(ranges["low"], ranges["high"]).mean()
         results.append((ratio, ours, theirs))
         cells = f"{ratio:.2f}", f"{coverage:.0%}", f"{ours:.1f} s", f"{theirs:.1f} s"

@@ -21,16 +21,16 @@ ACCURATE_RIDGE = 1e-7  # Ridge bends the weights on purpose, so their last digit
 USABLE = 1e-9
 
 
-def choose_shift(X: Matrix) -> Array:
+def choose_shift(X: Matrix, spreads: float = 3) -> Array:
     """Return what to subtract from the columns so that large offsets do not swamp their spread.
 
     The shift only needs to be near the mean, so the median of a few rows will do. It also turns
-    a constant column into exact zeros.
+    a constant column into exact zeros. A column within a few ``spreads`` of zero needs none.
     """
     sample = dense(X[:: max(1, X.shape[0] // 64)])
     middle = np.sort(sample, axis=0)[len(sample) // 2]
     with np.errstate(all="ignore"):  # `products` reports missing and infinite values.
-        far = np.abs(middle) > 3 * np.abs(sample - middle).mean(axis=0)
+        far = np.abs(middle) > spreads * np.abs(sample - middle).mean(axis=0)
     return np.where(far, middle, 0.0)
 
 
@@ -42,7 +42,7 @@ def blocks(X: Matrix, shift: Array) -> Iterator[tuple[slice, Matrix]]:
             X = X - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(shift[None])
         yield slice(n), X
         return
-    step = max(1024, 2**17 // max(p, 1), 4 * p)
+    step = max(8192, 4 * p)
     buffer = np.empty_like(X[:step]) if shift.any() else None
     for start in range(0, n, step):
         block = X[start : start + step]
@@ -57,13 +57,14 @@ def products(X: Matrix, y: Array, shift: Array) -> Array:
     The products of two sets of rows add up to the products of both together.
     """
     p = X.shape[1]
-    extra = np.array([y, np.ones(len(y))])
     sums = np.zeros((p + 2, p + 2))
     with np.errstate(all="ignore"):
         for rows, block in blocks(X, shift):
             sums[:p, :p] += dense(block.T @ block)
-            sums[p:, :p] += extra[:, rows] @ block
-        sums[p:, p:] = np.einsum("in,jn->ij", extra, extra)
+            sums[-2, :p] += y[rows] @ block
+            sums[-1, :p] += np.ones(block.shape[0]) @ block
+        sums[-2, -2], sums[-1, -1] = y @ y, len(y)
+        sums[-1, -2] = sums[-2, -1] = y.sum()
     sums[:p, p:] = sums[p:, :p].T
     if not np.isfinite(sums.diagonal()).all():
         require_finite(X, "X")
@@ -131,7 +132,8 @@ def solve_path(gram: Array, right: Array, alphas: Array, size: Array, floor: flo
 
 def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     """Return the intercept and weights from the Gram matrix of the columns."""
-    shift, offset = choose_shift(X), y.mean()
+    # Shifting takes time, and ridge can spare the four digits that 100 spreads would cost.
+    shift, offset = choose_shift(X, 100 if alpha else 3), y.mean()
     sums = products(X, y - offset, shift)
     gram, right, _, _, x_mean, y_mean = centre(sums)
     size, means = sums.diagonal()[:-2].copy(), shift + x_mean
