@@ -55,7 +55,7 @@ class Memory:
     @classmethod
     def load(cls, folder: Path) -> Memory:
         path = folder / MEMORY
-        return read_versioned(path, {1: _from_version_1, VERSION: cls}) if path.exists() else cls()
+        return read_versioned(path, _from_version_1, cls) if path.exists() else cls()
 
     def save(self, folder: Path) -> None:
         write_private(folder / MEMORY, json.dumps({"version": VERSION, **asdict(self)}))

@@ -36,7 +36,7 @@ def score_predictions(result: Any, truth: ArrayLike, past: ArrayLike, careful: A
     y = np.log1p(np.asarray(truth))
     if (logs := as_logs(result, y.shape)) is None:
         return Score(0, f"The result should be {len(y)} numbers, with no gap or infinity.")
-    guesses = logs, np.full(len(y), np.log1p(past).mean()), np.log1p(careful)
+    guesses = logs, np.full(len(y), np.log1p(np.asarray(past)).mean()), np.log1p(careful)
     yours, naive, best = (rmse(y, guess) for guess in guesses)
     summary = (
         f"Your RMSE on the log scale is {yours:.3f}. Always guessing the mean scores {naive:.3f}, "
@@ -62,7 +62,8 @@ def score_ranges(result: Any, truth: ArrayLike, past: ArrayLike, careful: Any) -
     y = np.log1p(np.asarray(truth))
     if (logs := as_logs(result, (len(y), 2))) is None:
         return Score(0, f"The result should be {len(y)} rows of low and high, with no gap.")
-    usual = np.tile(np.quantile(np.log1p(past), [0.05, 0.95]), (len(y), 1))
+    before: Array = np.log1p(np.asarray(past, dtype=float))
+    usual = np.full((len(y), 2), np.quantile(before, [0.05, 0.95]))
     solution = np.log1p(np.asarray(careful))
     yours, naive, best = (interval_score(ranges, y) for ranges in (logs, usual, solution))
     coverage = covered(logs, y).mean()

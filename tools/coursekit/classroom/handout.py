@@ -30,7 +30,7 @@ RECORDED = "Your result is recorded, and has the form that was asked for. It has
 
 def fingerprint(text: str) -> str:
     """Return a short checksum of a table's text."""
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
 def form(value: Any) -> str:

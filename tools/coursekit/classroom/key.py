@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -82,7 +82,7 @@ def load_key(folder: Path) -> Key:
     path = folder / FILE
     if not path.is_file():
         raise ValueError(f"There is no {FILE} in {folder}. Give the folder that assign wrote.")
-    return read_versioned(path, {1: _from_version_1, VERSION: _built})
+    return read_versioned(path, _from_version_1, _built)
 
 
 def _built(students: list[dict[str, Any]], **rest: Any) -> Key:
@@ -97,12 +97,12 @@ def _from_version_1(**fields: Any) -> Key:
     return key
 
 
-def read_versioned[T](path: Path, builders: Mapping[int, Callable[..., T]]) -> T:
-    """Build something from the fields of a JSON file, in the way that its version calls for."""
+def read_versioned[T](path: Path, *builders: Callable[..., T]) -> T:
+    """Build something from the fields of a JSON file. The first builder is for version 1."""
     try:
         data = json.loads(path.read_bytes())
-        if (version := data.pop("version")) <= max(builders):
-            return builders[version](**data)
-    except ValueError, KeyError, TypeError, AttributeError:
+        if (version := data.pop("version")) <= len(builders):
+            return builders[version - 1](**data)
+    except ValueError, KeyError, TypeError, AttributeError, IndexError:
         raise ValueError(f"{path} is damaged. Restore it from a copy.") from None
     raise ValueError(f"{path} was written by a newer release. Upgrade regression-workbook.")

@@ -135,7 +135,7 @@ def personal_notebook(key: Key, student: Student, files: dict[str, str]) -> str:
         ")",
         *(f"{table} = handout.table({table!r})" for table in files),
     ]
-    cells = [
+    cells: list[Cell] = [
         {"id": cell.id, "metadata": {STAMP: cell.id}}
         | {"cell_type": cell.cell_type, "source": cell.source}
         | ({"execution_count": None, "outputs": []} if cell.cell_type == "code" else {})

@@ -60,7 +60,8 @@ def read_roster(path: Path, named: Sequence[str] = ()) -> Roster:
     rows = [{header: columns[header][i] for header in used} for i in range(len(cells))]
     listed = [person for row in rows if (person := _person(row, roles)).label]
     has_ids = any(person.id or person.email for person in listed)
-    real, others = [], []
+    real: list[Person] = []
+    others: list[Person] = []
     for person in listed:
         (real if not has_ids or _is_student(person, roles, path) else others).append(person)
     if not real:

@@ -78,8 +78,7 @@ def find_answers(cells: Sequence[Cell], given: Sequence[Given]) -> dict[str, Ans
         answers[question or ELSEWHERE].text += "\n"
         answers[question or ELSEWHERE].pictures += _pictures(cell)
     for answer in answers.values():
-        text = re.sub(r"\n\s*\n", "\n\n", f"\n{answer.text}").lstrip("\n").rstrip()
-        answer.text = text.encode(errors="replace").decode()
+        answer.text = re.sub(r"\n\s*\n", "\n\n", f"\n{answer.text}").lstrip("\n").rstrip()
     return dict(answers)
 
 

@@ -54,7 +54,8 @@ def read_arguments(arguments: list[str]) -> argparse.Namespace:
     if arguments and arguments[0].startswith("-") and ours.isdisjoint(arguments):
         return parser().parse_args([], argparse.Namespace(options=arguments))
     if arguments[:1] == ["open"]:
-        args, args.options = parser().parse_known_args(arguments)
+        args, options = parser().parse_known_args(arguments)
+        args.options = options
         return args
     return parser().parse_args(arguments)
 

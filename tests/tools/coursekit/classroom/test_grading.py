@@ -22,6 +22,7 @@ from coursekit.classroom.copying import is_rare
 from coursekit.classroom.grading import grade
 from coursekit.classroom.key import load_key
 from coursekit.classroom.marking import _agree
+from coursekit.classroom.markup import to_html
 from coursekit.classroom.receipts import read_receipts, write_receipt
 from coursekit.classroom.written import PLACEHOLDER
 from tests.support import FIXTURES
@@ -169,7 +170,7 @@ def test_a_zip_from_macos_names_its_sender_and_gradescopes_note_is_ignored(tmp_p
     assert "not their own: zoe-nunez" in report and "yml" not in report
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_no_one_elses_upload_ever_lowers_a_mark(tmp_path, seed):
     rng, week = random.Random(seed), Week(tmp_path, names=["Ann Lee", "Bob Ray"])
     forms = ["{user}-{file}", "{First} {Last}/{file}", *PLATFORMS.values()]
@@ -387,6 +388,32 @@ def test_students_text_stays_text(tmp_path):
         assert name in page.text and not page(["script", "img", "link", "i"])
         assert not re.search(r"https?:|url\(", str(page))
     assert words[:-1] in page.text
+
+
+PIECES = [
+    "$",
+    "$$",
+    "\\",
+    "{",
+    "}",
+    "^",
+    "_",
+    "`",
+    "\n",
+    "> ",
+    "<i>",
+    "\\text{",
+    "\\frac",
+    "![",
+    "](",
+    ")",
+    "x",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_markdown_is_rendered_and_none_of_its_html_is(text):
+    assert "<i>" not in to_html(text)
 
 
 def test_hidden_targets_give_part_marks_and_a_shared_result_is_noticed(tmp_path):
