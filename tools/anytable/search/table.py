@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from anytable.model.errors import HeldOut
+from anytable.model.errors import held_out_by_kind
 from anytable.model.folds import (
     BOTH,
     FAMILIAR,
@@ -95,7 +95,7 @@ def fit_table(
         pool.bar.total = len(y) + sum(len(fit) for (fit, _), _ in jobs)
         parts = [(fold[1], novelty.kinds_in(rows, fold), job.result()) for fold, job in jobs]
         outcome = completing.result()
-    held = HeldOut(*map(np.concatenate, zip(*parts, strict=True))).by_kind()
+    held = held_out_by_kind(parts)
     asked = KINDS[bool(groups) + 2 * (time is not None)]  # This kind of row comes first.
     fits = {
         kind: training.assess(

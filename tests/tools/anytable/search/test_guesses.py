@@ -1,4 +1,4 @@
-"""Each guess from both sides: seeded tables where it must act, and look-alikes where it must not."""
+"""Each guess from both sides: tables where it must act, and look-alikes where it must not."""
 
 from functools import partial
 
