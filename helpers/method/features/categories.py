@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ class Category(Feature):
 
     def _positions(self, labels: list[str]) -> Array:
         """Return each label's column in the block, or -1 if it has none."""
-        return np.array([self.levels.get(label, -1) for label in labels], dtype=int)
+        return np.fromiter(map(self.levels.get, labels, repeat(-1)), int, len(labels))
 
     def _one_hot(self, positions: Array) -> Matrix:
         if len(positions) == 1:  # Building a sparse matrix would take longer than all the rest.
@@ -90,10 +91,11 @@ class Category(Feature):
         # A row has a single one, so the product is that level's weight, or 0 if it has none.
         codes, labels = self._labels(rows)
         padded = np.concatenate([self.scale * weights, np.zeros((1, *weights.shape[1:]))])
-        return padded[self._positions(labels)][codes], self._unseen(labels)[codes] & self._surprises
+        unknown = self._unseen(labels) & self._surprises
+        return padded[self._positions(labels)][codes], unknown[codes]
 
     def _unseen(self, labels: list[str]) -> Array:
-        return np.array([label not in self.seen for label in labels], dtype=bool)
+        return ~np.fromiter(map(self.seen.__contains__, labels), bool, len(labels))
 
     def unseen(self, rows: pd.DataFrame) -> Array:
         """Mark the rows whose level was not in the training rows."""
@@ -112,7 +114,7 @@ class Category(Feature):
         if not unknown.any():
             return []
         blank = unknown.copy()
-        blank[unknown] = pd.isna(rows[self.columns[0]].array[unknown])
+        blank[unknown] = pd.isna(rows[self.columns[0]].to_numpy()[unknown])
         unseen = "has a level unseen in training, treated as average"
         return [("gap", blank, AVERAGED), ("unseen level", unknown & ~blank, unseen)]
 

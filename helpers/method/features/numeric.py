@@ -135,12 +135,11 @@ class Number(Feature):
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
         values = numbers(rows[self.columns[0]])
-        z = np.clip(self._standardise(values), *self.limits)[:, None]
+        z = self._standardise(values).clip(*self.limits)
         # Each hinge opens away from the middle, so the first column is the slope at the middle.
-        hinges = np.maximum((z - self.knots) * np.where(self.knots < 0, -1, 1), 0)
-        if self.has_gaps:
-            return np.hstack([z, hinges, np.isnan(values)[:, None]])
-        return np.hstack([z, hinges])
+        hinges = [np.maximum(knot - z if knot < 0 else z - knot, 0) for knot in self.knots]
+        flag = [np.isnan(values)] if self.has_gaps else []
+        return np.column_stack([z, *hinges, *flag])
 
     def unknown(self, rows: pd.DataFrame) -> Array:
         return super().unknown(rows) if self.has_gaps else np.isnan(numbers(rows[self.columns[0]]))

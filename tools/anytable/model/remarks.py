@@ -18,9 +18,9 @@ def in_full(remark: Remark, rows: pd.DataFrame) -> Remark:
     text = f"{brief} This concerns {count(len(remark.rows), 'row')}: "
     text += listing(rows.index[remark.rows].tolist(), most=5)
     if remark.column in rows.columns:
-        values = rows[remark.column].array[remark.rows]
-        if example := pd.Series(values[~values.isna()][:1]).tolist():
-            text += f" (such as {example[0]!r})"
+        values = np.asarray(rows[remark.column].array[remark.rows], dtype=object)
+        if (examples := values[pd.notna(values)]).size:
+            text += f" (such as {examples[0]!r})"
     return remark._replace(text=f"{text}.", brief=brief)
 
 
