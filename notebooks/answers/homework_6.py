@@ -314,3 +314,11 @@ WRITTEN = [
         ],
     ),
 ]
+
+
+# The same results without scikit-learn, which is slow to call once for each student of a class.
+QUICK = {
+    "h6-transform": lambda train, val: _prepared(train, val).mean(axis=0),
+    "h6-pipeline": _by_hand,
+    "h6-folds": _folds,
+}

@@ -49,7 +49,8 @@ def run(function: Callable, case: tuple, seconds: float | None = None) -> Run:
         except (Exception, SystemExit, TooSlow) as raised:
             error = raised
     changed = error is None and not all(map(_unchanged, arguments, case, strict=True))
-    return Run(value, error, changed, f"RuntimeWarning: {caught[0].message}" if caught else "")
+    warned = dict.fromkeys(f"RuntimeWarning: {warning.message}" for warning in caught)
+    return Run(value, error, changed, "\n".join(list(warned)[:3]))
 
 
 def _drawn_out(value: Any) -> Any:
