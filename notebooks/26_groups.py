@@ -105,7 +105,8 @@ for name, alpha in [("none", 0), ("partial", 2), ("complete", 1e9)]:
 sliders.pooling(pooled, makes["size"], makes["untested"])
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# Every estimate moves towards the overall mean, and the makes with one car move furthest.
+# Every estimate moves towards the overall mean, and the makes with one car go the largest share of
+# the way.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # You have met this before. Give each group a dummy, and fit the distances from the overall mean by

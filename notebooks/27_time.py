@@ -271,7 +271,7 @@ plots.show("The forecast for 2002, with its 90% range", "Year", "Carbon dioxide 
 #
 # ```python
 # table = pd.read_csv("sales.csv")
-# table["date"] = pd.to_datetime(table["date"], format="%d/%m/%Y")  # Say how dates are written.
+# table["date"] = pd.to_datetime(table["date"], format="%d/%m/%Y")
 # series = table.set_index("date")["sales"].resample("MS").sum(min_count=1)
 # ```
 #

@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 lazy import statsmodels.api as sm
 lazy import statsmodels.formula.api as smf
+lazy from scipy import special
 
 from coursekit.checking.records import exercise
-from coursekit.classroom.alone import on_samples
 from coursekit.classroom.homework import Tables, Written
 from helpers.method.datasets import load_cars
 from helpers.method.inputs import Array
+
+from . import samples
+from .lesson_25 import dispersion, fit_poisson
 
 
 def load() -> pd.DataFrame:
@@ -64,7 +67,7 @@ def _without_worst(trial: pd.DataFrame, by_leverage: bool = False) -> list[float
     "h9-influence",
     points=3,
     lesson="21",
-    cases=on_samples("h9-influence"),
+    **samples.inputs("h9-influence"),
     hints=[
         "`argmax` gives the position of the largest distance.",
         "`trial.drop(trial.index[position])` leaves out the row at a position.",
@@ -105,7 +108,7 @@ def _weights(cars: pd.DataFrame, power: Any = np.log) -> Array:
     "h9-percent",
     points=3,
     lesson="24",
-    cases=on_samples("h9-percent"),
+    **samples.inputs("h9-percent"),
     tolerance=1e-6,
     hints=[
         "The second formula is `np.log(mpg) ~ manual + np.log(hp) + year`.",
@@ -133,16 +136,24 @@ def manual_gain(cars: pd.DataFrame) -> tuple[float, float]:
 
 
 def _ends(cars: pd.DataFrame, errors: str = "cluster", use_t: bool = True) -> Array:
-    model = sm.OLS(np.log(cars["mpg"].to_numpy()), _design(cars, np.log(cars["hp"]), cars["year"]))
-    options = {"groups": pd.factorize(cars["name"])[0]} if errors == "cluster" else None
-    return 100 * np.expm1(model.fit(cov_type=errors, cov_kwds=options, use_t=use_t).conf_int()[1])
+    A, y = _design(cars, np.log(cars["hp"]), cars["year"]), np.log(cars["mpg"].to_numpy())
+    M, groups = np.linalg.pinv(A), pd.factorize(cars["name"])[0]
+    m, e, (n, k), G = M[1], y - A @ (M @ y), A.shape, groups.max() + 1
+    correction = G / (G - 1) * (n - 1) / (n - k)
+    variance, freedom = {
+        "usual": (e @ e / (n - k) * (m @ m), n - k),
+        "HC3": (np.sum((m * e / (1 - np.sum(A * M.T, axis=1))) ** 2), n - k),
+        "cluster": (correction * np.sum(np.bincount(groups, m * e) ** 2), G - 1),
+    }[errors]
+    multiple = special.stdtrit(freedom, 0.975) if use_t else special.ndtri(0.975)
+    return 100 * np.expm1(m @ y + np.array([-1, 1]) * multiple * np.sqrt(variance))
 
 
 @exercise(
     "h9-interval",
     points=3,
     lesson="26",
-    cases=on_samples("h9-interval"),
+    **samples.inputs("h9-interval"),
     tolerance=1e-6,
     hints=[
         'Number the models with `cars.groupby("name").ngroup()`.',
@@ -151,7 +162,7 @@ def _ends(cars: pd.DataFrame, errors: str = "cluster", use_t: bool = True) -> Ar
     why="There are 50 independent pieces of evidence here, however many rows they fill.",
     mistakes=[
         (
-            partial(_ends, errors="nonrobust"),
+            partial(_ends, errors="usual"),
             "This is the usual interval, which takes every row as independent. Cluster by model.",
         ),
         (
@@ -183,7 +194,7 @@ def _within(cars: pd.DataFrame, *adjusted_for: str) -> float:
     "h9-within",
     points=3,
     lesson="26",
-    cases=on_samples("h9-within"),
+    **samples.inputs("h9-within"),
     tolerance=1e-6,
     hints=["Give each model a fixed effect, and keep the other columns."],
     why="A dummy for each model adjusts for all that its versions share, measured or not.",
@@ -209,18 +220,20 @@ def gain_within(cars: pd.DataFrame) -> float:
     return 100 * np.expm1(within.params["manual"])
 
 
-def _rates(fleet: pd.DataFrame, errors: str = "HC0", undo: Any = np.exp) -> list[float]:
-    A, y, family = _design(fleet, fleet["age"]), fleet["repairs"].to_numpy(), sm.families.Poisson()
-    fit = sm.GLM(y, A, family, offset=np.log(fleet["distance"].to_numpy())).fit(cov_type=errors)
-    spread = np.sum((y - fit.mu) ** 2 / fit.mu) / (len(y) - 3)
-    return [*undo([fit.params[1], *fit.conf_int()[1]]), spread]
+def _rates(fleet: pd.DataFrame, robust: bool = True, undo: Any = np.exp) -> list[float]:
+    A, (y, exposure) = _design(fleet, fleet["age"]), fleet[["repairs", "distance"]].to_numpy().T
+    w = fit_poisson(A, y, exposure)
+    mu = exposure * np.exp(A @ w)
+    m = np.linalg.solve(A.T * mu @ A, A.T)[1]
+    margin = special.ndtri(0.975) * np.sqrt(m**2 @ ((y - mu) ** 2 if robust else mu))
+    return [*undo([w[1], w[1] - margin, w[1] + margin]), dispersion(y, mu, 3)]
 
 
 @exercise(
     "h9-repairs",
     points=4,
     lesson="25",
-    cases=on_samples("h9-repairs"),
+    **samples.inputs("h9-repairs"),
     tolerance=1e-5,
     hints=[
         "The distance is the exposure, and not a column of the formula.",
@@ -233,7 +246,7 @@ def _rates(fleet: pd.DataFrame, errors: str = "HC0", undo: Any = np.exp) -> list
             "This compares repairs for each car. The manual cars go further: pass the exposure.",
         ),
         (
-            partial(_rates, errors="nonrobust"),
+            partial(_rates, robust=False),
             "This is the usual interval, which is too short when counts are overdispersed.",
         ),
         (
@@ -250,6 +263,15 @@ def repair_ratio(fleet: pd.DataFrame) -> tuple[float, float, float, float]:
     low, high = np.exp(fit.conf_int().loc["manual"])
     return np.exp(fit.params["manual"]), low, high, fit.pearson_chi2 / fit.df_resid
 
+
+# The solutions' results without statsmodels' formulas, which are too slow for grading a class.
+QUICK = {
+    "h9-influence": _without_worst,
+    "h9-percent": lambda cars: 100 * np.expm1(_weights(cars)),
+    "h9-interval": _ends,
+    "h9-within": lambda cars: 100 * np.expm1(_within(cars, "hp", "year")),
+    "h9-repairs": _rates,
+}
 
 WRITTEN = [
     Written(

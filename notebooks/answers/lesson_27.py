@@ -191,7 +191,7 @@ def _by_hand(values: Array, n_lags: int, horizon: int, order: int = -1) -> Array
     why="Later forecasts stand on earlier ones, so their errors build up with the horizon.",
     mistakes=[
         (
-            lambda *given: _by_hand(*given, order=1),
+            lambda values, n_lags, horizon: _by_hand(values, n_lags, horizon, order=1),
             "The lags went to the model oldest first. It was fitted with the latest first.",
         ),
         (
