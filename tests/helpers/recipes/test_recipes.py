@@ -119,6 +119,25 @@ def test_fills_come_from_training_rows_and_the_matrix_is_float():
     assert X[1, 0] == X[2, 0] == 0
 
 
+def test_a_step_that_writes_in_place_leaves_the_callers_rows_alone():
+    def cap(rows):
+        rows.loc[rows["x"] > 20, "x"] = 20.0
+        return rows
+
+    train = pd.DataFrame({"x": np.arange(30.0), "y": np.minimum(np.arange(30.0), 20)})
+    model = h.fit_model(train, "y", [h.Number("x")], steps=[cap])
+    assert model.predict(train)[-1] == pytest.approx(20, abs=0.01) and train["x"].max() == 29
+
+
+def test_words_are_counted_once_a_row_whatever_lies_between_them():
+    texts = pd.DataFrame({"t": ["Red red\tcar", "red-car 2.5l", "big_car", None, "Red red\tcar"]})
+    words = h.Words("t")
+    words.fit(texts)
+    assert words.seen == {"car": 4, "red": 3, "2.5": 1, "l": 1, "big": 1, "missing": 1}
+    assert dense(words.transform(texts))[:, :2].tolist() == [[1, 1], [1, 1], [1, 0], [0, 0], [1, 1]]
+    assert not dense(words.transform(pd.DataFrame({"t": ["?!"]}))).any()
+
+
 def test_division_by_zero_is_missing():
     assert_allclose(h.ratio(pd.Series([5, 6, 0]), pd.Series([0, 3, 0])), [np.nan, 2, np.nan])
 

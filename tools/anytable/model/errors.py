@@ -151,9 +151,6 @@ class HeldOut:
     kinds: Array
     predictions: Array
 
-    def by_kind(self) -> dict[str, HeldOut]:
-        return held_out_by_kind([tuple(vars(self).values())])
-
 
 def held_out_by_kind(folds: Sequence[tuple[Array, ...]]) -> dict[str, HeldOut]:
     """Join the positions, kinds and predictions of folds, for each kind that has enough rows."""

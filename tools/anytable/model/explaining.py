@@ -119,7 +119,7 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
     average = float(model.scale.back(start))
     rate = 1.0
     if model.scale.log:  # (e^end - e^start) / (end - start), even where the two are equal.
-        rate = np.exp(start) * scipy.special.exprel(end - start)
+        rate = np.exp(start + model.scale.smearing) * scipy.special.exprel(end - start)
     table = pd.DataFrame(
         {"contribution": [start, *parts], "effect": [average, *(rate * parts)]},
         index=[AVERAGE, *parts.index],

@@ -164,10 +164,6 @@ class Training:
         """Give the same number to those of these rows whose errors may go the same way."""
         return related_rows(self.rows.iloc[positions], novelty, kind, self.records[positions])
 
-    def typed(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Read other rows as the training rows were read."""
-        return respelled(self.schema.select(list(self.rows)).read_columns(rows), self.spellings)
-
     def assess(
         self,
         linear: LinearModel,
