@@ -89,7 +89,7 @@ ladder = pd.DataFrame(columns=["columns", "random folds", "unseen models"], dtyp
 def score(name, X):
     errors = cv_ridge(X, y, [0.03], at_random)[0], cv_ridge(X, y, [3], by_model)[0]
     ladder.loc[name] = [X.shape[1], *errors]
-    return ladder.loc[[name]].round(3).astype({"columns": int})
+    return ladder.loc[:name].round(3).astype({"columns": int})
 
 
 score("Part I", car_features(full, car_levels(full)))
@@ -122,9 +122,8 @@ def climb(idea):
 # %% slideshow={"slide_type": "fragment"}
 x, falling = np.array([1, 2, 3, 4, 5]), [9, 7, 5, 5, 5]
 hinge = np.maximum(0, x - 3)
-print(
-    "hinge:", hinge, " weights:", fit_linear(np.column_stack([x, hinge]), falling).weights.round(2)
-)
+bent = fit_linear(np.column_stack([x, hinge]), falling)
+print("hinge:", hinge, " weights:", bent.weights.round(2))
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # The slope is −2 before the knot, and −2 + 2 = 0 after it.
@@ -172,7 +171,9 @@ check("13-hinges", hinges)
 # category such as `luxury,performance` is really a list of **tags**, so each tag gets a column too.
 
 # %% slideshow={"slide_type": "fragment"}
-pd.concat([climb(idea) for idea in ["year as a category", "every kind and tag", "every make"]])
+climb("year as a category")
+climb("every kind and tag")
+climb("every make")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # The year alone roughly halves the error.
@@ -181,7 +182,8 @@ pd.concat([climb(idea) for idea in ["year as a category", "every kind and tag", 
 # ## A weight for every car model
 #
 # Some car models have a single row. Can we trust a weight learned from one car? Take eight cars, of
-# three models, and the residuals $e$ that the other features have left. Each model gets a dummy.
+# three models, and the residuals $e$ that the other features have left. The models' dummies make
+# a matrix, $D$.
 
 # %% slideshow={"slide_type": "fragment"}
 few = pd.DataFrame({"model": list("ABBBCCCC"), "e": [0.4, 0.3, 0.4, 0.5, -0.5, -0.6, -0.7, -0.7]})
@@ -224,11 +226,14 @@ answer = ...
 
 check("13-shrink", answer)
 
-# %% slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# So ridge lets us give every real car model its own dummy, however few its rows.
+
+# %% slideshow={"slide_type": "fragment"}
 climb("every model")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# A dummy for every car model brings us past a thousand columns. That is a great help on random
+# That brings us past a thousand columns. It is a great help on random
 # folds, and no help at all for car models that we have never seen, whose dummies are all zero.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -286,12 +291,17 @@ climb("each era its own weights")
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # This time the gain is mostly for unseen models.
 
-# %% alt="Pairs of bars for each idea. Both shorten sharply when year becomes a category. Only the random-folds bar shortens again for every model." slideshow={"slide_type": "slide"} tags=["hide-input"]
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## How much is left?
+#
+# Here is the whole ladder. On random folds, the last step is small.
+
+# %% alt="Pairs of bars for each idea. Both shorten sharply when year becomes a category. Only the random-folds bar shortens again for every model." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 ladder.iloc[::-1, 1:].plot.barh(figsize=(7.2, 4), width=0.8, legend="reverse")
 plots.show("Year, kinds and car model bring the big gains", "Cross-validated RMSE (log price)", "")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# How much is left to gain? Cars with identical features must get the same prediction, so the
+# Cars with identical features must get the same prediction, so the
 # scatter of their prices is an error that no model can remove. We measure it around each group's
 # own mean. Fitting that mean uses up one row of the group, so we divide by the rows that are left.
 
@@ -431,8 +441,8 @@ plots.bars(
     mark=90,
 )
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# Coverage is 89.6%, as near to the promise as a test set of this size can tell. But the promise is
+# %% [markdown] slideshow={"slide_type": "notes"}
+# Coverage is as near to the promise as a test set of this size can tell. But the promise is
 # an average over cars like the training cars. The cheapest cars are covered more often, and the
 # dearer ones a little less often.
 
@@ -461,9 +471,9 @@ car = test.iloc[20].drop("msrp").to_dict()
 print(model.predict_range(car).round(-2).astype(int).iloc[0].to_dict())
 reports.explanation(model, car)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# The model now says <span>\$</span>36,100, with a range of <span>\$</span>31,500 to <span>\$</span>41,200 that contains the listed price.
-# Being recent raises it most, and having no luxury or performance tag lowers it. Related columns,
+# %% [markdown] slideshow={"slide_type": "notes"}
+# The range contains the listed price. Being recent raises the prediction most, and having no luxury
+# or performance tag lowers it. Related columns,
 # such as make and car model, share the credit in a way that the penalty decides. So read this as an
 # account of the model's arithmetic, and not of causes.
 

@@ -121,7 +121,7 @@ bay = train[train["latitude"].between(37.2, 38.1) & train["longitude"].between(-
 before = (y - ladder["ratios, logs and bends"]).loc[bay.index]
 plots.california(bay, {"": before}, "The errors come in patches", "Residual ($)", limit=150_000)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # Red places are worth more than predicted, and blue places less. The colours come in patches: if
 # the model is too low for one block group, it is too low next door as well. Something local,
 # perhaps schools or views, is missing from our columns. We cannot name it, but the neighbours'
@@ -140,10 +140,12 @@ distance = np.abs(places[:, None] - places)  # [:, None] makes a column, so this
 nearest = np.argsort(distance, axis=1)
 print(distance, nearest, sep="\n\n")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # Each row of `distance` holds one place's gap to every place. The same row of `nearest` lists
-# their positions from nearest to furthest. We take two columns of those positions, look up their
-# values, and average along each row.
+# their positions from nearest to furthest.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We take two columns of `nearest`, look up those places' values, and average along each row.
 
 # %% slideshow={"slide_type": "fragment"}
 street = pd.DataFrame({"place": places, "value": values})
@@ -152,19 +154,21 @@ street.assign(
     without=values[nearest[:, 1:3]].mean(axis=1),
 )
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # There is a trap here: **a training row's nearest neighbour is itself**. In `with_itself`, half of
 # the feature is the row's own target. The model would learn to lean on it, and new rows have no
-# such help. So a row must be left out of its own neighbourhood, as in the last column. The
-# `Neighbours` step does that.
+# such help. So a row must be left out of its own neighbourhood, as in the last column.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The `Neighbours` step leaves each row out, and agrees with our sums.
 
 # %% slideshow={"slide_type": "fragment"}
 step = Neighbours(place=["place"], columns=[], sizes=[2])  # No columns to average but the target.
 step.fit(street, values)
 step(street)["near_2_target"].tolist()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# It agrees with ours. For California we use the nearest three, ten and thirty, and let ridge weigh
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# For California we use the nearest three, ten and thirty, and let ridge weigh
 # the close view against the steadier wide one.
 
 # %% slideshow={"slide_type": "fragment"}
@@ -173,7 +177,7 @@ nearby = homes + ideas["neighbours' values"]
 recipe = climb("neighbours' values", nearby, steps)
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# That will be the largest gain on the ladder.
+# That takes a quarter off the error.
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -192,7 +196,7 @@ def neighbour_mean(places, values, k):
 
 check("14-neighbours", neighbour_mean)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] given="230 350 30 50 40" slideshow={"slide_type": "slide"}
 # ## The neighbours' residuals
 #
 # Dear neighbours may be dear only because they are richer or roomier than we are. Say that each
@@ -290,9 +294,12 @@ axes += [Number(name) for name in ["latitude", "longitude", "housing_median_age"
 axes += [Number("near_10_median_income"), Number("near_10_target", scale=2)]
 recipe = climb("bumps", [*compared, Bumps(axes, landmarks=200, width=2.5, scale=3)], steps)
 
-# %% alt="Bar chart of cross-validated RMSE for each rung of the ladder, with the biggest drop at neighbours' values." slideshow={"slide_type": "fragment"} tags=["hide-input"]
+# %% alt="Bar chart of cross-validated RMSE for each rung of the ladder, with the biggest drop at neighbours' values." slideshow={"slide_type": "slide"} tags=["hide-input"]
 scores = pd.Series({idea: round(rmse(y, guess), -2) for idea, guess in ladder.items()})
 plots.bars(scores, "The neighbours bring the largest gain", "Cross-validated RMSE ($)")
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# Every rung helps, and none as much as simply asking the neighbours.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does it travel?
@@ -457,7 +464,8 @@ if solved("14-lab-price"):
 # - Neighbour features use the target, so leave each row out of its own, and rebuild them in every
 #   fold.
 # - Bumps let ridge fit smooth combinations of features.
-# - A model that leans on its neighbours must be quoted with its score for new regions too.
+# - A model that leans on its neighbours must be quoted with its score for new regions too,
+#   where it may do worse than a plain one.
 
 # %% [markdown]
 # Next: [15 · How is this done in scikit-learn?](15_scikit_learn.ipynb)

@@ -318,7 +318,7 @@ print("same predictions:", np.array_equal(reloaded.predict(asked), whole.predict
 # | `rmse`, `mae`, `r2` | `root_mean_squared_error`, `mean_absolute_error`, `r2_score` |
 # | `fit_linear` | `LinearRegression`, `Ridge` |
 # | `cv_ridge`, `cross_predict` | `RidgeCV` or `GridSearchCV`, `cross_val_predict` |
-# | `top_levels` and `one_hot`, `Category` | `OneHotEncoder` |
+# | `top_levels` and `one_hot` | `OneHotEncoder` |
 # | `Number` | `SimpleImputer`, `StandardScaler`, `SplineTransformer` |
 # | Interactions, bumps | `PolynomialFeatures`, `Nystroem` |
 # | `Encoder`, `fit_model` | `ColumnTransformer`, `Pipeline` |

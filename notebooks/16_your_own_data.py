@@ -106,7 +106,7 @@ SAVED = forgetting.result_path(TARGET, PATH, suffix=".model")
 # did in the tinted box. If the file could be read in two ways, it stops and names the argument to
 # put in `READING`.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "fragment"} tags=["hide-input"]
 table = read_table(PATH, **READING)
 print(f"{NAME}: {len(table):,} rows and {table.shape[1]} columns")
 table.head()
@@ -210,8 +210,9 @@ check("16-leak", answer)
 # | `fit_table` | Ridge, with the logs, bends and bumps of lessons 13 and 14 | What better features add |
 # | gradient boosting | Many small decision trees ([lesson 22](22_trees.ipynb)) | Whether a quite different method finds more |
 # | blend | The average of the last two predictions | Whether those two make different mistakes |
-#
-# This is the slowest cell, since it fits everything five times.
+
+# %% [markdown]
+# The next is the slowest cell, since it fits everything five times.
 
 # %% tags=["nbval-ignore-output"] slideshow={"slide_type": "slide"}
 # This output is not compared in tests: boosting differs a little between scikit-learn's versions.
@@ -233,11 +234,11 @@ scores.drop(columns="seconds").map(rounded).rename_axis(NAME)
 # `fit_table` climbs a ladder of ideas like those of lessons 13 and 14, and keeps an idea only if
 # the training rows clearly support it. It lists what it decided, so that you can disagree.
 
-# %% slideshow={"slide_type": "fragment"} tags=["hide-output"]
+# %%
 model = fit_table(train, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
 print(f"{NAME}: {model}")
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # Spend your attention on which columns were left out, and which were not. A wrong bend costs a
 # little accuracy, but a wrong column can make the whole model useless. In the example, the deposit
 # went because it is always a fixed multiple of the rent. Had landlords asked anything from one to
@@ -250,7 +251,8 @@ print(f"{NAME}: {model}")
 # | Use a column that was taken for an id or a copy | `"keep": ["Serial"]` |
 # | Treat numbers as labels | `"categories": ["Zone"]` |
 # | Decide on the log of the target | `"log": False` |
-#
+
+# %% [markdown]
 # `help(fit_table)` has the rest. Settle these *before* you look at the next cell. Each change made
 # afterwards uses up a little of the test set (lesson 10).
 
@@ -352,11 +354,12 @@ reports.importance(model, source=NAME)
 # %% alt="The mean prediction against each of the six most important columns. In the example it rises steeply with area and steps up by district, and is nearly flat across floors." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 reports.effects(model, source=NAME)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "fragment"}
 # In the example, rent climbs steeply with area, and creeps up with the date. The floor looks
 # harmless, yet it has some importance. That is our three flats again: height helps with a lift and
 # hurts without one, and the average hides both.
-#
+
+# %% [markdown] slideshow={"slide_type": "notes"}
 # These pictures describe the *model*, and not causes. And where columns rise and fall together,
 # changing one alone makes rows unlike any real one, so such a panel is marked "linked".
 
@@ -440,7 +443,8 @@ print(f"saved the model of {TARGET} in {NAME} as {SAVED.as_posix()}")
 #
 # Set `NEW_PATH` to a file with the same columns. It needs no target. The example comes with
 # eight new flats.
-#
+
+# %% [markdown]
 # This part uses only the saved file. To prove it, restart the kernel, run the lesson's first code
 # cell and the settings, and come straight here.
 
@@ -461,8 +465,8 @@ if source:
 # must be a typing slip.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Hand over three things together: this file, the test score beside its baseline, and the picture of
-# what drives the predictions. When the true values come in, score the model again. The world drifts,
+# Hand over three things together: the file of predictions, the test score beside its baseline, and
+# the picture of what drives them. When the true values come in, score the model again. The world drifts,
 # and a model does not notice.
 
 # %% [markdown] tags=["lab"]

@@ -42,8 +42,6 @@ class _Watch:
             self.usual_mode = ""
         if result is None:
             return
-        if watched and not result.success:
-            display(Javascript(COME_HERE), exclude=["text/plain"])
         if "unicodeescape" in str(result.error_before_exec):
             note(WINDOWS_PATH)
         error = result.error_in_exec
@@ -52,6 +50,8 @@ class _Watch:
                 f"There is no {error.name} for the present settings. Mend any error above, and "
                 f"run the cells again from the one that sets {self.setting}."
             )
+        elif watched and not result.success:
+            display(Javascript(COME_HERE), exclude=["text/plain"])
 
 
 def forget_on_change(setting: str, names: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn import config_context
 lazy from sklearn.ensemble import GradientBoostingRegressor
 lazy from sklearn.linear_model import Lasso, LinearRegression
 lazy from sklearn.model_selection import cross_val_predict
@@ -256,6 +257,18 @@ def boosted_rmse(train: pd.DataFrame, val: pd.DataFrame) -> float:
     return rmse(val["hp"], predicted)
 
 
+def _boosted_unchecked(train: pd.DataFrame, val: pd.DataFrame) -> float:
+    """Grow the solution's own trees, which break ties as a student's do, without input checks."""
+    X = np.vstack([train[FEATURES], val[FEATURES]]).astype(np.float32)
+    y, n = train["hp"].to_numpy(), len(train)
+    tree, guesses = DecisionTreeRegressor(max_depth=1, random_state=0), np.full(len(X), y.mean())
+    with config_context(skip_parameter_validation=True):
+        for _ in range(8):
+            tree.fit(X[:n], y - guesses[:n], check_input=False)
+            guesses += tree.predict(X, check_input=False) / 2
+    return rmse(val["hp"], guesses[n:])
+
+
 def _ranked(errors: Array, shift: int = 0) -> float:
     return np.sort(errors)[int(np.ceil(0.9 * (len(errors) + 1))) - 1 + shift]
 
@@ -322,6 +335,9 @@ def margin_and_coverage(train: pd.DataFrame, val: pd.DataFrame) -> tuple[float, 
     guesses = LinearRegression().fit(X, y).predict(val[FEATURES].to_numpy())
     return margin, np.mean(np.abs(val["hp"] - guesses) <= margin)
 
+
+# Grading a class uses these, which give the same results sooner.
+QUICK = {"h8-degree": _polynomials, "h8-boost": _boosted_unchecked, "h8-range": _range}
 
 WRITTEN = [
     Written(

@@ -254,11 +254,6 @@ def _other_reliance(predict: Callable, rows: pd.DataFrame, y: Array, order: Arra
             "Start from the untouched rows each time.",
         ),
         (
-            _each_shuffled(lambda y, before, after: 0.0),
-            "Every rise is zero, as if nothing had been shuffled. If you assigned a Series, pandas "
-            "matched the row labels and put each value back: assign its `.to_numpy()`.",
-        ),
-        (
             _each_shuffled(lambda y, before, after: rmse(before, after)),
             "That is how far the predictions moved. Score each set of predictions against `y`.",
         ),

@@ -48,6 +48,14 @@ def test_a_stop_in_the_job_is_one_sentence_and_other_errors_keep_their_traceback
     assert "Traceback" in capsys.readouterr().out
 
 
+def test_the_page_goes_to_the_cause_and_not_to_the_cells_that_fail_after_it(shell, monkeypatch):
+    shown = []
+    monkeypatch.setattr("helpers.workbook.forgetting.display", lambda js, **_: shown.append(js))
+    shell.run_cell("PATH = 'b.csv'; table = open(PATH)")
+    shell.run_cell("print(PATH, table)")
+    assert len(shown) == 1 and "scrollIntoView" in shown[0].data
+
+
 def test_every_job_has_its_own_plainly_named_file_in_results():
     jobs = [(target, "cars.csv") for target in ["Price", "Gears", "price", "a/b", "a b", "../é"]]
     jobs += [("Price", file) for file in ["cars.xlsx", "old/cars.csv", "x" * 250]]
