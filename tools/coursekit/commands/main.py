@@ -77,8 +77,11 @@ def open_handout(args: argparse.Namespace) -> int:
 def launch(folder: Path, notebook: str, options: list[str]) -> int:
     """Run JupyterLab in the folder, open at one of its notebooks, until the learner stops it."""
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
-    command += ["--ContentsManager.pre_save_hook=coursekit.commands.widgets.forget_on_save"]
-    command += [f"--LabApp.default_url=/lab/tree/{quote(notebook)}", *options]
+    command += [f"--LabApp.default_url=/lab/tree/{quote(notebook)}"]
+    command += [
+        "--ContentsManager.pre_save_hook=coursekit.commands.widgets.forget_on_save",
+        *options,
+    ]
     # Kernels start in another folder, where a relative path would point elsewhere.
     environment = os.environ | {"WORKBOOK_DATA": str(data_folder().resolve())}
     signal.signal(signal.SIGINT, lambda *_: None)  # JupyterLab handles Ctrl+C, and asks first.
