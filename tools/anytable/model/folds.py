@@ -7,6 +7,7 @@ import pandas as pd
 
 from anytable.model.times import as_days, times
 from helpers.method.features.categories import Category
+from helpers.method.features.numeric import numbers
 from helpers.method.inputs import Array, require_columns
 from helpers.method.splits import Fold, label_codes, make_folds
 
@@ -20,6 +21,26 @@ def as_names(names: Names) -> list[str]:
     if names is None:
         return []
     return list(names) if pd.api.types.is_list_like(names) else [names]  # type: ignore[list-item]
+
+
+def is_running_number(x: Array) -> bool:
+    """Tell whether whole numbers lie so close together that, if measured, many would be equal."""
+    if np.any(x % 1):
+        return False
+    n, room = len(x), np.ptp(x) + 1
+    repeats_by_chance = n + room * np.expm1(-n / room)
+    return bool(n - len(np.unique(x)) <= (repeats_by_chance - 5) / 20)
+
+
+def without_ids(rows: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the running numbers and unique names, in which copies of a record may differ."""
+
+    def is_id(column: pd.Series) -> bool:
+        if column.dtype.kind in "iuf":
+            return column.is_unique and is_running_number(numbers(column))
+        return column.dtype.kind == "O" and column.is_unique
+
+    return rows[[name for name, column in rows.items() if not is_id(column)]]
 
 
 def record_codes(rows: pd.DataFrame, y: Array) -> Array:

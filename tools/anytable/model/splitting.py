@@ -3,7 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from anytable.model.folds import Names, as_names, group_codes, known_times, record_codes
+from anytable.model.folds import (
+    Names,
+    as_names,
+    group_codes,
+    known_times,
+    record_codes,
+    without_ids,
+)
 from anytable.model.times import month_beside, times
 from anytable.model.training import MIN_ROWS, with_target
 from anytable.reading.schema import Schema
@@ -35,14 +42,15 @@ def split_table(
     if groups:
         codes = group_codes(Schema.learn(rows[groups]).apply(rows)[0], groups)
     else:
-        codes = record_codes(rows.drop(columns=target), rows[target].to_numpy())
+        codes = record_codes(without_ids(rows.drop(columns=target)), rows[target].to_numpy())
     if time is None:
         share = max(TEST_SHARE, 1.01 / (codes.max() + 1))
         train, _, test = split(rows, seed=seed, val=0, test=share, groups=codes)
     else:
         month = month_beside(rows.drop(columns=target), time) if time != target else None
         earlier, later = _by_time(times(rows, time, month), time)
-        earlier, later = _apart(earlier, later, codes, seed)
+        if groups:
+            earlier, later = _apart(earlier, later, codes, seed)
         train, test = rows[earlier], rows[later]
     if unused := len(rows) - len(train) - len(test):
         why = f"they have no {time!r}"

@@ -33,7 +33,7 @@ def describe(search: Search, outcome: Outcome, training: Training, used: list[st
         )
     if copies := len(y) - len(np.unique(training.records)):
         said.append(
-            f"Kept {count(copies, 'exact repeat')} of other rows. Each was held out together with "
+            f"Kept {count(copies, 'repeat')} of other rows. Each was held out together with "
             "its twin, or it would have flattered the error (lesson 12)."
         )
     if dates := search.found.dates:

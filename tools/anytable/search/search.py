@@ -18,7 +18,7 @@ from anytable.search.design import Design, Progress, Term, products_in_batches
 from anytable.search.evidence import SETTLED, Problem, Ridge
 from anytable.search.ideas import IDEAS, Trial
 from anytable.search.survey import Survey
-from helpers.method.features.categories import Category, Phrases
+from helpers.method.features.categories import Category, Codes, Phrases
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature, HoldLatest, Number
 from helpers.method.inputs import Array
@@ -167,13 +167,14 @@ class Search:
         for name in IDEAS:
             if best.residuals.var() < noise[name] / 2:
                 best = self._add(name, best)
-        # A number that proved to be a label keeps its line only if its size matters too.
-        labels = {term.feature.name for term in best.terms if term.idea == "codes"}
-        kept = [t for t in best.terms if t.feature.name not in labels or t.idea == "codes"]
-        if len(kept) < len(best.terms):
-            trial = self._try(best.design, best.y, kept, best)
-            if trial.ridge.evidence > best.ridge.evidence - CLEAR_GAIN:
-                return trial
+        # A number that proved to be a label, or may count orders, must earn its line.
+        labels = [term.feature.name for term in best.terms if term.idea == "codes"]
+        for name in labels + self.found.rising:
+            kept = [t for t in best.terms if t.feature.name != name or isinstance(t.feature, Codes)]
+            if 0 < len(kept) < len(best.terms):
+                trial = self._try(best.design, best.y, kept, best)
+                if trial.ridge.evidence > best.ridge.evidence - CLEAR_GAIN:
+                    best = trial
         return best
 
     def _scales(self, y: Array) -> list[Scale]:

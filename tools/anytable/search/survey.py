@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from anytable.model.folds import is_running_number
 from anytable.model.times import are_years
 from helpers.method.inputs import Array
 from helpers.method.notes import Remark
@@ -33,6 +34,7 @@ class Survey:
     numbers: list[str] = field(default_factory=list)
     long_tailed: list[str] = field(default_factory=list)  # These are among the numbers,
     clocks: list[str] = field(default_factory=list)  # and so are these, which tell the time.
+    rising: list[str] = field(default_factory=list)  # These too, which may count orders.
     ids: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
@@ -45,10 +47,11 @@ class Survey:
         kind.append(number)
         self.numbers.remove(number)
         self.long_tailed = [name for name in self.long_tailed if name != number]
+        self.rising = [name for name in self.rising if name != number]
 
     def unused(self, used: Collection[str]) -> list[Remark]:
         """Say why each column is left out of a model that has only those ``used``."""
-        kinds = dict.fromkeys(self.ids, "id") | dict.fromkeys(
+        kinds = dict.fromkeys(self.ids + self.rising, "id") | dict.fromkeys(
             self.categories + self.texts, "unique"
         )
         kinds = self.left_out | {name: kind for name, kind in kinds.items() if name not in used}
@@ -86,6 +89,8 @@ def survey(
             found.texts.append(name)
         else:
             found.categories.append(name)
+    plain = [name for name in found.numbers if name not in keep and name not in found.clocks]
+    found.rising = [name for name in plain if _rises(rows[name])]
     return found
 
 
@@ -108,13 +113,12 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
         found.long_tailed.append(name)
 
 
-def is_running_number(x: Array) -> bool:
-    """Tell whether whole numbers lie so close together that, if measured, many would be equal."""
-    if np.any(x % 1):
-        return False
-    n, room = len(x), np.ptp(x) + 1
-    repeats_by_chance = n + room * np.expm1(-n / room)
-    return bool(n - len(np.unique(x)) <= (repeats_by_chance - 5) / 20)
+def _rises(column: pd.Series) -> bool:
+    """Tell whether whole numbers never fall down the file, and change every few rows."""
+    if column.index.dtype.kind == "i":  # A shuffle keeps the labels.
+        column = column.sort_index()
+    many = column.nunique() >= max(10, len(column) / 5)
+    return bool(many and column.is_monotonic_increasing and not np.any(column % 1))
 
 
 def is_sorted_by(y: Array, places: Array) -> bool:
@@ -149,19 +153,27 @@ def copies_target(x: Array, y: Array) -> bool:
 
 
 def _is_multiple(x: Array, y: Array) -> bool:
-    """Tell whether x is y times a rate, perhaps rounded.
+    """Tell whether x was made from y, by multiplying and perhaps rounding, and not y from x.
 
-    A quantity is close to a multiple of its bill too. But it has fewer digits than the bill, and
-    not because any were rounded away: that would leave misses spread evenly over half a unit.
+    A quantity is close to a multiple of its bill too. But there it is the bill that was rounded, or
+    there is noise, whereas rounding x leaves misses spread evenly over half of its last digit.
     """
     rate, unit = (y @ x) / (y @ y), _last_digit(x)
     step = abs(rate) * _last_digit(y)  # How far x moves when y's last digit does.
-    reach = (unit + step) / 2 + 1e-6 * x.std()
-    with np.errstate(divide="ignore", invalid="ignore"):
-        low, high = np.sort([(x - reach) / y, (x + reach) / y], axis=0)
-    if not low.max() <= high.min():  # No one rate suits every row.
+
+    def within(width: float) -> bool:
+        """Tell whether one rate brings every row to within half this width of x."""
+        reach = width / 2 + (unit / 1000 if unit else 1e-6 * x.std())
+        with np.errstate(divide="ignore", invalid="ignore"):
+            low, high = np.sort([(x - reach) / y, (x + reach) / y], axis=0)
+        return bool(low.max() <= high.min())
+
+    has_every_digit = unit <= 1.001 * step
+    if within(step):  # Rounding y would explain the misses. The finer rounding is the likelier.
+        return has_every_digit and within(unit)
+    if not within(unit + step):
         return False
-    if unit <= 1.001 * step:
+    if has_every_digit:
         return True
     # Compare the log likelihoods of the misses under even rounding and under bell-shaped noise.
     spread = np.sqrt(2 * np.pi * np.e * np.mean((x - rate * y) ** 2)) / unit

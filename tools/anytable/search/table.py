@@ -20,6 +20,8 @@ from anytable.model.folds import (
     enough_for_groups,
     fold_plan,
     honest_folds,
+    record_codes,
+    without_ids,
 )
 from anytable.model.model import Model
 from anytable.model.remarks import listing
@@ -156,6 +158,7 @@ def set_up(
     month = month_beside(training.rows, time)
     if roles:  # Refuse unusable columns before fitting.
         honest_folds(training.rows, groups, time, 2, month)
+    training.records = record_codes(without_ids(training.rows), training.y)
     once = np.unique(training.records, return_index=True)[1]
     rows = training.rows.drop(columns=drop, errors="ignore")
     found = survey(rows.iloc[once], training.y[once], [*keep, *roles], categories)

@@ -57,7 +57,7 @@ def test_a_column_worked_out_from_the_target_is_a_copy(copy):
         assert copies_target(COPIES[copy](y), y)
 
 
-@pytest.mark.parametrize("price", [0.25, 1.53, 90, 100, 5000])
+@pytest.mark.parametrize("price", [0.25, 0.3, 1.05, 1.53, 90, 100, 5000])
 @pytest.mark.parametrize("noise", [0, 0.02, 0.11, 0.3])
 def test_a_quantity_is_no_copy_of_its_bill(price, noise):
     for rng, n in draws():
@@ -65,6 +65,13 @@ def test_a_quantity_is_no_copy_of_its_bill(price, noise):
             quantity = rng.randint(most + 1, size=n).astype(float)
             bill = price * (quantity + noise * rng.normal(size=n) * (quantity > 0))
             assert not copies_target(quantity, bill.round(2))
+
+
+@pytest.mark.parametrize("price", [0.3, 0.87, 1.05, 1.53, 12.99])
+def test_litres_are_no_copy_of_a_bill_rounded_to_cents(price):
+    for rng, n in draws([100, 2000]):
+        litres = rng.uniform(5, 60, n).round(2)
+        assert not copies_target(litres, (price * litres).round(2))
 
 
 def test_nights_and_an_open_flag_are_used_by_every_method():
@@ -112,6 +119,15 @@ def test_new_orders_are_ordinary_rows_and_a_drift_along_them_is_time():
     assert "later" in model.fits and scored(model, rows[500:])[0] < 12
 
 
+@pytest.mark.parametrize("steps", [[0, 1], [1, 40, 900]])
+def test_a_number_that_rises_down_the_file_is_used_only_if_it_matters(steps):
+    for rng, n in draws([200], seeds=3):
+        rows = noisy_line(rng, n).assign(order=rng.choice(steps, n).cumsum())
+        assert "order" not in quick(rows.sample(frac=1, random_state=0)).columns
+        rows["y"] += 20 * rows["order"] / rows["order"].max()
+        assert "order" in quick(rows).columns
+
+
 def test_a_recurring_number_is_a_label_only_if_its_values_say_so():
     rng = np.random.RandomState(0)
     rows = noisy_line(rng, 400, noise=3).assign(Kunde=100 + np.arange(400) // 10)
@@ -152,7 +168,7 @@ def test_a_file_appended_to_itself_claims_what_it_scores(recipe):
 
 def test_copies_stay_together_in_a_split_and_a_comparison():
     rows = noisy_line(np.random.RandomState(0), 80)
-    rows = pd.concat([rows] * 3, ignore_index=True)
+    rows = pd.concat([rows] * 3, ignore_index=True).assign(number=range(240))
     train, test = h.split_table(rows, "y")
     assert len(test) == 48 and not set(train["y"]) & set(test["y"])
     assert h.compare(rows, "y", skip="bumps")["RMSE"].min() > 8.5
