@@ -109,7 +109,7 @@ def test_other_options_go_to_jupyterlab(work, monkeypatch, options):
     calls = []
     monkeypatch.setattr("signal.signal", lambda *_: None)
     monkeypatch.setattr("subprocess.call", lambda command, env: calls.append(command))
-    assert main(options) == 0 and calls[0][5:] == options
+    assert main(options) == 0 and calls[0][6:] == options
 
 
 def test_messages_give_the_command_in_the_form_that_works(tmp_path, monkeypatch):
