@@ -52,11 +52,9 @@ def index_terms(text: str) -> str:
     """Give each term an index entry where it is defined, which a search then puts first."""
     paragraphs = []
     for paragraph in text.split("\n\n"):
-        if (terms := TERM.findall(paragraph)) and not paragraph.startswith(("|", " ")):
-            entries = [f"! single: {' '.join(term.split())}" for term in terms]
-            paragraphs.append(
-                "\n".join(["```{eval-rst}", ".. index::", *(f"   {e}" for e in entries), "```"])
-            )
+        if not paragraph.startswith(("|", " ")):
+            terms = [" ".join(term.split()) for term in TERM.findall(paragraph)]
+            paragraphs += [f"```{{index}} ! single: {term}\n```" for term in terms]
         paragraphs.append(paragraph)
     return "\n\n".join(paragraphs)
 
