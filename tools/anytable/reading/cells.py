@@ -62,7 +62,9 @@ def proofs(kind: str, readings: Reading) -> Counter[str]:
 
 def distinct_cells(name: str, column: Any) -> tuple[Array, list[Any]]:
     """Return each row's position among the distinct cells, and those cells as text or floats."""
-    array = column.array if isinstance(column, pd.Series) else column
+    array = column
+    if isinstance(column, pd.Series):  # Its own factorize would build an Index, which is slow.
+        array = column.to_numpy() if column.dtype == object else column.array
     try:
         codes, distinct = pd.factorize(array) if len(array) != 1 else (np.zeros(1, int), array)
         cells = [cell if isinstance(cell, str) else _plain(cell) for cell in distinct.tolist()]
@@ -129,11 +131,11 @@ class Cells:
             return []
         return remark(kind, self.name, marked[self.codes], self.texts[self.codes], fate)
 
-    def _layouts(self) -> tuple[Array, list[str], bytes]:
+    def _layouts(self) -> tuple[Array, Array, bytes]:
         """Group cells by layout, as `$11.11` for `$25.90`. Also return them joined by a NUL."""
         joined = "\0".join(text.replace("\0", "?") for text in self.texts).encode(errors="replace")
         ones = joined.translate(bytes.maketrans(b"023456789", b"1" * 9)).decode().split("\0")
-        return *distinct_cells(self.name, np.array(ones[: len(self.texts)], dtype=object)), joined
+        return *pd.factorize(np.array(ones[: len(self.texts)], dtype=object)), joined
 
     def _numbers(self, letters: bool) -> Reading:
         """Read each layout, which gives the sign and the place of the point for all its cells.
@@ -165,9 +167,8 @@ class Cells:
         """Read the days and the times apart, since each recurs far more often than the whole."""
         codes, layouts, _ = self._layouts()
         cuts = np.array([parsing.start_of_time(text) for text in layouts], dtype=int)[codes]
-        pairs = list(zip(self.texts, cuts.tolist(), strict=True))
-        day, days = pd.factorize(np.array([text[:cut] for text, cut in pairs], dtype=object))
-        time, times = pd.factorize(np.array([text[cut:] for text, cut in pairs], dtype=object))
+        day, days = pd.factorize(np.frompyfunc(lambda text, i: text[:i], 2, 1)(self.texts, cuts))
+        time, times = pd.factorize(np.frompyfunc(lambda text, i: text[i:], 2, 1)(self.texts, cuts))
         first, second, unit, _, scaled = (field[day] for field in _gather(map(read_date, days)))
         seconds, offset = np.reshape(list(map(parsing.read_time, times)), (-1, 2))[time].T
         return Reading(first + seconds, second + seconds, unit, offset, scaled)

@@ -186,9 +186,9 @@ def _repeats(body: pd.DataFrame, filled: Array, above: list[Any]) -> set[int]:
         rows = np.flatnonzero(sizes == len(names))
         for j in sorted(names, key=lambda j: body[j].dtype == object):  # Numbers are quickest.
             cells = body[j].to_numpy()[rows]
-            if cells.dtype == object:
+            if cells.dtype == object and names[j] in "\n".join(map(str, cells)).casefold():
                 cells = np.array([as_text(cell).casefold() for cell in cells], dtype=object)
-            rows = rows[cells == names[j]]
+            rows = rows[(cells == names[j]) | (cells == row[j])]
         repeats.update(rows.tolist() if names else [])
     return repeats
 

@@ -151,8 +151,8 @@ def _read_affixes(before: str, after: str, letters: bool) -> tuple[int, int, str
 def read_date(cell: Any) -> Reading:
     """Read a day or a month, perhaps with a time and its offset from UTC."""
     if SERIAL.fullmatch(text := as_text(cell)):
-        seconds = round(86400 * (float(text.replace(",", ".")) - 25569))
-        return Reading(seconds, seconds)
+        moment = round(86400 * (float(text.replace(",", ".")) - 25569))
+        return Reading(moment, moment)
     cut = start_of_time(text)
     first, second = _read_day(text[:cut].rstrip(", "))
     seconds, offset = read_time(text[cut:])

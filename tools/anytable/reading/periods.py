@@ -100,11 +100,11 @@ def find_period(name: str, texts: Array) -> str:
 
 def find_period_of_numbers(name: str, numbers: Array) -> str:
     """Do the same for a column that is stored as numbers."""
-    numbers = numbers[np.isfinite(numbers)]
-    first = [re.match(rf"{YEAR.pattern}.", as_text(number)) for number in numbers[:20]]
-    if sum(map(bool, first)) <= len(first) / 2:
+    sample = [as_text(n) for n in numbers[:: 1 + len(numbers) // 40].tolist() if np.isfinite(n)]
+    if sum(len(text) > 4 and bool(YEAR.match(text)) for text in sample) <= len(sample) / 2:
         return ""
-    return find_period(str(name), np.array([as_text(n) for n in np.unique(numbers)], dtype=object))
+    distinct = np.unique(numbers[np.isfinite(numbers)]).tolist()
+    return find_period(str(name), np.array(list(map(as_text, distinct)), dtype=object))
 
 
 def _follows_calendar(starts: set[datetime], period: str) -> bool:

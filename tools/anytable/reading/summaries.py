@@ -92,10 +92,9 @@ def _labelled_totals(body: pd.DataFrame, rows: Array, typed: Array) -> set[int]:
     labelled, label = set[int](), re.compile(rf"({TOTAL})\b")
     for j in body.columns[:3]:
         if body[j].dtype == object and (j == 0 or not typed[j]):
-            texts = [text for text in body[j].unique() if isinstance(text, str)]
-            joined = "\n".join(texts).lower()
+            joined = "\n".join(map(str, body[j].tolist())).lower()
             if any(stem in joined for stem in STEMS):
-                named = [text for text in texts if label.search(text.lower())]
+                named = [text for text in body[j].unique() if label.search(str(text).lower())]
                 labelled.update(rows[body[j].isin(named).to_numpy()[rows]][-500:].tolist())
     return labelled
 
