@@ -50,8 +50,9 @@ def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) 
                 before, sums = total, total - gram.products(_take(X, rest), y[rest], shift)
             else:
                 before = sums = gram.products(_take(X, fit), y[fit], shift)
+            size = before.diagonal()[:-2].copy()
             matrix, right, _, _, x_mean, y_mean = gram.centre(sums)
-            weights = gram.solve_path(matrix, right, alphas, before.diagonal()[:-2], gram.USABLE)
+            weights = gram.solve_path(matrix, right, alphas, size, gram.USABLE)
             intercepts = y_mean - (shift + x_mean) @ weights
         else:
             intercepts, weights = gram.wide_path(X[fit], y[fit], alphas)

@@ -84,11 +84,11 @@ class Gram(NamedTuple):
 
 
 def centre(sums: Array) -> Gram:
-    """Turn `products` into those of centred columns, by Σ(a - ā)(b - b̄) = Σab - n ā b̄."""
-    n, totals = sums[-1, -1], sums[-1, :-1]
-    centred = np.outer(totals, -totals / n)
-    centred += sums[:-1, :-1]
+    """Turn `products` into those of centred columns, in place: Σ(a - ā)(b - b̄) = Σab - n ā b̄."""
+    n, totals, centred = sums[-1, -1], sums[-1, :-1], sums[:-1, :-1]
     means = totals / n
+    for start in range(0, len(means), 128):  # A few rows at a time need no second large matrix.
+        centred[start : start + 128] -= np.outer(totals[start : start + 128], means)
     return Gram(centred[:-1, :-1], centred[-1, :-1], centred[-1, -1], n, means[:-1], means[-1])
 
 
@@ -135,8 +135,9 @@ def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     # Shifting takes time, and ridge can spare the four digits that 100 spreads would cost.
     shift, offset = choose_shift(X, 100 if alpha else 3), y.mean()
     sums = products(X, y - offset, shift)
-    gram, right, _, _, x_mean, y_mean = centre(sums)
-    size, means = sums.diagonal()[:-2].copy(), shift + x_mean
+    size = sums.diagonal()[:-2].copy()
+    gram, right, total, _, x_mean, y_mean = centre(sums)
+    means = shift + x_mean
 
     def attempt(used: Any) -> tuple[float, Array] | None:
         weights = checked_solve(
@@ -162,7 +163,7 @@ def fit_tall(X: Matrix, y: Array, alpha: float) -> tuple[float, Array] | None:
     fit = attempt(size > 0)
     if fit is None:
         return None
-    weights = redundant.smallest(fit[1], found, tolerance=1e-9 * np.sqrt(sums[-2, -2]))
+    weights = redundant.smallest(fit[1], found, tolerance=1e-9 * np.sqrt(abs(total)))
     return None if weights is None else (fit[0] + means @ (fit[1] - weights), weights)
 
 

@@ -1,16 +1,14 @@
 """Ridge from a Gram matrix of columns on a common scale, and its leave-one-out shortcut.
 
-The recipes and `fit_table` both solve through this module. SciPy's LAPACK stops every other thread
-while it runs, and NumPy's copies its input twice. So a large matrix is factorised and inverted by
-blocks here, which leaves nearly all of the work to matrix products.
+The recipes and `fit_table` both solve through this module.
 """
 
+import ctypes
+
 import numpy as np
-lazy import scipy
+lazy from scipy.linalg import cho_solve, cython_lapack
 
 from helpers.method.inputs import Array
-
-BLOCK = 64
 
 
 def solve_ridge(matrix: Array, right: Array, penalties: Array | float, factor: Array) -> Array:
@@ -19,30 +17,40 @@ def solve_ridge(matrix: Array, right: Array, penalties: Array | float, factor: A
     The system's Cholesky factor is written into ``factor``, which must be zero above its diagonal.
     """
     cholesky(matrix, penalties, factor)
-    return scipy.linalg.cho_solve((factor.T, False), right, check_finite=False)
+    return cho_solve((factor.T, False), right, check_finite=False)
 
 
 def cholesky(matrix: Array, diagonal: Array | float, L: Array) -> Array:
     """Fill in and return the lower triangular L for which L Lᵀ = matrix + diag(diagonal)."""
-    diagonal = np.broadcast_to(diagonal, len(matrix))
-    for start in range(0, len(L), BLOCK):
-        done, own, below = slice(start), slice(start, start + BLOCK), slice(start + BLOCK, None)
-        rest = matrix[start:, own] - L[start:, done] @ L[own, done].T
-        L[own, own] = np.linalg.cholesky(rest[:BLOCK] + np.diag(diagonal[own]))
-        if len(rest) > BLOCK:
-            L[below, own] = rest[BLOCK:] @ invert_lower(L[own, own].copy()).T
-    return L
+    np.copyto(L, matrix, where=np.tri(len(L), dtype=bool))
+    L.flat[:: len(L) + 1] += diagonal
+    return _lapack("potrf", L)
 
 
 def invert_lower(L: Array) -> Array:
     """Invert a lower triangular matrix in place, and return it."""
-    if len(L) <= BLOCK:
-        L[:] = scipy.linalg.get_lapack_funcs("trtri", [L])(L, lower=True)[0]
-        return L
-    half = len(L) // 2
-    first, second = invert_lower(L[:half, :half]), invert_lower(L[half:, half:])
-    corner = L[half:, :half] @ first
-    np.matmul(second, np.negative(corner, out=corner), out=L[half:, :half])
+    return _lapack("trtri", L, b"N")
+
+
+def _lapack(name: str, L: Array, *options: bytes) -> Array:
+    """Run a LAPACK routine on a lower triangle, in place.
+
+    SciPy's Python wrappers stop every other thread while they run, and NumPy's copy the matrix
+    twice. So this calls the routine that SciPy exports for compiled code, as Numba does.
+    """
+    L = np.ascontiguousarray(L)
+    capsule = cython_lapack.__pyx_capi__[{"float32": "s", "float64": "d"}[L.dtype.name] + name]
+    api, pointer, anything = ctypes.pythonapi, ctypes.c_void_p, ctypes.py_object
+    label = ctypes.PYFUNCTYPE(pointer, anything)(("PyCapsule_GetName", api))(capsule)
+    address = ctypes.PYFUNCTYPE(pointer, anything, pointer)(("PyCapsule_GetPointer", api))
+    size, failed = np.array([len(L)]), np.array([0])
+    # Fortran reads the rows as columns, so our lower triangle is its upper.
+    arguments = b"U", *options, size.ctypes, L.ctypes, size.ctypes, failed.ctypes
+    routine = ctypes.CFUNCTYPE(None, *[pointer] * len(arguments))(address(capsule, label))
+    if len(L):
+        routine(*arguments)
+    if failed[0]:
+        raise np.linalg.LinAlgError("The matrix is not positive definite.")
     return L
 
 

@@ -97,8 +97,8 @@ class Landmarks(Feature):
         return ((places - self.middle) * self.stretch).astype(np.float32)
 
     def kernel(self, points: Array) -> Array:
-        """Return exp(-distance) from each point to each landmark."""
-        block = np.empty((len(points), len(self.centres)))
+        """Return exp(-distance) from each point to each landmark, in single precision."""
+        block = np.empty((len(points), len(self.centres)), dtype=np.float32)
         for start, part in self._kernel_in_parts(points):
             block[start : start + len(part)] = part
         return block

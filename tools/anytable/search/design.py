@@ -70,7 +70,8 @@ class Design:
         runs = np.split(order, np.flatnonzero(np.diff(order) != 1) + 1)
         spans = [slice(run[0], run[-1] + 1) for run in runs]  # Far quicker than picking one by one.
         sums = np.block([[self.sums[down, across] for across in spans] for down in spans])
-        sums[-2] = sums[:, -2] = np.concatenate([y @ panel for panel in self.panels])[order]
+        with_y = np.hstack([_cross(y[:, None], panel) for panel in self.panels])
+        sums[-2] = sums[:, -2] = with_y[0, order]
         sums[-2, -2] = y @ y
         return sums
 
@@ -88,7 +89,8 @@ class Design:
         for panel, part in zip(self.panels, parts, strict=True):
             if part.any():
                 some = panel if rows == slice(None) else panel[rows]
-                total += some.astype(weights.dtype, copy=False) @ part
+                precision = np.float32 if np.float32 in (some.dtype, part.dtype) else float
+                total += some.astype(precision, copy=False) @ part.astype(precision, copy=False)
         return total
 
 
@@ -109,9 +111,30 @@ def _join(blocks: Sequence[Matrix]) -> Matrix:
 
 def _cross(first: Matrix, second: Matrix) -> Array:
     """Return firstᵀ second, by the quick route for any mix of sparse and dense."""
+    if second.dtype == np.float32:  # The kernel, which is too large to convert whole.
+        if first is second:
+            return _rough_square(second)
+        parts = [slice(start, start + 1024) for start in range(0, len(second), 1024)]
+        return sum(_cross(first[part], second[part].astype(float)) for part in parts)
     if sparse.issparse(second) and not sparse.issparse(first):
         return (second.T @ first).T
     return dense(first.T @ second)
+
+
+def _rough_square(X: Array) -> Array:
+    """Return XᵀX. A long X is multiplied in single precision, which takes half the time.
+
+    Centring first keeps the rounding errors small. The diagonal is then raised by more than they
+    can take from any eigenvalue, which acts as a minute extra penalty.
+    """
+    means, precision = X.mean(axis=0, dtype=float), np.float32 if len(X) > 2000 else float
+    total = np.zeros((len(means), len(means)))
+    for start in range(0, len(X), 2048):
+        centred = np.subtract(X[start : start + 2048], means, dtype=precision)
+        total += centred.T @ centred
+    squares = total.diagonal() + total.diagonal().mean()
+    total.flat[:: len(total) + 1] += 50 * np.finfo(precision).eps * squares
+    return total + len(X) * np.outer(means, means)
 
 
 def _positions(terms: Sequence[Term]) -> Array:

@@ -255,7 +255,8 @@ class Search:
         else:
             features = [_refitted(feature, rows) for feature in features]
             sums = products_in_batches(features, rows, y, self.progress)
-        gram = centre(sums * (draft.records / len(y)))  # Copies add no certainty.
+        sums *= draft.records / len(y)  # Copies add no certainty.
+        gram = centre(sums)
         widths = [feature.transform(rows.iloc[:1]).shape[1] for feature in features]
         problem, penalties = _problem(gram, features, widths), trial.ridge.penalties
         if tried == draft.records:
