@@ -325,7 +325,7 @@ for name, fit in [("usual", price.fit()), ("clustered", honest)]:
     print(f"{name:9} elasticity of power {weight:.2f}, from {low:.2f} to {high:.2f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The weight is the same, and the honest interval is over four times as wide. Nothing in the usual
+# The weight is the same, and the honest interval is several times as wide. Nothing in the usual
 # summary would have warned us.
 
 # %% [markdown]
@@ -437,7 +437,7 @@ if solved("26-lab-within") and solved("26-lab-error"):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# | You want | Use | In statsmodels |
+# | You want | Use | In code |
 # |---|---|---|
 # | A level for each group, from few rows | Partial pooling | `smf.mixedlm(formula, table, groups="shop")` |
 # | A weight that the groups do not confound | Fixed effects | `+ C(shop)` in the formula |

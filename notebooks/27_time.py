@@ -354,12 +354,11 @@ for share in [0, 0.8]:
 walks, others = noise(1, seed=1), noise(1, seed=2)
 for name, xs, ys in [("levels", walks, others), ("changes", np.diff(walks), np.diff(others))]:
     fits = [sm.OLS(y, sm.add_constant(x)).fit() for x, y in zip(xs, ys, strict=True)]
-    print(
-        f"{name:7} significant in {np.mean([fit.pvalues[1] < 0.05 for fit in fits]):.0%} of pairs"
-    )
+    significant = [fit.pvalues[1] < 0.05 for fit in fits]
+    print(f"{name:7} significant in {np.mean(significant):.0%} of pairs")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# Any two series that drift will seem related. This is **spurious regression**. The changes are
+# Two series that drift will usually seem related. This is **spurious regression**. The changes are
 # independent from month to month, so they give about the 5% of false alarms that we expect.
 
 # %% alt="Two unrelated random walks that happen to drift together over 200 months." slideshow={"slide_type": "slide"} tags=["hide-input"]
