@@ -122,7 +122,7 @@ def stretches(points: Array, residuals: Array) -> Array:
     A column's own effect says little about its part in interactions. So take a few steps up the
     evidence of a small model that has every point as a landmark, from factors of 1.
     """
-    n, y, lapack = len(points), residuals / residuals.std(), scipy.linalg.lapack
+    n, y = len(points), residuals / residuals.std()
     axes = np.ascontiguousarray(points.T)
     apart = (axes[:, :, None] - axes[:, None, :]).reshape(-1, n * n)
     np.abs(apart, out=apart)
@@ -131,12 +131,10 @@ def stretches(points: Array, residuals: Array) -> Array:
         """Return minus the log evidence and its gradient, given log factors and log penalty."""
         factors, penalty = np.exp(logs[:-1]).astype(np.float32), float(np.exp(logs[-1]))
         kernel = np.exp(-factors @ apart).reshape(n, n)
-        system = kernel + penalty * np.eye(n, dtype=np.float32)
-        factor = lapack.spotrf(system.T, lower=True, overwrite_a=True)[0]
-        lower = lapack.spotri(factor, lower=True)[0]
-        inverse = lower + lower.T - np.diag(lower.diagonal())
+        inverse_factor = invert_lower(cholesky(kernel, penalty, np.zeros_like(kernel)))
+        inverse = inverse_factor.T @ inverse_factor
         weights = inverse @ y
-        value = n / 2 * np.log(y @ weights) + np.log(factor.diagonal(), dtype=float).sum()
+        value = n / 2 * np.log(y @ weights) - np.log(inverse_factor.diagonal(), dtype=float).sum()
         scaled = (weights * np.sqrt(n / (y @ weights))).astype(np.float32)
         slope = (inverse - np.outer(scaled, scaled)) / 2
         by_axis = -factors * (apart @ (slope * kernel).ravel())

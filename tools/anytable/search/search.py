@@ -83,6 +83,10 @@ class Search:
         draft = self.begin(rows.iloc[fit], y[fit], records[fit])
         if draft is None:
             return np.full(len(score), y[fit].mean())
+        if draft.records > 0.95 * len(fit):  # So few copies are not worth another solve here.
+            draft = draft._replace(
+                rows=draft.rows.iloc[: draft.records], y=draft.y[: draft.records]
+            )
         when = np.zeros(len(y)) if self.time is None else times(rows, self.time, self.month)
         forecast = when[score].min() > when[fit].max()
         scale, encoder, means, linear, _ = self.complete(draft, forecast)

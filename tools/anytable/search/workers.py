@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import scipy.linalg  # noqa: F401  Its BLAS must be loaded before it can be limited.
 from threadpoolctl import ThreadpoolController
@@ -59,11 +60,10 @@ def workers(title: str, rows: int) -> Iterator[Workers]:
     NumPy and SciPy each keep threads of their own, and a search that takes turns between the two
     is slower with them than without.
     """
-    shown = rows >= LARGE and remarks_are_shown()
-    form = "{l_bar}{bar}| {elapsed}"
-    bar = tqdm(
-        None, title, 2 * rows, False, delay=3, miniters=0, bar_format=form, disable=not shown
-    )
+    options: dict[str, Any] = {"delay": 3, "leave": False, "miniters": 0}
+    if rows < LARGE or not remarks_are_shown():  # Otherwise TQDM_DISABLE decides.
+        options["disable"] = True
+    bar = tqdm(desc=title, total=2 * rows, bar_format="{l_bar}{bar}| {elapsed}", **options)
     with bar, _one_blas_thread:
         pool = Workers(bar)
         try:

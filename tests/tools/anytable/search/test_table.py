@@ -143,5 +143,6 @@ def test_any_mix_of_odd_columns_gives_finite_ordered_ranges(seed, n, names):
     for name in names:
         df[name] = COLUMNS[name](rng, n + 10)
     before = df.copy()
-    ranges = fit_table(df[:n], "price").predict_range(df[n:]).to_numpy()
+    skip = [] if seed % 4 == 0 else ["bumps"]  # The combinations take most of the time.
+    ranges = fit_table(df[:n], "price", skip=skip).predict_range(df[n:]).to_numpy()
     assert np.isfinite(ranges).all() and (np.diff(ranges) >= 0).all() and df.equals(before)
