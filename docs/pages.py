@@ -98,7 +98,8 @@ def link_lessons(page: str, lessons: dict[str, str]) -> str:
             text,
         )
 
-    lines, columns = [], []
+    lines = []
+    columns: list[bool] = []
     for line in page.split("\n"):
         if not line.startswith("|"):
             lines.append(line)

@@ -63,7 +63,7 @@ def add_ones(X: Matrix) -> Array:
 
 
 @cleaned_by(as_problem)
-def normal_equation(X: Matrix, y: ArrayLike) -> LinearModel:
+def normal_equation(X: Matrix, y: Any) -> LinearModel:
     """Fit by the textbook formula, which fails on dependent columns."""
     A = add_ones(X)
     w = np.linalg.inv(A.T @ A) @ A.T @ y
@@ -71,7 +71,7 @@ def normal_equation(X: Matrix, y: ArrayLike) -> LinearModel:
 
 
 @cleaned_by(lambda X, y, r: [*as_problem(X, y), as_penalties(r)])
-def textbook_ridge(X: Matrix, y: ArrayLike, r: float) -> LinearModel:
+def textbook_ridge(X: Matrix, y: Any, r: float) -> LinearModel:
     """Fit with r added to the whole diagonal, which penalises the intercept too."""
     A = add_ones(X)
     w = np.linalg.solve(A.T @ A + r * np.eye(A.shape[1]), A.T @ y)

@@ -150,7 +150,8 @@ def residuals(x: ArrayLike, errors: ArrayLike, title: str, xlabel: str, unit: st
     ax.scatter(x, errors, s=9, alpha=0.35 if np.size(x) > 500 else 0.8, linewidths=0)
     ax.axhline(0, color="black", linewidth=1)
     plain_ticks(ax.yaxis)
-    if np.asarray(x).dtype.kind in "iuf" and np.nanmax(np.abs(x)) >= 10_000:  # Not for years.
+    values = np.asarray(x)
+    if values.dtype.kind in "iuf" and np.nanmax(np.abs(values)) >= 10_000:  # Not for years.
         plain_ticks(ax.xaxis)
     show(title, xlabel, f"Residual ({unit})")
 

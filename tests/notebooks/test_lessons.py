@@ -31,7 +31,8 @@ def printed(number):
         output.get("text") or output["data"]["text/plain"]
         for cell in cells(number, "code")
         for output in cell.outputs
-        if tags(cell) <= {"lab", "hide-input", "hide-output"} and "text/markdown" not in output.get("data", {})
+        if tags(cell) <= {"lab", "hide-input", "hide-output"}
+        and "text/markdown" not in output.get("data", {})
     )
 
 
