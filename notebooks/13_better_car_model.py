@@ -21,7 +21,7 @@
 #   year's cars, to put a range around a prediction, and to explain one.
 # - **You need** ridge ([lesson 09](09_regularization.ipynb)) and cross-validation
 #   ([lesson 12](12_honest_scores.ipynb)).
-# - **Time:** about 45 minutes, and 35 more for the lab.
+# - **Time:** about 45 minutes, then 10 of optional practice, and 35 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -215,16 +215,6 @@ shrunk.assign(ridge=fit_linear(D, few["e"], alpha=1).weights).round(3)
 # (We chose residuals for which the intercept is zero. Otherwise it would be taken off each mean
 # first.) A weight of zero leaves a car priced by its make and specification, which is just what we
 # would want for a model that we know nothing about.
-#
-# ### Exercise: shrink a weight
-#
-# A car model has two rows, with residuals of 0.5 and 0.7. What weight does it get when the penalty
-# is 4? Answer with the number.
-
-# %% tags=["exercise"]
-answer = ...
-
-check("13-shrink", answer)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So ridge lets us give every real car model its own dummy, however few its rows.
@@ -446,20 +436,6 @@ plots.bars(
 # an average over cars like the training cars. The cheapest cars are covered more often, and the
 # dearer ones a little less often.
 
-# %% [markdown]
-# ### Exercise: find the bug
-#
-# This function should turn a predicted log price and a margin into the lowest and highest price in
-# dollars. Its ranges are absurdly narrow. Fix it.
-
-
-# %% tags=["exercise"]
-def price_range(log_price, margin):
-    return np.expm1(log_price) - margin, np.expm1(log_price) + margin
-
-
-check("13-range", price_range)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why that price?
 #
@@ -476,6 +452,36 @@ reports.explanation(model, car)
 # or performance tag lowers it. Related columns,
 # such as make and car model, share the credit in a way that the penalty decides. So read this as an
 # account of the model's arithmetic, and not of causes.
+
+# %% [markdown]
+# ## More practice
+#
+# These three exercises are optional. The lab does not depend on them.
+
+# %% [markdown]
+# ### Exercise: shrink a weight
+#
+# A car model has two rows, with residuals of 0.5 and 0.7. What weight does it get when the penalty
+# is 4? Answer with the number.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("13-shrink", answer)
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should turn a predicted log price and a margin into the lowest and highest price in
+# dollars. Its ranges are absurdly narrow. Fix it.
+
+
+# %% tags=["exercise"]
+def price_range(log_price, margin):
+    return np.expm1(log_price) - margin, np.expm1(log_price) + margin
+
+
+check("13-range", price_range)
 
 # %% [markdown]
 # ### Exercise: read the promise

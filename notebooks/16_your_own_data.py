@@ -21,7 +21,7 @@
 #   better, to explain what the model does, and to put it to work.
 # - **You need** Part I, and lessons [12](12_honest_scores.ipynb) to [14](14_location.ipynb). A
 #   table of your own is optional.
-# - **Time:** about 45 minutes, and 30 more for the lab.
+# - **Time:** about 45 minutes, then 10 of optional practice, and 30 more for the lab.
 
 # %%
 from pathlib import Path
@@ -115,21 +115,6 @@ table.head()
 # Read every line of that report, and compare the number of rows with what you expect. A cell that
 # could not be read has become a gap, and many of those mean that the column needs cleaning at its
 # source.
-
-# %% [markdown]
-# ### Exercise: find the bug
-#
-# It is worth knowing what such a conversion involves. This function should turn a Series of text
-# such as `"$12,500"` into numbers, with a gap for anything unreadable. It loses every price of a
-# thousand or more, without a word. Fix it.
-
-
-# %% tags=["exercise"]
-def to_price(text):
-    return pd.to_numeric(text.str.replace("$", ""), errors="coerce")
-
-
-check("16-prices", to_price)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Split first
@@ -295,21 +280,6 @@ pd.concat([test.loc[worst], reports.round_ranges(ranges.loc[worst])], axis=1).T.
 # In the example, the worst misses have no area, so the model had to assume an ordinary one. No
 # amount of modelling would mend that, but a telephone call might.
 
-# %% [markdown]
-# ### Exercise: measure coverage
-#
-# Given three arrays, return the share of true values, from 0 to 1, that lie in their own range. To
-# require two conditions of an array, put each in brackets and join them with `&`. A value exactly
-# at either end counts as inside.
-
-
-# %% tags=["exercise"]
-def coverage(y, low, high):
-    return ...
-
-
-check("16-coverage", coverage)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What drives the predictions?
 #
@@ -466,8 +436,43 @@ if source:
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Hand over three things together: the file of predictions, the test score beside its baseline, and
-# the picture of what drives them. When the true values come in, score the model again. The world drifts,
-# and a model does not notice.
+# the picture of what drives them. When the true values come in, score the model again. The world
+# drifts, and a model does not notice.
+
+# %% [markdown]
+# ## More practice
+#
+# These two exercises are optional. They prepare you for lesson 23.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# `read_table` turned prices into numbers for you. This function should turn a Series of text
+# such as `"$12,500"` into numbers, with a gap for anything unreadable. It loses every price of a
+# thousand or more, without a word. Fix it.
+
+
+# %% tags=["exercise"]
+def to_price(text):
+    return pd.to_numeric(text.str.replace("$", ""), errors="coerce")
+
+
+check("16-prices", to_price)
+
+# %% [markdown]
+# ### Exercise: measure coverage
+#
+# Given three arrays, return the share of true values, from 0 to 1, that lie in their own range. To
+# require two conditions of an array, put each in brackets and join them with `&`. A value exactly
+# at either end counts as inside.
+
+
+# %% tags=["exercise"]
+def coverage(y, low, high):
+    return ...
+
+
+check("16-coverage", coverage)
 
 # %% [markdown] tags=["lab"]
 # ## Lab: audit a colleague's model

@@ -60,24 +60,6 @@ def hinges(x: Array, knots: list) -> Array:
     return np.column_stack([np.maximum(0, x - knot) for knot in knots])
 
 
-@exercise(
-    "13-shrink",
-    others=[2 / 6 * 0.6],
-    hints=[
-        "The weight is n / (n + α) times the mean residual.",
-        "The mean residual is 0.6, n is 2, and α is 4.",
-    ],
-    why="Two rows against a penalty of 4 earn a third of their mean residual of 0.6.",
-    mistakes=[
-        (lambda: 0.6, "That is the mean residual, which is the weight with no penalty."),
-        (lambda: 0.4, "That is the part that the penalty takes away. What is left?"),
-        (lambda: 0.1, "That is the mean divided by n + α. It is the sum that is divided."),
-    ],
-)
-def shrink() -> float:
-    return 0.2
-
-
 def _labelled(rng: np.random.Generator, n: int) -> tuple:
     levels = rng.permutation(draw.NAMES[:4])[: 2 + n % 3].tolist()
     return draw.numbers(rng, n), draw.labels(rng, n, draw.NAMES[:4]), levels
@@ -110,6 +92,24 @@ def _labelled(rng: np.random.Generator, n: int) -> tuple:
 )
 def slopes_by_level(x: Array, labels: np.ndarray, levels: list) -> Array:
     return np.column_stack([(labels == level) * x for level in levels])
+
+
+@exercise(
+    "13-shrink",
+    others=[2 / 6 * 0.6],
+    hints=[
+        "The weight is n / (n + α) times the mean residual.",
+        "The mean residual is 0.6, n is 2, and α is 4.",
+    ],
+    why="Two rows against a penalty of 4 earn a third of their mean residual of 0.6.",
+    mistakes=[
+        (lambda: 0.6, "That is the mean residual, which is the weight with no penalty."),
+        (lambda: 0.4, "That is the part that the penalty takes away. What is left?"),
+        (lambda: 0.1, "That is the mean divided by n + α. It is the sum that is divided."),
+    ],
+)
+def shrink() -> float:
+    return 0.2
 
 
 def _margin_in_dollars(log_price: float, margin: float) -> tuple:

@@ -17,6 +17,30 @@ from helpers.method.splits import split
 from . import draw
 
 
+@exercise(
+    "16-leak",
+    hints=[
+        "Being closely related to the target is not a fault. That is what makes a feature useful.",
+        "Which of the three is not yet known on the day of the advertisement?",
+    ],
+    why="The fee is worked out from the sale price, afterwards. It is not an exact copy, so only "
+    "you can catch it.",
+    mistakes=[
+        (
+            lambda: "a",
+            "That is a price, but an old one, and it is known on the day. It is a fair feature.",
+        ),
+        (
+            lambda: "c",
+            "Last year's sales are already on record, like the neighbours' values in lesson 14.",
+        ),
+    ],
+    others=["B"],
+)
+def leak() -> str:
+    return "b"
+
+
 def _keeps_commas(text: pd.Series) -> pd.Series:
     return pd.to_numeric(text.str.replace("$", ""), errors="coerce")
 
@@ -62,30 +86,6 @@ def _prices(rng: np.random.Generator, n: int) -> tuple:
 )
 def to_price(text: pd.Series) -> pd.Series:
     return pd.to_numeric(text.str.replace("$", "").str.replace(",", ""), errors="coerce")
-
-
-@exercise(
-    "16-leak",
-    hints=[
-        "Being closely related to the target is not a fault. That is what makes a feature useful.",
-        "Which of the three is not yet known on the day of the advertisement?",
-    ],
-    why="The fee is worked out from the sale price, afterwards. It is not an exact copy, so only "
-    "you can catch it.",
-    mistakes=[
-        (
-            lambda: "a",
-            "That is a price, but an old one, and it is known on the day. It is a fair feature.",
-        ),
-        (
-            lambda: "c",
-            "Last year's sales are already on record, like the neighbours' values in lesson 14.",
-        ),
-    ],
-    others=["B"],
-)
-def leak() -> str:
-    return "b"
 
 
 def _ranges(rng: np.random.Generator, n: int) -> tuple:
