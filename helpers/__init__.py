@@ -8,7 +8,9 @@ The names from ``anytable`` and ``coursekit`` are tools that the course uses but
 Every import here is lazy, so a lesson loads only what it asks for.
 """
 
+# ruff: noqa: F401
 lazy from anytable.model.errors import conformal_margin
+lazy from anytable.model.fitting import fit_model
 lazy from anytable.model.model import Model
 lazy from anytable.model.pickles import load_old_pickle
 lazy from anytable.model.splitting import split_table
@@ -47,71 +49,8 @@ lazy from helpers.method.toolbox import (
     standard_errors,
 )
 lazy from helpers.recipes.cars import add_era, car_ideas, fit_cars
-lazy from helpers.recipes.fitting import cross_predict, fit_model, separate_target
+lazy from helpers.recipes.fitting import cross_predict, separate_target
 lazy from helpers.recipes.housing import add_ratios, fit_housing, housing_ideas, housing_steps
 lazy from helpers.recipes.loading import load_model
 
-__all__ = [
-    "Bumps",
-    "Category",
-    "Encoder",
-    "HoldLatest",
-    "LinearModel",
-    "Model",
-    "Neighbours",
-    "Number",
-    "Product",
-    "TableRegressor",
-    "Words",
-    "add_era",
-    "add_ones",
-    "add_ratios",
-    "car_features",
-    "car_ideas",
-    "car_levels",
-    "check",
-    "compare",
-    "conformal_margin",
-    "coordinate_descent",
-    "cross_predict",
-    "cut_losses",
-    "cv_ridge",
-    "fit_cars",
-    "fit_housing",
-    "fit_linear",
-    "fit_model",
-    "fit_table",
-    "gradient_descent",
-    "hint",
-    "housing_ideas",
-    "housing_steps",
-    "load_cars",
-    "load_housing",
-    "load_model",
-    "load_old_pickle",
-    "log_target",
-    "mae",
-    "make_folds",
-    "new_rentals_file",
-    "normal_equation",
-    "normalise",
-    "one_hot",
-    "r2",
-    "ratio",
-    "read_table",
-    "removals_files",
-    "rentals_file",
-    "rmse",
-    "rounded",
-    "separate_target",
-    "show_source",
-    "shuffle_and_cut",
-    "soft_threshold",
-    "solution",
-    "solved",
-    "split",
-    "split_table",
-    "standard_errors",
-    "textbook_ridge",
-    "top_levels",
-]
+__all__ = [name for name in dir() if not name.startswith("_")]

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from anytable.model.fitting import fit_model
 from anytable.model.model import Model
 from anytable.model.parts import saved_as
 from anytable.model.spellings import match_headers
@@ -10,7 +11,6 @@ from helpers.method.features.categories import Category, Words
 from helpers.method.features.encoder import requires
 from helpers.method.features.numeric import Feature, HoldLatest, Number, Product
 from helpers.method.inputs import as_rows
-from helpers.recipes.fitting import fit_model
 
 
 @saved_as("car era")

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from anytable.model.fitting import fit_model
 from anytable.model.model import Model
 from anytable.model.parts import saved_as
 from helpers.method.features.categories import Category
 from helpers.method.features.encoder import Step, requires
 from helpers.method.features.neighbours import Neighbours
 from helpers.method.features.numeric import Bumps, Feature, Number, ratio
-from helpers.recipes.fitting import fit_model
 
 TARGET = "median_house_value"
 PLACE = ["latitude", "longitude"]

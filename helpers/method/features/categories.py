@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.method.features.numeric import AVERAGED, Feature, Finding
+from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, Matrix
 
 MISSING = "(missing)"
@@ -47,7 +47,7 @@ class Category(Feature):
         super().__init__(*columns, **options)
         self.min_rows, self.max_levels = min_rows, max_levels
 
-    def _labels(self, rows: pd.DataFrame) -> tuple[Array, list[str]]:
+    def labels_in(self, rows: pd.DataFrame) -> tuple[Array, list[str]]:
         """Return each row's position among the distinct labels, and those labels."""
         codes, labels = distinct_labels(rows[self.columns[0]])
         for column in self.columns[1:]:
@@ -64,12 +64,12 @@ class Category(Feature):
         return counts
 
     def fit(self, train: pd.DataFrame) -> None:
-        codes, labels = self._labels(train)
+        codes, labels = self.labels_in(train)
         self.seen = dict(self._count(labels, np.bincount(codes)).most_common())
         common = [level for level, n in self.seen.items() if n >= self.min_rows]
         self.levels = {level: position for position, level in enumerate(common[: self.max_levels])}
 
-    def _positions(self, labels: list[str]) -> Array:
+    def positions(self, labels: list[str]) -> Array:
         """Return each label's column in the block, or -1 if it has none."""
         return np.fromiter(map(self.levels.get, labels, repeat(-1)), int, len(labels))
 
@@ -82,49 +82,12 @@ class Category(Feature):
         )
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
-        codes, labels = self._labels(rows)
-        return self._one_hot(self._positions(labels)[codes])
-
-    def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
-        if type(self).transform is not Category.transform:  # A subclass with a block of its own.
-            return self.scale * (self.transform(rows) @ weights), self.unknown(rows)
-        # A row has a single one, so the product is that level's weight, or 0 if it has none.
-        codes, labels = self._labels(rows)
-        padded = np.concatenate([self.scale * weights, np.zeros((1, *weights.shape[1:]))])
-        unknown = self._unseen(labels) & self._surprises
-        return padded[self._positions(labels)][codes], unknown[codes]
-
-    def _unseen(self, labels: list[str]) -> Array:
-        return ~np.fromiter(map(self.seen.__contains__, labels), bool, len(labels))
-
-    def unseen(self, rows: pd.DataFrame) -> Array:
-        """Mark the rows whose level was not in the training rows."""
-        codes, labels = self._labels(rows)
-        return self._unseen(labels)[codes]
-
-    @property
-    def _surprises(self) -> bool:
-        """Whether an unseen label is unknown. A new text, or a new mix of levels, is ordinary."""
-        return len(self.columns) == 1 and not isinstance(self, Phrases)
-
-    def unknown(self, rows: pd.DataFrame) -> Array:
-        return self.unseen(rows) if self._surprises else super().unknown(rows)
-
-    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
-        if not unknown.any():
-            return []
-        blank = unknown.copy()
-        blank[unknown] = pd.isna(rows[self.columns[0]].to_numpy()[unknown])
-        unseen = "has a level unseen in training, treated as average"
-        return [("gap", blank, AVERAGED), ("unseen level", unknown & ~blank, unseen)]
+        codes, labels = self.labels_in(rows)
+        return self._one_hot(self.positions(labels)[codes])
 
 
 class Codes(Category):
     """A category written as a number, such as a postcode, to go beside its `Number`."""
-
-    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
-        new = unknown & rows[self.columns[0]].notna().to_numpy()
-        return [("unseen level", new, "has a value unseen in training, so it is less sure")]
 
 
 class Phrases(Category):
@@ -151,9 +114,9 @@ class Words(Phrases):
         return super()._count(words, sizes @ has)
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
-        codes, texts = self._labels(rows)
+        codes, texts = self.labels_in(rows)
         has, words = _find_words(self.pattern, tuple(texts))
-        return sparse.csr_array(has @ self._one_hot(self._positions(words)))[codes]
+        return sparse.csr_array(has @ self._one_hot(self.positions(words)))[codes]
 
 
 @lru_cache(maxsize=8)  # Several features may read the same texts.

@@ -8,10 +8,6 @@ from scipy import sparse
 
 from helpers.method.inputs import Array, Matrix, dense, require_columns
 
-BATCH_CELLS = 2**22  # How much of a block to make at a time, so that X is never held whole.
-Finding = tuple[str, Array, str]  # A kind of remark, a mask of rows, and what is true of them.
-AVERAGED = "is missing, and was treated as average"
-
 
 class Feature:
     """A way to turn some columns of a table into a block of columns of X.
@@ -46,22 +42,6 @@ class Feature:
     def transform(self, rows: pd.DataFrame) -> Matrix:
         """Return the block for any rows."""
         raise NotImplementedError
-
-    def unknown(self, rows: pd.DataFrame) -> Array:
-        """Mark the rows about which it learned nothing. A model treats them as average."""
-        return np.zeros(len(rows), dtype=bool)
-
-    def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
-        """Return its block of X times these weights, and `unknown`."""
-        size = BATCH_CELLS // (len(weights) + 1)
-        starts = range(0, len(rows), size)
-        batches = [rows.iloc[i : i + size] for i in starts] if len(starts) > 1 else [rows]
-        products = [self.transform(batch) @ weights for batch in batches]
-        return self.scale * np.concatenate(products), self.unknown(rows)
-
-    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
-        """Say what in these rows is unlike anything seen in training."""
-        return []
 
 
 def numbers(column: pd.Series) -> Array:
@@ -126,40 +106,21 @@ class Number(Feature):
     def _bend(self, values: Array) -> Array:
         return np.log(np.maximum(values + self.lift, 1e-300)) if self.log else values
 
-    def _standardise(self, values: Array) -> Array:
+    def z_scores(self, values: Array) -> Array:
+        """Fill, bend and standardise some values, without holding any back."""
         return (self._bend(np.where(np.isnan(values), self.fill, values)) - self.mean) / self.spread
 
     def standardised(self, rows: pd.DataFrame) -> Array:
         """Return the column in standard deviations from its training mean."""
-        return np.clip(self._standardise(numbers(rows[self.columns[0]])), *self.limits)
+        return np.clip(self.z_scores(numbers(rows[self.columns[0]])), *self.limits)
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
         values = numbers(rows[self.columns[0]])
-        z = self._standardise(values).clip(*self.limits)
+        z = self.z_scores(values).clip(*self.limits)
         # Each hinge opens away from the middle, so the first column is the slope at the middle.
         hinges = [np.maximum(knot - z if knot < 0 else z - knot, 0) for knot in self.knots]
         flag = [np.isnan(values)] if self.has_gaps else []
         return np.column_stack([z, *hinges, *flag])
-
-    def unknown(self, rows: pd.DataFrame) -> Array:
-        return super().unknown(rows) if self.has_gaps else np.isnan(numbers(rows[self.columns[0]]))
-
-    def findings(self, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
-        values = numbers(rows[self.columns[0]])
-        if not ((values < self.low) | (values > self.high)).any():
-            return [("gap", unknown, AVERAGED)]
-        z = self._standardise(values)
-        wild = (z < self.limits[0] - 1e-9) | (z > self.limits[1] + 1e-9)
-        # Zero may be a wall: nothing in training came near it, or reached it, or passed it.
-        near_zero = self.low / 2 if self.low > self.fill / 10 else 0
-        impossible = (values < self.low) & (values <= near_zero) & (self.low >= 0) & ~wild
-        known = f"its training range, {self.low:g} to {self.high:g}"
-        held = f"is far outside {known}, so a less extreme value was used: do not trust the result"
-        return [
-            ("wild value", wild, held),
-            ("impossible value", impossible, f"is below {known}, and may be impossible: check it"),
-            ("gap", unknown, AVERAGED),
-        ]
 
 
 class Product(Feature):

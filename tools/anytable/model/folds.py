@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from anytable.model.contributions import unseen
 from anytable.model.times import as_days, times
 from helpers.method.features.categories import Category
 from helpers.method.features.numeric import numbers
@@ -98,7 +99,9 @@ class Novelty:
 
     def new_group(self, rows: pd.DataFrame) -> Array:
         """Mark the rows of a group that has no training rows."""
-        return self.members.unseen(rows) if self.groups else np.zeros(len(rows), dtype=bool)
+        if not self.groups:
+            return np.zeros(len(rows), dtype=bool)
+        return unseen(self.members, *self.members.labels_in(rows))
 
     def when(self, rows: pd.DataFrame) -> Array:
         """Return the times of typed rows."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from anytable.model.contributions import contribution
 from helpers.method.features.numeric import Feature, numbers
 from helpers.method.inputs import Array, Matrix
 
@@ -54,7 +55,7 @@ class Effect:
         return self.feature.columns[0]
 
     def __call__(self, rows: pd.DataFrame) -> Array:
-        effect, unknown = self.feature.contribution(rows, self.weights)
+        effect, unknown = contribution(self.feature, rows, self.weights)
         return np.where(unknown, np.nan, effect)
 
 
@@ -87,10 +88,6 @@ class Landmarks(Feature):
     def transform(self, rows: pd.DataFrame) -> Matrix:
         return self.kernel(self.points(rows))
 
-    def contribution(self, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
-        parts = [part @ weights for _, part in self._kernel_in_parts(self.points(rows))]
-        return np.concatenate(parts), self.unknown(rows)
-
     def points(self, rows: pd.DataFrame) -> Array:
         """Return where the rows lie."""
         places = np.column_stack([axis(rows) for axis in self.axes])
@@ -99,11 +96,11 @@ class Landmarks(Feature):
     def kernel(self, points: Array) -> Array:
         """Return exp(-distance) from each point to each landmark, in single precision."""
         block = np.empty((len(points), len(self.centres)), dtype=np.float32)
-        for start, part in self._kernel_in_parts(points):
+        for start, part in self.kernel_in_parts(points):
             block[start : start + len(part)] = part
         return block
 
-    def _kernel_in_parts(self, points: Array) -> Iterator[tuple[int, Array]]:
+    def kernel_in_parts(self, points: Array) -> Iterator[tuple[int, Array]]:
         """Yield the kernel for so few points at a time that it stays in the processor's cache.
 
         It uses |a - b| = a + b - 2 min(a, b), which leaves only the minimum to find for each pair.
@@ -125,3 +122,9 @@ class Landmarks(Feature):
             if len(unknown):
                 total -= gaps[start : start + step, unknown] @ moves
             yield start, np.exp(total, out=total)
+
+
+@contribution.register
+def _of_landmarks(feature: Landmarks, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
+    parts = [part @ weights for _, part in feature.kernel_in_parts(feature.points(rows))]
+    return np.concatenate(parts), np.zeros(len(rows), dtype=bool)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from anytable.model.contributions import contributions
 from anytable.model.errors import Fit, Scale
 from anytable.model.folds import BOTH, FAMILIAR, KINDS, LATER, NEW_GROUP, Novelty
 from anytable.model.remarks import (
@@ -27,23 +28,6 @@ from helpers.method.linear import LinearModel
 from helpers.method.notes import Remark, note
 
 AVERAGE = "(average row)"
-
-
-def contributions(
-    encoder: Encoder, means: Array, linear: LinearModel, prepared: pd.DataFrame
-) -> tuple[Array, Array]:
-    """Return what each feature adds to the average prediction, and which rows are unknown to it.
-
-    Both have a line for each feature. A feature that knows nothing about a row adds nothing.
-    ``means`` are those of the columns of X. The weights may have a column for each of several fits.
-    """
-    shape = len(encoder.features), len(prepared)
-    added, unknown = np.empty(shape + linear.weights.shape[1:]), np.empty(shape, dtype=bool)
-    for i, (feature, own) in enumerate(zip(encoder.features, encoder.spans(prepared), strict=True)):
-        added[i], unknown[i] = feature.contribution(prepared, linear.weights[own])
-        added[i] -= means[own] @ linear.weights[own]
-    added[unknown] = 0
-    return added, unknown
 
 
 def linear_predictor(

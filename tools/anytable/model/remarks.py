@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from anytable.model.folds import BOTH, LATER, NEW_GROUP, Novelty
-from helpers.method.features.numeric import Feature
+from helpers.method.features.categories import Codes
+from helpers.method.features.numeric import Feature, Number, numbers
 from helpers.method.inputs import Array, Rows, did_you_mean
 from helpers.method.notes import Remark, count
+
+Finding = tuple[str, Array, str]  # A kind of remark, a mask of rows, and what is true of them.
 
 
 def in_full(remark: Remark, rows: pd.DataFrame) -> Remark:
@@ -81,7 +84,7 @@ def on_values(
 ) -> list[Remark]:
     """Point out values unlike those of training, except in the rows where that is ``expected``."""
     said, column = [], feature.columns[0]
-    for kind, mask, predicate in feature.findings(prepared, unknown):
+    for kind, mask, predicate in _findings(feature, prepared, unknown):
         if not mask.any():
             continue
         rows, subject = np.flatnonzero(mask & np.logical_not(expected)), column
@@ -90,6 +93,43 @@ def on_values(
             subject = feature.name  # The gap is in the user's date, say, and not in its month.
         said.append(Remark(kind, f"{subject!r} {predicate}.", column, rows))
     return said
+
+
+def _findings(feature: Feature, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
+    """Say what in a feature's column is unlike anything seen in training."""
+    column = feature.columns[0]
+    found = _out_of_range(feature, numbers(rows[column])) if isinstance(feature, Number) else []
+    if not unknown.any():
+        return found
+    blank = unknown.copy()
+    if not isinstance(feature, Number):
+        blank[unknown] = pd.isna(rows[column].to_numpy()[unknown])
+    if isinstance(feature, Codes):  # Its `Number` speaks of the gaps.
+        new = "has a value unseen in training, so it is less sure"
+        return [("unseen level", unknown & ~blank, new)]
+    return [
+        *found,
+        ("gap", blank, "is missing, and was treated as average"),
+        ("unseen level", unknown & ~blank, "has a level unseen in training, treated as average"),
+    ]
+
+
+def _out_of_range(number: Number, values: Array) -> list[Finding]:
+    low, (least, most) = number.low, number.limits
+    if not ((values < low) | (values > number.high)).any():
+        return []
+    z = number.z_scores(values)
+    wild = (z < least - 1e-9) | (z > most + 1e-9)
+    # Zero may be a wall: nothing in training came near it, or reached it, or passed it.
+    near_zero = low / 2 if low > number.fill / 10 else 0
+    past_wall = values <= near_zero if low > number.fill / 30 else values < 0
+    impossible = past_wall & (values < low) & (low >= 0) & ~wild
+    known = f"its training range, {low:g} to {number.high:g}"
+    held = f"is far outside {known}, so a less extreme value was used: do not trust the result"
+    return [
+        ("wild value", wild, held),
+        ("impossible value", impossible, f"is below {known}, and may be impossible: check it"),
+    ]
 
 
 def on_predictions(predictions: Array, low: float, high: float) -> list[Remark]:
