@@ -114,8 +114,10 @@ def _cross(first: Matrix, second: Matrix) -> Array:
     if second.dtype == np.float32:  # The kernel, which is too large to convert whole.
         if first is second:
             return _rough_square(second)
-        parts = [slice(start, start + 1024) for start in range(0, len(second), 1024)]
-        return sum(_cross(first[part], second[part].astype(float)) for part in parts)
+        total = np.zeros((first.shape[1], second.shape[1]))
+        for start in range(0, len(second), 1024):
+            total += _cross(first[start : start + 1024], second[start : start + 1024].astype(float))
+        return total
     if sparse.issparse(second) and not sparse.issparse(first):
         return (second.T @ first).T
     return dense(first.T @ second)
@@ -152,7 +154,8 @@ def products_in_batches(
         blocks = [feature.transform(batch) for feature in features]
         blocks.append(np.column_stack([own, np.ones(len(own))]))
         # Runs of like blocks are multiplied together, so each keeps its own quick route.
-        panels = [_join(list(run)) for _, run in groupby(blocks, sparse.issparse)]
+        runs = groupby(blocks, lambda block: (sparse.issparse(block), block.dtype))
+        panels = [_join(list(run)) for _, run in runs]
         edges = np.cumsum([0, *(panel.shape[1] for panel in panels)])
         if start == 0:
             total = np.zeros((edges[-1], edges[-1]))
