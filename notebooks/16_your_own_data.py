@@ -559,6 +559,7 @@ if solved("16-lab-reliance") and solved("16-lab-curve"):
 # without them: `fit_table` takes a list to `drop`. Return a DataFrame of `low`, `prediction` and
 # `high` for the rows of `new`, with a range that should hold **half** of the true values:
 # `predict_range` takes a `coverage`. The check knows those values, and will tell you your score.
+# Its tables name the tax column differently, so find it by its gaps.
 
 
 # %% tags=["lab", "exercise"]

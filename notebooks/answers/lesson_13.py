@@ -412,9 +412,8 @@ def _assess_ranges(answer: Any) -> tuple[bool, str]:
         return False, f"{score} That breaks the promise: at least 88% must be inside."
     if width > goal:
         return False, f"{score} The promise holds, but the width to beat is ${goal:,.0f}."
-    shuffled = train.assign(**{TARGET: np.random.RandomState(0).permutation(train[TARGET])})
-    low, high = np.asarray(answer(shuffled, rows), dtype=float)
-    if np.mean((low <= y) & (y <= high)) >= 0.88 and np.mean(high - low) <= goal:
+    low, high = np.asarray(answer(train.assign(**{TARGET: train[TARGET] / 10}), rows), dtype=float)
+    if np.mean((low <= y) & (y <= high)) > 0.5:
         return False, contest.KNOWS_TOO_MUCH
     return True, f"{score} That beats ${goal:,.0f}."
 

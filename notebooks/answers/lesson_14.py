@@ -346,8 +346,8 @@ def _assess_prices(answer: Any) -> tuple[bool, str]:
     score, goal = rmse(y, guesses), 0.75 * rmse(y, _straight(train, rows))
     if score > goal:
         return False, f"Your validation RMSE is {score:.3f}, and the score to beat is {goal:.3f}."
-    shuffled = train.assign(msrp=np.random.RandomState(0).permutation(train["msrp"]))
-    if rmse(y, np.ravel(answer(shuffled, rows))) <= goal:
+    misled = train.assign(msrp=train["msrp"] / 10)
+    if rmse(y, np.ravel(answer(misled, rows))) <= goal:
         return False, contest.KNOWS_TOO_MUCH
     return True, f"Your validation RMSE is {score:.3f}, which beats {goal:.3f}."
 

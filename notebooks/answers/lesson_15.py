@@ -234,8 +234,9 @@ def _assess_build(answer: Callable) -> tuple[bool, str]:
         except (ValueError, TypeError, KeyError) as error:
             return False, (
                 f"We fitted your pipeline to six flats, with `numbers={numbers}` and "
-                "`labels=['zone']`, and asked about three more. Both tables have a gap, and one "
-                f"new zone is unseen. It stopped with: {str(error).strip().splitlines()[0][:300]}"
+                "`labels=['zone']`, and asked about three more. Both tables have a gap, one "
+                "new zone is unseen, and only the first has a `rent` column. "
+                f"It stopped with: {str(error).strip().splitlines()[0][:300]}"
             )
         if np.allclose(got, _predict_flats(_variant(**asked))):
             continue

@@ -330,7 +330,7 @@ def effect_curve(predict: Callable, rows: pd.DataFrame, name: str, values: list)
 
 
 def _assess_delivery(answer: Callable) -> tuple[bool, str]:
-    history, new = _blocks()
+    history, new = (t.rename(columns={"tax": "levy"}) for t in _blocks())  # Found, not typed.
     got, y = answer(history, new.drop(columns=TARGET)), new[TARGET].to_numpy()
     wanted = ["low", "prediction", "high"]
     if not isinstance(got, pd.DataFrame) or not set(wanted) <= set(got.columns):
