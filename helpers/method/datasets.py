@@ -56,7 +56,14 @@ def fetch(name: str) -> Path:
         raise ValueError(f"The course's files are {' and '.join(SOURCES)}, not {name!r}.")
     path = data_folder() / name
     if not path.exists():
-        _save(_download(path), path)
+        content = _download(path)
+        try:
+            write_whole(path, content)
+        except OSError as error:
+            raise OSError(
+                f"{name} was downloaded, but could not be saved in {path.parent} "
+                f"({error.strerror}). Set WORKBOOK_DATA to a folder that you can write to."
+            ) from None
     if hashlib.sha256(path.read_bytes()).hexdigest() != SOURCES[name][1]:
         raise ValueError(
             f"{path} is not the course's file: its checksum is wrong. It may be a failed download, "
@@ -74,56 +81,35 @@ def _download(path: Path) -> bytes:
             f"{path.name} is absent and WORKBOOK_OFFLINE forbids a download. "
             f"Unset it and {try_again}"
         )
-    try:
-        content = _get(url, path.name, checksum)
-    except OSError as error:
-        advice = f"({type(error).__name__}). Check your connection"
-        if isinstance(error, requests.exceptions.SSLError):
-            advice = "(its certificate is not trusted). Name your network's in SSL_CERT_FILE"
-        if (response := getattr(error, "response", None)) is not None:
-            advice = f"(the server answered {response.status_code}). Wait a while"
-        raise DataUnavailable(
-            f"{path.name} could not be downloaded {advice} and {try_again}"
-        ) from None
-    if hashlib.sha256(content).hexdigest() != checksum:
-        raise ValueError(
-            f"The download of {path.name} had the wrong checksum and was thrown away. A Wi-Fi "
-            f"login page can cause this. Log in and {try_again}"
-        )
-    return content
-
-
-def _get(url: str, label: str, checksum: str) -> bytes:
-    """Download, and try again after each pause if the fault may pass."""
-    for pause in PAUSES_SECONDS:
+    for pause in (0, *PAUSES_SECONDS):
+        time.sleep(pause)
         try:
             # A reply that does not state its length can be cut short with no error.
-            if hashlib.sha256(content := _get_once(url, label)).hexdigest() == checksum:
+            if hashlib.sha256(content := _get(url, path.name)).hexdigest() == checksum:
                 return content
-        except requests.RequestException as error:
-            if error.response is not None and error.response.status_code in (403, 404):
-                raise
-        time.sleep(pause)
-    return _get_once(url, label)
+            advice = ""
+        except requests.HTTPError as error:
+            advice = f"(the server answered {error.response.status_code}). Wait a while"
+            if error.response.status_code in (403, 404):
+                break
+        except requests.exceptions.SSLError:
+            advice = "(its certificate is not trusted). Name your network's in SSL_CERT_FILE"
+        except OSError as error:
+            advice = f"({type(error).__name__}). Check your connection"
+    if advice:
+        raise DataUnavailable(f"{path.name} could not be downloaded {advice} and {try_again}")
+    raise ValueError(
+        f"The download of {path.name} had the wrong checksum and was thrown away. A Wi-Fi "
+        f"login page can cause this. Log in and {try_again}"
+    )
 
 
-def _get_once(url: str, label: str) -> bytes:
+def _get(url: str, label: str) -> bytes:
     # requests passes over SSL_CERT_FILE, which run.py sets from pip's `cert`.
     trusted = os.environ.get("SSL_CERT_FILE") or os.environ.get("PIP_CERT") or True
     with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS, verify=trusted) as response:
         response.raise_for_status()
         return b"".join(tqdm(response.iter_content(1000), desc=label, unit=" kB", leave=False))
-
-
-def _save(content: bytes, path: Path) -> None:
-    """Write the file whole or not at all, as readable by others as any new file of this user."""
-    try:
-        write_whole(path, content)
-    except OSError as error:
-        raise OSError(
-            f"{path.name} was downloaded, but could not be saved in {path.parent} "
-            f"({error.strerror}). Set WORKBOOK_DATA to a folder that you can write to."
-        ) from None
 
 
 def practice_data_loaded() -> bool:

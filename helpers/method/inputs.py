@@ -178,7 +178,6 @@ def did_you_mean(name: Any, known: Iterable[Any]) -> str:
 def require_columns(rows: pd.DataFrame, names: Iterable[str]) -> None:
     """Refuse rows that lack a column, naming it and the likeliest spelling."""
     if missing := [name for name in dict.fromkeys(names) if name not in rows.columns]:
-        advice = did_you_mean(missing[0], rows.columns)
-        if not advice:
-            advice = f"The columns are {list(rows.columns[:40])}."
+        columns = list(rows.columns)
+        advice = did_you_mean(missing[0], columns) or f"The columns are {columns[:40]}."
         raise ValueError(f"There is no column called {', '.join(map(repr, missing))}. {advice}")
