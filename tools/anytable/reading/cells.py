@@ -24,6 +24,8 @@ FATES = {
     "infinite": "infinite, and left missing",
     "local clock": "read by the local clock, since the training dates had no time zone",
     "stand-in": "taken for a stand-in for missing values, and left missing",
+    "sure stand-in": "kept, but a model will take it for a stand-in for missing values",
+    "odd number": "far from the rest, and kept (if it is a stand-in for no value, make it a gap)",
 }
 NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789\0"))
 MANY = 100  # distinct numbers from which it pays to read them by layout

@@ -13,6 +13,7 @@ from helpers.method.inputs import Array
 from helpers.method.notes import Remark, count
 
 FOOTNOTE = r"(?<![mM])[¹²³⁰-⁹*†‡]$|\[\w+\]$"
+SIZE = re.compile(r"\d+[A-Z]")
 MAX_HOURS = 1e9  # A longer duration would overflow a timedelta.
 
 
@@ -102,7 +103,7 @@ def learn_column(cells: Cells, text: bool = False) -> Column:
         _learn_unit(column, cells, cells.read("number", column.letters))
     if column.kind != "text":
         readings = cells.read(column.kind, column.letters, column.period)
-        if _strays_are_gaps(cells, column.fits(cells, readings), bool(column.mixed)):
+        if _strays_are_gaps(column, cells, column.fits(cells, readings)):
             return _learn_style(column, cells, readings)
     column, gaps = Column("text", mixed=column.mixed), set(cells.texts[cells.gaps])
     if sample and all(re.fullmatch(r"[A-Z]{2}|EMEA|APAC|LATAM|\+", text) for text in sample):
@@ -111,7 +112,7 @@ def learn_column(cells: Cells, text: bool = False) -> Column:
     return column
 
 
-def _strays_are_gaps(cells: Cells, read: Array, mixed: bool) -> bool:
+def _strays_are_gaps(column: Column, cells: Cells, read: Array) -> bool:
     """Say whether the cells that were not read are gaps in a quantity, and not levels as `3+` is.
 
     A quantity has many values. Words such as `sold` may then be common, but not other things
@@ -119,18 +120,22 @@ def _strays_are_gaps(cells: Cells, read: Array, mixed: bool) -> bool:
     """
     strays = cells.given & ~read
     strays[strays] = [not re.search(FOOTNOTE, text) for text in cells.texts[strays]]
-    good, bad = cells.sizes[read].sum(), cells.sizes[strays].sum()
-    if good > bad and bad <= max(1, good / 100):
-        return True
     coded = strays.copy()
     coded[strays] = [bool(re.search(r"\d", text)) for text in cells.texts[strays]]
-    rare = cells.sizes[coded].sum() <= good / 9 or (coded.sum() <= 3 and good > bad and not mixed)
+    good, bad = cells.sizes[read].sum(), cells.sizes[strays].sum()
+    few_levels = column.kind == "number" and read.sum() <= min(10, good / 3)
+    if few_levels and coded.any() and not column.mixed:  # 1, 2, 3 and 5more, however rare it is
+        return False
+    if good > bad and bad <= max(1, good / 100):
+        return True
+    few_codes = coded.sum() <= 3 and good > bad and not column.mixed
+    rare = few_codes or cells.sizes[coded].sum() <= good / 9
     return bool(rare and read.sum() > max(10, 3 * strays.sum()))
 
 
 def _choose_kind(cells: Cells, sample: list[str]) -> str:
     """Say what a sample of the distinct cells looks like."""
-    if _are_codes(cells):
+    if _are_codes(cells) or _are_sizes(sample):
         return "text"
     units = dict.fromkeys(sample, "")  # of the cells that are numbers
     if cells.plain is None:
@@ -158,6 +163,13 @@ def _are_codes(cells: Cells) -> bool:
     first_rows = cells.texts[cells.codes[:200]]
     often = sum(text in padded for text in first_rows) > len(first_rows) / 20
     return often or (bool(padded) and len(lengths) == 1) or max(lengths, default=0) > 15
+
+
+def _are_sizes(sample: list[str]) -> bool:
+    """Say whether a capital after digits is no unit, as in 4G and 34D, but not 45K or 60W."""
+    letters = {text[-1] for text in sample}
+    labels = len(letters) > 1 or len(sample) <= 12
+    return labels and not letters <= set("KMBLW") and all(map(SIZE.fullmatch, sample))
 
 
 def _false_years(dates: list[str]) -> bool:

@@ -8,7 +8,6 @@ import zipfile
 import zlib
 from collections import Counter
 from datetime import datetime, time, timedelta
-from difflib import get_close_matches
 from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
@@ -18,6 +17,7 @@ lazy from xml.etree import ElementTree
 lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from anytable.reading.parsing import is_value
+from helpers.method.inputs import did_you_mean
 from helpers.method.notes import Remark, count, note
 
 MAX_BYTES = 200_000_000
@@ -64,11 +64,8 @@ def require_file(path: str | os.PathLike[str]) -> Path:
     if not file.is_file():
         folder = next(parent for parent in file.absolute().parents if parent.is_dir())
         wanted = file.absolute().relative_to(folder).parts[0]
-        names = {name.lower(): name for name in os.listdir(folder)}
-        close = [
-            f" Did you mean {names[n]!r}?" for n in get_close_matches(wanted.lower(), names, 1)
-        ]
-        raise FileNotFoundError(f"There is no {wanted!r} in the folder {folder}." + "".join(close))
+        advice = did_you_mean(wanted, os.listdir(folder))
+        raise FileNotFoundError(f"There is no {wanted!r} in the folder {folder}. {advice}".strip())
     return file
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from helpers.method.inputs import Array
 from helpers.method.notes import Remark, count, note
 
 FOOTER = r"^[*©`]|^#+ |: |( \S+){4}\.$"  # a mark, a label or a sentence
+cell_kinds = np.vectorize(cell_kind, otypes=["U5"])
 
 
 def say_skipped(rows: Any, reason: str, first: Any) -> None:
@@ -23,51 +25,55 @@ def say_skipped(rows: Any, reason: str, first: Any) -> None:
     note(Remark("skipped", f"Skipped {count(len(rows), 'row')} ({listed}), {reason}{example}."))
 
 
-class Head:
-    """A table's first rows that are not empty, and what their cells look like.
+def _typed_columns(kinds: Array) -> Array:
+    """Mark the columns that mostly hold values, which are numbers, dates or durations."""
+    words, values = kinds == "word", ~np.isin(kinds, ["word", "gap"])
+    return values.any(axis=0) & (values[1:].sum(axis=0) >= words[1:].sum(axis=0) / 2)
 
-    Attributes:
-        at: Each row's position in the file.
-        filled, words, values: For each cell, whether it is not empty, is a word, is a value.
-        typed: For each column, whether it mostly holds values, which are numbers or dates.
-        names: For each cell, whether it stands out from its column as a name does.
-        naming: For each row, whether most of its cells in typed columns are such names.
-    """
+
+def _dates_as_names(kinds: Array) -> Array:
+    """Mark the years and dates that head columns of something else, as in `country,2023,2024`."""
+    lower_half = kinds[(len(kinds) + 1) // 2 :]
+    unlike_below = (kinds[:, None] != lower_half).sum(axis=1) > len(kinds) // 5
+    dates = np.isin(kinds, ["year", "date"]) & unlike_below & _typed_columns(kinds)
+    several, no_number = dates.sum(axis=1) > 1, (kinds != "value").all(axis=1)
+    return dates & (several & no_number)[:, None]
+
+
+class Head:
+    """A table's first rows that are not empty, and what their cells look like."""
 
     def __init__(self, rows: list[Any]) -> None:
         self.at = [i for i, row in enumerate(rows) if any(cell != "" for cell in row)]
         self.widths = [len(rows[i]) for i in self.at]
-        width = max(self.widths)
-        self.cells = np.array([[*rows[i], *[""] * width][:width] for i in self.at], dtype=object)
-        kinds = np.array([[cell_kind(cell) for cell in row] for row in self.cells])
+        columns = zip_longest(*(rows[i] for i in self.at), fillvalue="")
+        self.cells = np.array(list(columns), dtype=object).T
+        kinds = cell_kinds(self.cells)
         self.filled, self.words = self.cells != "", kinds == "word"
-        self.values = ~self.words & (kinds != "gap")
-        mostly = self.values[1:].sum(axis=0) >= self.words[1:].sum(axis=0) / 2
-        self.typed = self.values.any(axis=0) & mostly
-        # Names are words above values, or several years or dates above values of another kind.
-        lower_half = kinds[(len(kinds) + 1) // 2 :]
-        unlike = (kinds[:, None] != lower_half).sum(axis=1) > len(kinds) // 5
-        unlike &= np.isin(kinds, ["year", "date"]) & self.typed
-        unlike &= ((unlike.sum(axis=1) > 1) & (kinds != "value").all(axis=1))[:, None]
-        self.names = (self.words & self.typed) | unlike
-        self.naming = 2 * self.names.sum(axis=1) > ((self.values | self.names) & self.typed).sum(1)
+        self.values, self.typed = ~self.words & (kinds != "gap"), _typed_columns(kinds)
+        self.names = (self.words & self.typed) | _dates_as_names(kinds)
+
+    def is_naming(self, i: int) -> bool:
+        """Say whether a row holds more names than values, in the columns of values."""
+        return self.names[i].sum() > (self.values[i] & ~self.names[i] & self.typed).sum()
 
     def likeliest(self) -> int:
         """Find the fullest row of names near the top, or else the first full row."""
         width = max(self.widths[len(self.at) // 2 :])  # A title's commas can make it wider.
         sizes = self.filled[:, :width].sum(axis=1)
-        wide = sizes + ~self.filled[:, 0] > sizes.max() / 2
-
-        rows = np.flatnonzero(self.naming & wide & (np.cumsum(wide & ~self.naming) <= 3)).tolist()
+        corner = ~self.filled[:, 0]  # A header may leave its first cell empty.
+        full = np.flatnonzero(sizes + corner > sizes.max() / 2).tolist() or [0]
+        data = [i for i in full if not self.is_naming(i)]
+        rows = [i for i in full if i not in data and (len(data) <= 3 or i < data[3])]
         if not rows:
-            return int(wide.argmax())
+            return full[0]
+        # Each test narrows the choice, unless no row passes it.
         rows = [i for i in rows if not (self.cells[:i] == self.cells[i]).all(axis=1).any()] or rows
-        names = {i: len(set(self.cells[i, :width]) - {""}) + ~self.filled[i, 0] for i in rows}
+        names = {i: len(set(self.cells[i, :width]) - {""}) + corner[i] for i in rows}
         rows = [i for i in rows if names[i] == max(names.values())]
-        # Among equals, prefer one as wide as the data, directly above it, below an empty row.
-        rows = [i for i in rows if not self.filled[i, width:].any()] or rows
-        rows = [i for i in rows if self.at[i] + 1 in self.at] or rows
-        rows = [i for i in rows if i > 0 and self.at[i] - 1 not in self.at] or rows
+        rows = [i for i in rows if not self.filled[i, width:].any()] or rows  # as wide as the data
+        rows = [i for i in rows if self.at[i] + 1 in self.at] or rows  # above a filled row
+        rows = [i for i in rows if i > 0 and self.at[i] - 1 not in self.at] or rows  # below a gap
         return rows[0]
 
     def one_short(self, i: int) -> bool:
@@ -85,14 +91,17 @@ class Head:
             return False
         upper, lower = self.filled[i], self.filled[i + 1]
         title = upper.sum() == 1 and upper.argmax() <= lower.argmax()
-        spanned = ~upper[1:] | (self.cells[i, 1:] == self.cells[i, :-1])
-        spanned &= np.maximum.accumulate(upper[:-1]) & lower[1:] & lower[:-1]
+        pair = upper.nonzero()[0].tolist() == [0, 1]  # as in `Made by,Ann`
+        if title or (pair and self.cells[i + 1, 0] not in ("", self.cells[i, 0])):
+            return False
+        continued = ~upper[1:] | (self.cells[i, 1:] == self.cells[i, :-1])
+        after_a_name = np.maximum.accumulate(upper[:-1])
+        spanned = (continued & after_a_name & lower[1:] & lower[:-1]).any()
         # Under a name that needs no second part there is a gap, which no row of data has.
         gap = self.values[i + 1].any() and not lower[0] and self.filled[i + 2 :, 0].all()
-        repeats = len(set(self.cells[i + 1, lower])) <= lower.sum() / 2
-        if self.naming[i + 1]:
-            return bool((spanned.any() or gap) and not title)
-        return bool(spanned.any() and gap and repeats and not title)
+        if self.is_naming(i + 1):
+            return spanned or gap
+        return spanned and gap and len(set(self.cells[i + 1, lower])) <= lower.sum() / 2
 
     def holds_units(self, i: int) -> bool:
         """Say whether a row holds only units, or a rule of dashes."""
@@ -149,7 +158,9 @@ def find_header(
 def find_data(body: pd.DataFrame, filled: Array, above: list[Any], labelled_only: bool) -> Array:
     """Mark the rows of data in ``body``, which follows the rows ``above``."""
     keep = filled.any(axis=1)
-    typed = Head(list(body.iloc[np.flatnonzero(keep)[:50]].to_numpy(object, na_value=""))).typed
+    typed = _typed_columns(
+        cell_kinds(body.iloc[keep.nonzero()[0][:50]].to_numpy(object, na_value=""))
+    )
 
     def skip(rows: Any, reason: str) -> None:
         if rows := sorted(rows):

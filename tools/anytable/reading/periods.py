@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 import numpy as np
+import pandas as pd
 
 from anytable.reading.parsing import as_text, full_year
 from helpers.method.inputs import Array
@@ -85,15 +86,11 @@ def find_period(name: str, texts: Array) -> str:
         # Words, 0 and 999999 are gaps, but any other cell that does not fit points to codes.
         if len(starts) < 0.99 * sum(bool(re.search("[1-8]", text)) for text in texts):
             continue
-        # A letter alone is no proof: M3 2019 and V8 2020 are cars.
-        marked = all(map(_words, starts))
-        if marked and all(re.search(r"(?i)[qw月]|[^\W\d]{2}", text) for text in starts):
-            return period
-        if period in named or (header & ANY_PERIOD and period in ("month", "day")):
-            return period
-        if period == "year" and all(map(YEAR.match, starts)):  # not 36/37, a shoe's size
-            return period
-        if len(starts) >= (4 if marked else 6) and _follows_calendar(set(starts.values()), period):
+        # A letter alone is no proof: M3 2019 and V8 2020 are cars. 36/37 is a shoe's size.
+        spelled_out = all(re.search(r"(?i)[qw月]|[^\W\d]{2}", text) for text in starts)
+        in_header = period in named or (header & ANY_PERIOD and period in ("month", "day"))
+        full_years = period == "year" and all(map(YEAR.match, starts))
+        if spelled_out or in_header or full_years or _follows_calendar(starts, period):
             return period
     return ""
 
@@ -107,25 +104,20 @@ def find_period_of_numbers(name: str, numbers: Array) -> str:
     return find_period(str(name), np.array(list(map(as_text, distinct)), dtype=object))
 
 
-def _follows_calendar(starts: set[datetime], period: str) -> bool:
-    """Say whether periods reach the end of a year, month or day, and then start again.
+def _follows_calendar(starts: dict[str, datetime], period: str) -> bool:
+    """Say whether periods step evenly into a new year, or run to the end of a year, month or day.
 
-    Codes count on past that point, as 202113 does, or stop short of it, as 200105 and 200201 do.
+    Codes stop short and jump, as 200105 and 200201 do, or are scattered, as postcodes are.
     """
-    months = {start.month for start in starts}
-    match period:
-        case "day":
-            days, hours = {start.day for start in starts}, {start.hour for start in starts}
-            return _goes_round(hours, 24) or _goes_round(days, 28) or _goes_round(months, 12)
-        case "week":
-            weeks = [start.isocalendar().week for start in sorted(starts)]
-            return 51 in weeks and {1, 2} <= set(weeks[weeks.index(51) :])
-        case "month":
-            return _goes_round(months, 12)
-    return len(months) == PER_YEAR.get(period)
-
-
-def _goes_round(numbers: set[int], length: int) -> bool:
-    """Say whether numbers fill a cycle, or are spread over it and not merely counted off."""
-    counted_off = len(numbers) == max(numbers) - min(numbers) + 1
-    return len(numbers) >= length or (max(numbers) >= length - 2 and not counted_off)
+    times, marked = pd.DatetimeIndex(sorted(set(starts.values()))), all(map(_words, starts))
+    if len(times) < (4 if marked else 6):
+        return False
+    steps = (times[1:] - times[:-1]).days
+    new_year = (times[0] + timedelta(3)).year < times[-1].year  # Week 1 may start in December.
+    if new_year and steps.max() <= 2.2 * steps.min() < 500:  # at most one in a row is left out
+        return True
+    if period == "week":
+        return new_year and times.isocalendar().week.nunique() >= 48
+    if period == "day" and (times.day.max() >= 28 or times.hour.max() >= 22):
+        return True
+    return times.month.nunique() == (PER_YEAR.get(period) if marked else 12)

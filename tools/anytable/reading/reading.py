@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from anytable.reading.cells import Cells, Hints, remark
+from anytable.reading.cells import Cells, Hints
 from anytable.reading.columns import Column, learn_column
 from anytable.reading.grid import HEAD, Grid, csv_rows, open_file, require_file
 from anytable.reading.layout import find_data, find_header
@@ -65,7 +65,8 @@ def read_table(
         for name in cells:
             typed[name], how = _convert(name, cells[name], hints)
             schema.append({"name": name, **how})
-        _point_out_stand_ins({name: a for name, a in typed.items() if a.dtype.kind in "if"})
+        for said in find_stand_ins({n: a for n, a in typed.items() if a.dtype.kind in "if"})[1]:
+            note(said)
     table = pd.DataFrame(typed, copy=False)
     table.attrs["schema"] = json.dumps(schema)  # A model takes this over.
     return table
@@ -167,15 +168,6 @@ def _point_out_odd_text(name: str, texts: Array) -> None:
     if all(read_date(text).found and not text.isdecimal() for text in texts[:20]):
         said = f"{name!r}: kept as text, such as {texts[0]!r}. For dates, write the year in full."
         note(Remark("maybe dates", said, name))
-
-
-def _point_out_stand_ins(numbers: dict[str, Array]) -> None:
-    stand_ins, remarks = find_stand_ins(numbers)
-    fate = "kept, but a model will take it for a stand-in for missing values"
-    for name, number in stand_ins.items():
-        remarks += remark("stand-in", name, numbers[name] == number, numbers[name], fate)
-    for said in remarks:
-        note(said)
 
 
 def _find_table(

@@ -92,7 +92,7 @@ class Schema:
         stand_ins, remarks = find_stand_ins(numbers)
         for name, number in stand_ins.items():
             columns[name].stand_in = number
-        return cls(columns, remarks)
+        return cls(columns, [said for said in remarks if said.kind == "odd number"])
 
     def select(self, names: Collection[str]) -> Schema:
         """Return the schema of some of the columns."""

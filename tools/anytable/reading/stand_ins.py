@@ -11,7 +11,7 @@ from helpers.method.notes import Remark
 
 
 def find_stand_ins(table: Mapping[str, Array]) -> tuple[dict[str, float], list[Remark]]:
-    """Return the stand-in of each column that surely has one, and remarks on the doubtful rest.
+    """Return the stand-in of each column that surely has one, and a remark on each odd number.
 
     A number that is surely a stand-in in one column is one in any other where it stands apart.
     """
@@ -19,9 +19,8 @@ def find_stand_ins(table: Mapping[str, Array]) -> tuple[dict[str, float], list[R
     sure = {number for name, number in odd.items() if _is_impossible(number, table[name])}
     remarks = []
     for name, number in odd.items():
-        if number not in sure:
-            fate = "far from the rest, and kept (if it is a stand-in for no value, make it a gap)"
-            remarks += remark("odd number", name, table[name] == number, table[name], fate)
+        kind = "sure stand-in" if number in sure else "odd number"
+        remarks += remark(kind, name, table[name] == number, table[name])
     return {name: number for name, number in odd.items() if number in sure}, remarks
 
 

@@ -18,7 +18,7 @@ from helpers.method.inputs import Array
 TOTAL = r"tota(l[est]?|les|al|ux)|summ[ae]|gesamt|ergebnis|итого|合[计計]|\b(suma?|somm?[ae]|i alt)"
 GRAND_TOTAL = rf"(grand )?\w*({TOTAL})\W*"
 MEAN = r"average|avg|mean|mittel\w*|\w*s(ch)?nitt|moyenne|(pro)?m[eé]di[ao]|gemiddeld\w*|medel|ø"
-COUNT = r"count|n|anzahl|nombre|a?antall?|recuento|conteggio|contagem"
+COUNT = r"count|n|rows|anzahl|nombre|a?antall?|recuento|conteggio|contagem"
 STEMS = ["tota", "sum", "som", "gesamt", "ergebnis", "итого", "合", "i alt"]  # a quick first test
 MANY_TERMS = 10
 STATISTICS: dict[str, Any] = {
@@ -57,7 +57,7 @@ class Table:
     def terms(self, i: int, others: Array, statistic: Any) -> int:
         """Count the non-zero numbers that row ``i`` is the statistic of, but for rounding.
 
-        It is 0 unless most of the row's numbers agree.
+        It is 0 unless most of the row's numbers agree, and 1 for a multiple, such as a box of 12.
         """
         for numbers in self.numbers:
             distances = abs(numbers[others] - numbers[i])
@@ -67,7 +67,8 @@ class Table:
                 step = np.array([0.1 ** len(f"{n:.12g}".partition(".")[2]) for n in own])
                 agree = abs(statistic(rest, axis=0) - own) <= 0.51 * step
                 if agree.mean() > 0.5:
-                    return int((abs(rest[:, agree]) > 0).sum())
+                    varied = np.nanmin(rest, axis=0) < np.nanmax(rest, axis=0)
+                    return max(1, int((abs(rest[:, agree & varied]) > 0).sum()))
         return 0
 
 
@@ -84,8 +85,7 @@ def find_summaries(
         if any(table.terms(i, others[(a < others) & (others < b)], np.nansum) for a, b in spans):
             found.add(i)
     foot, doubtful = _foot(table, rows, found, labelled_only)
-    found.update(foot)
-    return found, (labelled | doubtful) - found
+    return found | foot, (labelled | doubtful) - found - foot
 
 
 def _labelled_totals(body: pd.DataFrame, rows: Array, typed: Array) -> set[int]:
@@ -101,35 +101,45 @@ def _labelled_totals(body: pd.DataFrame, rows: Array, typed: Array) -> set[int]:
 
 def _foot(
     table: Table, rows: Array, totals: set[int], labelled_only: bool
-) -> tuple[list[int], set[int]]:
-    """Return the summaries that end the table, and its last row if that may be one."""
-    tail = table.body.iloc[rows[-40:]]
-    cells, sizes = tail.to_numpy(object, na_value=""), abs(table.read(tail)).max(axis=0)
-    foot, doubtful = list[int](), set[int]()
-    for k in range(max(1, len(tail) - 10), len(tail)):
-        i, data = int(tail.index[k]), cells[: k - len(foot)]
+) -> tuple[set[int], set[int]]:
+    """Return the unbroken run of summaries that ends the table, and rows that may be summaries."""
+    foot, doubtful = set[int](), set[int]()
+    for i in rows[1:][-10:].tolist():
+        if i < max(totals, default=0):  # A total has counted it as data.
+            continue
         above = rows[(rows < i) & ~np.isin(rows, [*totals, *foot])]
-        words = [cell for cell in cells[k] if cell_kind(cell) == "word"]
-        label = " ".join(str(word) for word in words if word not in data).lower()
-        gap = ((cells[k] == "") & (data != "").all(axis=0)).any()
-        largest = np.fmax.reduce(sizes[:k])
-        if i <= max(totals, default=0) or not (label or gap):
-            sure = i == max(totals, default=0) and len(above) > len(rows) - 10  # a grand total
-        elif gap and re.fullmatch(GRAND_TOTAL, label) and (sizes[k] > 2 * largest).any():
-            sure = True  # even if it is out of date
-        elif foot:  # One summary is often followed by others.
-            sure = (label and gap) or any(table.terms(i, above, f) for f in STATISTICS.values())
-        else:
-            # `Max` may be a person and `Average` a grade, but not with a gap or after many rows.
-            named = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
-            terms = max((table.terms(i, above, f) for f in named), default=0)
-            exact = np.nansum in named or (np.nanmean in named and not labelled_only)
-            sure = terms > 0 and ((gap and len(words) == 1) or (exact and terms >= MANY_TERMS))
-            # Under any other label only a sum counts, and a sum is larger than its terms.
-            large = (sizes[k] > largest * (1 + len(above) // 1000)).any()
-            summed = table.terms(i, above, np.nansum) if large else 0
-            sure |= not labelled_only and summed >= (MANY_TERMS / 2 if gap else MANY_TERMS)
-            if i == rows[-1] and (terms or summed):
-                doubtful.add(i)
-        foot = [*foot, i] if sure else []
+        label, gap, growth = _contrast(table, i, above[-30:])
+        named = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
+        terms = max((table.terms(i, above, statistic) for statistic in named), default=0)
+        # A sum may have any label. It is larger than its terms, which rules most rows out quickly.
+        large = (label or gap) and growth > 1 + len(above) // 1000
+        summed = table.terms(i, above, np.nansum) if large else 0
+
+        if i in totals:  # A grand total starts the foot, but a subtotal does not.
+            sure = summed > 0
+        elif foot:
+            sure = terms > 0 or summed > 0 or (gap and label != "")
+        elif np.nanmax in named or np.nanmin in named:  # Alone, Max or Min may be a person.
+            sure = gap and terms >= (MANY_TERMS if i == rows[-1] else 1)
+        elif gap:  # A plain `Total` counts even if it is out of date.
+            sure = terms > 0 or (growth > 2 and bool(re.fullmatch(GRAND_TOTAL, label)))
+        else:  # `Average` may be a grade, but hardly one that is the mean of many rows.
+            telling = np.nansum in named or (np.nanmean in named and not labelled_only)
+            sure = telling and terms >= MANY_TERMS
+        if not labelled_only and summed >= (MANY_TERMS / 2 if gap else MANY_TERMS):
+            sure = True
+
+        foot = foot | {i} if sure else set()
+        if sure or (i == rows[-1] and (terms or summed)):
+            doubtful.add(i)
     return foot, doubtful
+
+
+def _contrast(table: Table, i: int, above: Array) -> tuple[str, bool, float]:
+    """Return a row's new words, whether it has a new gap, and how far it outgrows those above."""
+    rows = table.body.iloc[[*above, i]]
+    cells, sizes = rows.to_numpy(object, na_value=""), abs(table.read(rows)).max(axis=0)
+    words = [str(c) for c in cells[-1] if cell_kind(c) == "word" and c not in cells[:-1]]
+    gap = ((cells[-1] == "") & (cells[:-1] != "").all(axis=0)).any()
+    largest = np.fmax.reduce(sizes[:-1], initial=1e-100)
+    return " ".join(words).lower(), bool(gap), np.fmax.reduce(sizes[-1] / largest, initial=0)

@@ -57,6 +57,48 @@ def test_a_total_needs_its_label_or_many_terms(read, rng, sep, size, label):
 
 
 @few
+@given(st.integers(10, 60), st.integers(1, 500))
+def test_a_multiple_of_equal_numbers_is_no_total_without_its_label(read, size, price):
+    rows = [["plan", "price"], *([f"month {i}", price] for i in range(size))]
+    assert len(read([*rows, ["bundle", size * price]])[0]) == size + 1
+    assert len(read([*rows, ["Total", size * price]])[0]) == size
+
+
+@few
+@given(rngs, seps, st.integers(3, 30), st.sampled_from([["area", "rent"], ["2023", "2024"]]))
+def test_a_title_is_no_part_of_the_header_but_a_name_over_two_columns_is(
+    read, rng, sep, size, names
+):
+    rows = shops(rng, size)
+    for title in ["Rents"], ["Country", "Norway"], ["Exported", "2024-05-01"]:
+        assert list(read([title, ["name", *names], *rows], sep)[0]) == ["name", *names]
+    table = read([["name", "Shop", ""], ["", *names], *rows], sep)[0]
+    assert list(table) == ["name", *(f"Shop {name}" for name in names)] and len(table) == size
+    with pytest.raises(ValueError, match="no header"):
+        read(rows, sep)
+
+
+@few
+@given(rngs, st.integers(3, 30), st.sampled_from([",.", ".,"]))
+def test_a_decimal_mark_is_proved_by_another_column_or_asked_for(read, rng, size, marks):
+    numbers, local = rng.integers(1000, 999_000, size), str.maketrans(",.", marks)
+    rows = [[f"{n:,}".translate(local), "2.5".translate(local)] for n in numbers]
+    assert read([["a", "b"], *rows], ";")[0]["a"].tolist() == numbers.tolist()
+    with pytest.raises(ValueError, match="decimal="):
+        read([["a", "b"], *([a, 7] for a, _ in [*rows, ["1,234".translate(local), 0]])], ";")
+
+
+@few
+@given(rngs, st.integers(3, 30), st.sampled_from(["%d/%m/%Y", "%m/%d/%Y"]))
+def test_the_order_of_day_and_month_is_proved_or_asked_for(read, rng, size, form):
+    days = [datetime(2024, *rng.choice(12, 2, replace=False) + 1) for _ in range(size)]
+    with pytest.raises(ValueError, match="dayfirst="):
+        read([["on", "n"], *([day.strftime(form), 1] for day in days)])
+    days.append(datetime(2024, 3, 25))
+    assert read([["on", "n"], *([d.strftime(form), 1] for d in days)])[0]["on"].tolist() == days
+
+
+@few
 @given(rngs, st.integers(2, 60), st.sampled_from(["Average", "Mittelwert", "Moyenne"]))
 def test_a_mean_needs_its_label_and_many_terms(read, rng, size, label):
     rows = shops(rng, size)

@@ -78,6 +78,16 @@ def test_running_numbers_prices_and_nested_codes_are_not_time(scale, seed, size)
         assert Schema.learn(pd.DataFrame({"x": codes})).columns["x"].kind == "number"
 
 
+@given(st.integers(0, 2**32 - 1), st.integers(8, 16))
+def test_scattered_postcodes_are_not_time_but_scattered_days_are(seed, size):
+    rng = np.random.default_rng(seed)
+    for scale, last in (10, 4), (100, 11):
+        codes = scale * rng.integers(2000, 2014, size) + rng.integers(1, last + 1, size)
+        assert Schema.learn(pd.DataFrame({"x": codes})).columns["x"].kind == "number"
+    days = rng.choice(pd.date_range("2020", "2024").strftime("%Y%m%d").astype(int), 10 * size)
+    assert Schema.learn(pd.DataFrame({"x": days})).columns["x"].kind == "date"
+
+
 @pytest.mark.parametrize(
     "cells",
     [
@@ -95,6 +105,9 @@ def test_running_numbers_prices_and_nested_codes_are_not_time(scale, seed, size)
         [*range(2001, 2020)],
         [*range(202401, 202454)],
         [*range(20210101, 20210133)],
+        [20001, 20002, 20003, 20004, 20011, 20012, 20024, 20032],
+        [19801, 19802, 19803, 19804, 19901, 19902, 19904],
+        [201001, 201009, 201010, 201012, 201301, 201303, 201304, 201305, 201307, 201310],
         [20141, 20143, 20144, 20147, 20148, 20151, 20152, 20155],
     ],
 )

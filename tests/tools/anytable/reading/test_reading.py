@@ -235,12 +235,18 @@ def test_a_long_sum_needs_no_label_but_a_mean_does(read, foot, rows):
     [
         "Ann,3,0,0|Gus,5,1,1|Mina,3,1,1|Media,1,1,1|Max,3,0,|Jo,3,0,1|Ida,1,0,0|Bo,5,1,0",
         "Bo,2,2,5|Cy,0,4,4|Anna,4,4,5|Mittel,,3,0|Kai,2,2,3",
+        "Ann,1,30,5|Bo,2,25,4|Max,,30,5",
         "Ann,1,70,5|Bo,2,55,9|Total,,61,7",
         "Ann,2,0,0|Bo,1,0,0|Cy,0,0,0|Di,1,0,0|Ed,1,0,0|Fay,5,0,0",
     ],
 )
 def test_rows_that_only_look_like_summaries_are_kept(read, rows):
     assert len(read("who,a,b,c\n" + rows.replace("|", "\n"))) == rows.count("|") + 1
+
+
+def test_a_row_after_a_total_is_no_summary_by_arithmetic_alone(read):
+    table = read("who,n\nAnn,2\nBo,3\nCy,7\nTotal,12\nDi,3\n")
+    assert table["who"].tolist() == ["Ann", "Bo", "Cy", "Di"]
 
 
 def test_a_header_that_nothing_confirms_is_pointed_out(read, caplog):
