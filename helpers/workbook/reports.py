@@ -46,7 +46,7 @@ def _title(finding: str, source: str, width: int = 52) -> str:
 
 def importance(model: Model, most: int = 10, source: str = "") -> None:
     """Show the largest of `Model.importance` as bars. ``source`` names the file, for the title."""
-    found = model.importance().drop(model.unused).head(most)
+    found = model.importance().drop([*model.unused, *model.hashed]).head(most)
     title = _title(f"{found.index[0]} matters most", source)
     plots.bars(found.rename(_short), title, f"Average move in {_short(model.target, 40)}")
 
@@ -54,7 +54,7 @@ def importance(model: Model, most: int = 10, source: str = "") -> None:
 def effects(model: Model, columns: str | Sequence[str] | None = None, source: str = "") -> None:
     """Show `Model.effect` for each of some columns: by default, the six most important."""
     if columns is None:
-        columns = list(model.importance().drop(model.unused).index[:6])
+        columns = list(model.importance().drop([*model.unused, *model.hashed]).index[:6])
     columns = [columns] if isinstance(columns, str) else list(columns)
     if not columns:
         raise ValueError("Name at least one column, or leave the argument out.")

@@ -161,7 +161,7 @@ def effect(model: Predictor, column: str) -> pd.Series:
 
     The values span the middle 96% of a number or date, or are the ten commonest levels.
     """
-    if column in model.unused:
+    if column in (*model.unused, *model.hashed):
         raise ValueError(f"The model does not use {column!r}, so it has no effect.")
     require_columns(model.sample, [column])
     known = model.sample[column].dropna()

@@ -13,16 +13,18 @@ from anytable.model.folds import (
     NEW_GROUP,
     Names,
     Novelty,
+    as_names,
     enough_for_groups,
     fold_plan,
 )
 from anytable.model.model import Model
 from anytable.model.predictor import linear_predictor
+from anytable.model.times import month_beside
 from anytable.model.training import Limits, Training, level_caps, scale_for
 from helpers.method.cross_validation import Ridges
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature
-from helpers.method.inputs import Array, as_penalties, as_rows
+from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
 from helpers.method.linear import LinearModel
 
 PENALTIES = np.logspace(-3, 4, 22)
@@ -56,16 +58,20 @@ def fit_model(
         groups: Columns that name a group of related rows. Rows from an unseen group get their
             own penalty and their own range, both found by holding whole groups out.
         time: A column of dates or numbers. Rows later than any in training get their own penalty
-            and range, found by fitting on earlier rows and scoring later ones.
+            and range, found by fitting on earlier rows and scoring later ones. A year goes with
+            any column of months that a feature reads.
     """
     alphas = as_penalties(alphas)
     if alphas.min() == 0:
         raise ValueError("A recipe's penalty must be above zero.")
     training = Training.read(as_rows(train), target)
     rows, scale = training.rows, scale_for(training.y, log, limits)
-    y, novelty = scale.forward(training.y), Novelty(rows, groups, time)
-    encoder = Encoder(features, steps)
+    require_columns(rows, [*as_names(groups), *as_names(time)])
+    y, encoder = scale.forward(training.y), Encoder(features, steps)
     ridge = Ridges(encoder.fit_transform(rows, y), y)
+    inputs = _inputs(encoder, rows)
+    month = month_beside(rows[[name for name in rows if name in (*inputs, time)]], time)
+    novelty = Novelty(rows, groups, time, month)
 
     def choose(held: HeldOut, penalties: Array, kind: str) -> Fit:
         """Fit with the best penalty, but judge each row at the best for rows unrelated to it."""
@@ -100,7 +106,7 @@ def fit_model(
             if kind != FAMILIAR:
                 fits[kind] = choose(held, NEW_KIND_PENALTIES, kind)
     training.choices += level_caps(encoder)
-    return training.model(_inputs(encoder, rows), scale, encoder, ridge.means, novelty, fits)
+    return training.model(inputs, scale, encoder, ridge.means, novelty, fits)
 
 
 def _inputs(encoder: Encoder, rows: pd.DataFrame) -> list[str]:

@@ -30,8 +30,8 @@ class Model(Predictor):
         lines = [f"Ridge model of {self.target!r} with {count(len(self.column_means), 'weight')}"]
         for kind, fit in self.fits.items():
             line = (
-                f"RMSE for {self.novelty.describe(kind)}: {rounded(fit.rmse)}, measured on "
-                f"{count(len(fit.errors), 'held-out row')}."
+                f"RMSE for {self.novelty.describe(kind)}: {rounded(fit.rmse)}, measured by "
+                f"{count(len(fit.errors), 'held-out prediction')}."
             )
             if fit.misses:
                 half, most = map(rounded, fit.misses)

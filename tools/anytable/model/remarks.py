@@ -137,8 +137,8 @@ def on_predictions(predictions: Array, low: float, high: float) -> list[Remark]:
     wild = np.abs(predictions - (low + high) / 2) > high - low
     negative = (predictions < 0) & (low >= 0) & ~wild
     outside = f"The prediction is far outside the training targets, {low:,.6g} to {high:,.6g}"
-    below = "The prediction is negative, which no training target was"
+    below = "The prediction is negative, which no training target was: check that it can be."
     return [
         Remark("wild prediction", f"{outside}: do not trust it.", rows=np.flatnonzero(wild)),
-        Remark("negative prediction", f"{below}: do not trust it.", rows=np.flatnonzero(negative)),
+        Remark("negative prediction", below, rows=np.flatnonzero(negative)),
     ]

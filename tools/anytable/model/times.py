@@ -12,8 +12,9 @@ from helpers.method.features.numeric import numbers
 from helpers.method.inputs import Array, require_columns
 
 CALENDAR = ["month", "weekday", "hour", "week", "day"]
-MONTH_NAME = re.compile(
-    r"(?i)month(?!s|ly)|mnth|m[oå]n[ae][td]|maand|miesi|месяц|月|\b(mon?|mois|m[eê]se?)\b"
+MONTH_NAME = re.compile(  # Only the singular, since a number of months is a duration.
+    r"(?i)month(?!s|ly)|mnth|(m[oå]n[ae][td]|maand|miesi[aą]c|месяц|\bmon?|\bmois|\bm[eê]se?)\b"
+    r"|(?<![个個ヶか])月(?![数數])"
 )
 QUARTER_NAME = re.compile(r"(?i)quart|qtr|kwart|kvart|trimest|квартал|\bq\b")
 
@@ -43,8 +44,8 @@ def _months(column: pd.Series) -> Array:
 
 def _month_or_quarter(cell: object) -> float:
     text = str(cell).strip(" .").casefold()
-    if re.fullmatch(r"q[1-4]", text):
-        return 3 * int(text[1]) - 2
+    if re.fullmatch(r"[qtk] ?[1-4]", text):  # For quarter, trimestre or kvartal.
+        return 3 * int(text[-1]) - 2
     return float(text) if text.isdecimal() else MONTH.get(text, np.nan)
 
 
@@ -55,8 +56,8 @@ def _in_words(name: object) -> str:
 def month_beside(rows: pd.DataFrame, year: str | None) -> str | None:
     """Return the column of months or quarters that goes with a column of years, if there is one.
 
-    Numbers from 1 to 12 could be anything. They are months if they count evenly through the years
-    and start or stop in mid-year, or else if the column's name says so.
+    Numbers from 1 to 12, or T1 to T4, could be anything. They tell the time if they count evenly
+    through the years and start or stop in mid-year, or else if the column's name says so.
     """
     if year is None or rows[year].dtype.kind not in "iuf":
         return None
@@ -69,7 +70,7 @@ def month_beside(rows: pd.DataFrame, year: str | None) -> str | None:
         months = _months(column)
         if not np.isin(months[column.notna()], range(1, 13)).all():
             continue
-        in_words = not str(column.dropna().iloc[0])[0].isdigit()
+        in_words = re.match(r"(?i)[^\W\d]{2}|q", str(column.dropna().iloc[0]))
         named = MONTH_NAME.search(_in_words(name)) or QUARTER_NAME.search(_in_words(name))
         if in_words or named or _count_on(12 * years + months - 1):
             return name
@@ -77,12 +78,13 @@ def month_beside(rows: pd.DataFrame, year: str | None) -> str | None:
 
 
 def _count_on(months: Array) -> bool:
-    """Tell whether months since the year 0 are spread more evenly than chance, over part years."""
+    """Tell whether months or quarters are spread more evenly than chance, over part years."""
     months = months[~np.isnan(months)].astype(int)
-    if len(np.unique(months % 12)) < 12:
+    a_year = len(np.unique(months % 12))
+    if a_year not in (4, 12):
         return False
-    sizes = np.bincount(months - months.min())
-    return bool(len(sizes) % 12 > 0 and sizes.var() < sizes.mean() / 2)
+    sizes = np.bincount((months - months.min()) * a_year // 12)
+    return bool(len(sizes) % a_year > 0 and sizes.var() < sizes.mean() / 2)
 
 
 def calendar_dates(rows: pd.DataFrame, year: str, month: str) -> pd.Series:

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import helpers as h
+from anytable.model.times import month_beside
 from anytable.model.training import pile_ups
 from helpers.method.notes import collect_remarks
 
@@ -86,13 +87,41 @@ def test_the_printed_misses_hold_for_new_rows():
     assert f"by {h.rounded(half)} or less, and nine in ten by {h.rounded(most)}" in str(model)
 
 
-def test_repeated_rows_do_not_flatter_fit_model():
+@pytest.mark.parametrize("numbered", [False, True])
+def test_repeated_rows_do_not_flatter_fit_model(numbered):
     rng = np.random.RandomState(0)
     rows = pd.DataFrame(rng.normal(size=(1100, 40))).add_prefix("x")
     features = [*map(h.Number, rows)]
     rows["y"] = rows.sum(axis=1) + rng.normal(size=1100)
-    model = h.fit_model(pd.concat([rows[:100]] * 2), "y", features)
-    assert covered(model, rows[100:]) > 0.85
+    twice = pd.concat([rows[:100]] * 2).assign(number=range(200) if numbered else 0)
+    assert covered(h.fit_model(twice, "y", features), rows[100:]) > 0.85
+
+
+def test_fit_model_judges_later_rows_by_a_year_and_its_month():
+    months, rng = pd.period_range("2020-01", periods=42, freq="M"), np.random.RandomState(0)
+    rows = pd.DataFrame({"año": months.year, "mes": months.month})
+    rows["y"] = 1000 + 20 * np.arange(42) + rng.normal(0, 10, 42)
+    model = h.fit_model(rows, "y", [h.Number("año"), h.Number("mes")], time="año")
+    assert model.fits["later"].rmse < 80  # By whole years it is over 200.
+    assert h.fit_model(rows, "y", [h.Number("año")], time="año").columns == ["año"]
+
+
+@pytest.mark.parametrize("letter", "QTK")
+def test_quarters_are_known_by_their_values_and_treatments_are_not(letter):
+    quarters = pd.period_range("2015Q1", periods=30, freq="Q")
+    rows = pd.DataFrame({"year": quarters.year, "c": [f"{letter}{q}" for q in quarters.quarter]})
+    assert month_beside(rows, "year") == "c"
+    assert month_beside(rows[:28], "year") == ("c" if letter == "Q" else None)
+
+
+@SEEDS
+def test_a_number_of_months_is_no_month_of_the_year(seed):
+    rng = np.random.RandomState(seed)
+    rows = pd.DataFrame({"year": rng.randint(2015, 2020, 200), "m": rng.randint(1, 13, 200)})
+    for name in ["Laufzeit (Monate)", "maanden", "månader", "meses", "месяцев", "月数", "个月"]:
+        assert month_beside(rows.rename(columns={"m": name}), "year") is None
+    for name in ["Verkaufsmonat", "maand", "månad", "mes", "месяц", "月份", "sale_month"]:
+        assert month_beside(rows.rename(columns={"m": name}), "year") == name
 
 
 @SEEDS
@@ -109,7 +138,7 @@ def test_an_impossible_value_gets_a_remark_and_an_ordinary_one_gets_none(seed):
     usual = rows.median().to_dict()
     for odd in [{"rate": 0.05}, {"rate": 0}, {"area": 0}, {"area": -30}, {"age": -1}]:
         assert kinds_of_remark(model, usual | odd) == {"impossible value"}
-    for beyond in [{"rate": 0.9}, {"area": 35}, {"area": 220}, {"change": -6}]:
+    for beyond in [{"rate": 0.9}, {"area": 35}, {"area": 220}, {"change": -6}, {"age": 0}]:
         assert not kinds_of_remark(model, usual | beyond)
     assert not kinds_of_remark(model, draw(500))
 
@@ -168,4 +197,6 @@ def test_a_saved_model_holds_no_values_of_a_column_that_no_feature_reads(fit, tm
     row = rows.iloc[5].to_dict()
     assert not kinds_of_remark(model, row | {"email": row["email"].upper()})
     assert kinds_of_remark(model, row | {"email": "new@example.org"}) == {"new group"}
+    with pytest.raises(ValueError, match="does not use 'email'"):
+        model.effect("email")
     assert model.explain(row)["effect"]["email"] == pytest.approx(0, abs=1e-9)
