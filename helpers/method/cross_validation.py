@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.method.inputs import Array, Matrix, as_penalties, as_problem, require_finite
-from helpers.method.linear import LinearModel, fit_linear
 from helpers.method.solver import gram, qr
-from helpers.method.solver.ridge import left_out_residuals, solve_ridge
 from helpers.method.splits import Positions, as_folds
 
 
@@ -60,45 +58,6 @@ def fold_errors(X: Matrix, y: Array, alphas: Array, folds: int | Iterable[Any]) 
             for j, found in zip(unsafe, qr.fit_path(X[fit], y[fit], alphas[unsafe]), strict=True):
                 intercepts[j], weights[:, j] = found[:2]
         yield y[score, None] - intercepts - X_score @ weights
-
-
-class Ridges:
-    """Ridge at any positive penalty from one Gram matrix, for columns on a common scale."""
-
-    def __init__(self, X: Matrix, y: Array) -> None:
-        self.X, self.y = X, y
-        sums = gram.products(X, y - y.mean(), np.zeros(X.shape[1]))
-        self.matrix, self.right, _, _, self.means, _ = gram.centre(sums)
-
-    def at(self, alpha: float) -> LinearModel:
-        """Return the fit at one penalty."""
-        try:
-            weights = solve_ridge(self.matrix, self.right, alpha, np.zeros(self.matrix.shape))
-        except np.linalg.LinAlgError:  # The penalty is so small that it was lost in rounding.
-            return fit_linear(self.X, self.y, alpha)
-        return LinearModel(float(self.y.mean() - self.means @ weights), weights)
-
-    def leave_one_out(self, alphas: Array, records: Array | None = None) -> Array:
-        """Predict each row from all the others, with a column of predictions for each penalty.
-
-        Rows with the same number in ``records`` are copies, and are left out together.
-        """
-        n, y = len(self.y), self.y[:, None]
-        values, vectors = np.linalg.eigh(self.matrix)
-        shrink = 1 / (np.maximum(values, 0)[:, None] + alphas)
-        weights = vectors @ ((self.right @ vectors)[:, None] * shrink)
-        residuals = y - y.mean() - (self.X @ weights - self.means @ weights)
-        # Leverages take most of the time, and need few digits unless a penalty is minute.
-        precision = np.float32 if self.X.size > 100_000 and alphas.min() >= 1e-3 else float
-        middle = (self.means @ vectors).astype(precision)
-        vectors, shrink = vectors.astype(precision, order="C"), shrink.astype(precision)
-        leverage = np.empty_like(residuals)
-        for rows in np.array_split(np.arange(n), n // 1024 + 1):
-            rotated = _take(self.X, rows).astype(precision) @ vectors
-            rotated -= middle
-            leverage[rows] = 1 / n + np.square(rotated, out=rotated) @ shrink
-        copies = 1 if records is None else np.bincount(records)[records, None]
-        return y - left_out_residuals(residuals, leverage, copies)
 
 
 def _take(X: Matrix, rows: Positions) -> Matrix:

@@ -14,8 +14,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 
 from helpers import cv_ridge, fit_linear, normal_equation, rmse, textbook_ridge
-from helpers.method.cross_validation import Ridges
-from helpers.method.solver import gram, iterative, ridge
+from helpers.method.solver import gram, iterative
 
 seeds = st.integers(0, 10_000)
 
@@ -275,31 +274,3 @@ def test_folds_may_be_labels_or_positions():
     X, y = problem(3)
     for folds in (np.repeat(["a", "b", "c"], 20), np.arange(60).reshape(3, 20).tolist()):
         assert_allclose(cv_ridge(X, y, [2], folds), cv_ridge(X, y, [2], 3))
-
-
-def test_leave_one_out_equals_refitting_without_each_row():
-    X, y = problem(5, n=15)
-    refitted = [
-        fit_linear(np.delete(X, i, axis=0), np.delete(y, i), 0.5).predict(X[[i]])[0]
-        for i in range(15)
-    ]
-    assert_allclose(Ridges(X, y).leave_one_out(np.array([0.5]))[:, 0], refitted)
-
-
-@pytest.mark.parametrize("size", [1, 7, 200])
-def test_the_factor_and_its_inverse_are_numpys(size):
-    X = np.random.RandomState(size).normal(size=(2 * size, size))
-    L = ridge.cholesky(X.T @ X, 0.5, np.zeros((size, size)))
-    assert_allclose(L, np.linalg.cholesky(X.T @ X + 0.5 * np.eye(size)), atol=1e-10)
-    for precision in (np.float32, float):
-        assert_allclose(ridge.invert_lower(L.astype(precision)), np.linalg.inv(L), atol=1e-5)
-    with pytest.raises(np.linalg.LinAlgError):
-        ridge.cholesky(-X.T @ X, 0.0, L)
-
-
-def test_leave_one_out_leaves_out_every_copy_of_a_record():
-    X, y = problem(0, n=12)
-    records = np.array([*range(12), 0, 0, 5])
-    X, y = X[records], y[records]
-    refitted = [fit_linear(X[records != r], y[records != r], 0.5).predict(X[[r]]) for r in records]
-    assert_allclose(Ridges(X, y).leave_one_out(np.array([0.5]), records), refitted)

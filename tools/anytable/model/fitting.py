@@ -19,9 +19,9 @@ from anytable.model.folds import (
 )
 from anytable.model.model import Model
 from anytable.model.predictor import linear_predictor
+from anytable.model.ridge import Ridges
 from anytable.model.times import month_beside
 from anytable.model.training import Limits, Training, level_caps, scale_for
-from helpers.method.cross_validation import Ridges
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns

@@ -33,7 +33,7 @@ def is_running_number(x: Array) -> bool:
     return bool(n - len(np.unique(x)) <= (repeats_by_chance - 5) / 20)
 
 
-def without_ids(rows: pd.DataFrame) -> pd.DataFrame:
+def _without_ids(rows: pd.DataFrame) -> pd.DataFrame:
     """Leave out the running numbers and unique names, in which copies of a record may differ."""
 
     def is_id(column: pd.Series) -> bool:
@@ -47,16 +47,18 @@ def without_ids(rows: pd.DataFrame) -> pd.DataFrame:
 def record_codes(rows: pd.DataFrame, y: Array) -> Array:
     """Number the rows from 0, giving the same number to copies of one record.
 
-    A copy has the same values and the same target. Unrelated rows match too in a table of a few
-    coarse values, where shuffling the targets leaves most of the matches, and in sales from a price
-    list, where most records come up many times and as unevenly as chance would have it.
+    A copy has the same values and the same target, apart from any id. Unrelated rows match too in a
+    table of a few coarse values, where shuffling the targets leaves about as many matches, and in
+    sales from a price list, where most records come up many times and as unevenly as chance has it.
     """
+    rows = _without_ids(rows)
     features = pd.factorize(pd.util.hash_pandas_object(rows, index=False))[0] if rows.size else 0
     targets = pd.factorize(y)[0]
     records = pd.factorize(features * len(y) + targets)[0]
-    shuffled = features * len(y) + np.random.RandomState(0).permutation(targets)
-    sizes = np.bincount(records)
-    coarse = len(sizes) < 10 or len(y) - len(sizes) <= 2 * (len(y) - len(pd.unique(shuffled)))
+    sizes, rng = np.bincount(records), np.random.RandomState(0)
+    shuffles = (features * len(y) + rng.permutation(targets) for _ in range(1 + 2000 // len(y)))
+    chance = len(y) - np.mean([len(pd.unique(shuffled)) for shuffled in shuffles])
+    coarse = len(sizes) < 10 or len(y) - len(sizes) <= 2 * (chance + np.sqrt(chance))
     price_list = np.median(sizes) >= 4 and sizes.var() > sizes.mean() / 2
     return np.arange(len(y)) if coarse or price_list else records
 

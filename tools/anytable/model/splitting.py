@@ -3,14 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from anytable.model.folds import (
-    Names,
-    as_names,
-    group_codes,
-    known_times,
-    record_codes,
-    without_ids,
-)
+from anytable.model.folds import Names, as_names, group_codes, known_times, record_codes
 from anytable.model.times import month_beside, times
 from anytable.model.training import MIN_ROWS, with_target
 from anytable.reading.schema import Schema
@@ -42,7 +35,7 @@ def split_table(
     if groups:
         codes = group_codes(Schema.learn(rows[groups]).apply(rows)[0], groups)
     else:
-        codes = record_codes(without_ids(rows.drop(columns=target)), rows[target].to_numpy())
+        codes = record_codes(rows.drop(columns=target), rows[target].to_numpy())
     if time is None:
         share = max(TEST_SHARE, 1.01 / (codes.max() + 1))
         train, _, test = split(rows, seed=seed, val=0, test=share, groups=codes)

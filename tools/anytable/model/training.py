@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from anytable.model.errors import Fit, HeldOut, Scale, costly_gaps, rmse_interval
-from anytable.model.folds import LATER, Novelty, record_codes, related_rows, without_ids
+from anytable.model.folds import LATER, Novelty, record_codes, related_rows
 from anytable.model.model import Model
 from anytable.model.remarks import listing
 from anytable.model.spellings import Spellings, learn_spellings, respelled
@@ -158,7 +158,7 @@ class Training:
     @cached_property
     def records(self) -> Array:
         """A number for each row, which the copies of one record share."""
-        return record_codes(without_ids(self.rows), self.y)
+        return record_codes(self.rows, self.y)
 
     def related(self, positions: Array, novelty: Novelty, kind: str) -> Array:
         """Give the same number to those of these rows whose errors may go the same way."""

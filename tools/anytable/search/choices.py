@@ -14,7 +14,7 @@ from helpers.method.notes import Remark, count, rounded
 SENTENCES = {
     "lines": "Standardised {} (lesson 09).",
     "levels": "One-hot encoded {}; a level needs two rows to get a column (lesson 08).",
-    "ids": "Kept {}, which numbers the rows, since the target drifts along it.",
+    "ids": "Kept {}, which looks like a running number, since the target drifts along it.",
     "logs": "Added logs of the long-tailed {} (lesson 03).",
     "bends": "Let {} bend (lesson 13).",
     "seasons": "Let the target follow the seasons of {}.",

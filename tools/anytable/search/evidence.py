@@ -13,9 +13,9 @@ from functools import cached_property
 import numpy as np
 import scipy
 
+from anytable.model.ridge import cholesky, invert_lower, solve_ridge
 from helpers.method.inputs import Array
 from helpers.method.solver.gram import Gram
-from helpers.method.solver.ridge import cholesky, invert_lower, solve_ridge
 
 POOLING = 2.0  # A feature's penalty is set as if it had two more weights, typical of its idea.
 ROUNDS = 8

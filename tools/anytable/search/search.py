@@ -11,6 +11,7 @@ import pandas as pd
 from anytable.model.errors import Scale
 from anytable.model.landmarks import Landmarks
 from anytable.model.predictor import linear_predictor
+from anytable.model.ridge import left_out_residuals
 from anytable.model.times import DateParts, times
 from anytable.model.training import scale_for
 from anytable.search import ideas
@@ -25,7 +26,6 @@ from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
 from helpers.method.metrics import rmse
 from helpers.method.solver.gram import Gram, centre
-from helpers.method.solver.ridge import left_out_residuals
 from helpers.method.splits import Fold
 
 TRIAL_ROWS = 25_000  # Ideas are tried on a sample of this size. The final fit uses every row.
@@ -210,7 +210,9 @@ class Search:
             gain = squares - theirs
             standard_error = gain.std() / np.sqrt(len(gain))
             likelier = _evidence(scale, rival) > _evidence(chosen, best)
-            if gain.mean() > (0 if likelier else 2 * standard_error):
+            # So few rows tell little by their misses, and then the evidence breaks a near tie.
+            near_tie = standard_error if len(y) < 100 else 0
+            if gain.mean() > (-near_tie if likelier else 2 * standard_error):
                 chosen, best, squares = scale, rival, theirs
         if chosen != first and len(y) < 1000:  # Some ideas may only have made up for the scale.
             best = self._climb(self._try(design, best.y, plain, None))

@@ -15,14 +15,20 @@ from anytable.model.times import are_years
 from helpers.method.inputs import Array
 from helpers.method.notes import Remark
 
-CLOCK_NAME = re.compile(r"(?i)(year|quarter|month|week|day|period|t)([\W_]?(no|number|index))?")
+CLOCK_NAME = re.compile(
+    r"(?i)(year|quarter|month|week|day|p[eé]riod[eo]?|t"
+    r"|tag|woche|monat|jour|semaine|mois|d[ií]a|semana|m[eê]se?|giorno|settimana|dag|maand)"
+    r"([\W_]?(no|nr|number|index))?"
+)
+ELAPSED_NAME = re.compile(r"(?i)time|hours?|minutes?|(day|week|month)s")  # Or else a duration.
 SEVERAL_WORDS = r"[^\W_][\W_]+[^\W_]"
 REASONS = {
     "constant": "it is the same in every row",
     "copy": "it copies the target, which would be a leak (lesson 12). To use it, pass keep=",
     "sorted": "it numbers rows that are sorted by the target, a leak (lesson 12). To use it, "
     "pass keep=",
-    "id": "it numbers the rows, and the target does not drift along it",
+    "id": "it looks like a running number, and the target does not clearly drift along it. To use "
+    "it, pass keep=",
     "unique": "its values do not recur, so they teach nothing",
 }
 
@@ -100,10 +106,11 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
     whole, running = bool(np.all(distinct % 1 == 0)), is_running_number(x)
     # A count of days looks like any running number, or like any quantity if its values recur.
     counts_time = whole and (running or distinct[-1] > 60) and CLOCK_NAME.fullmatch(str(name))
-    if counts_time or are_years(distinct):
+    if counts_time or (running and ELAPSED_NAME.fullmatch(str(name))) or are_years(distinct):
         found.clocks.append(name)
     elif running and not keep:
-        if is_sorted_by(y[np.argsort(x)], np.sort(x)):
+        # Rows are numbered from about 1, or from 100 or more. An age or a size starts in between.
+        if not 10 <= distinct[0] < 100 and is_sorted_by(y[np.argsort(x)], np.sort(x)):
             found.left_out[name] = "sorted"
         else:
             found.ids.append(name)

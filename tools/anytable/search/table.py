@@ -20,8 +20,6 @@ from anytable.model.folds import (
     enough_for_groups,
     fold_plan,
     honest_folds,
-    record_codes,
-    without_ids,
 )
 from anytable.model.model import Model
 from anytable.model.remarks import listing
@@ -92,7 +90,9 @@ def fit_table(
             search.time = next((n for n in search.found.ids if n in draft.trial.influence), None)
             start(_later_folds(training, search, groups, asked=False))
         completing = pool.submit(search.complete, draft)
-        novelty = Novelty(rows, groups or _plain_group(draft.trial), search.time, search.month)
+        novelty = Novelty(
+            rows, groups or _plain_group(draft.trial, search.month), search.time, search.month
+        )
         start(_present_folds(training, novelty, asked=bool(groups)))
         pool.bar.total = len(y) + sum(len(fit) for (fit, _), _ in jobs)
         parts = [(fold[1], novelty.kinds_in(rows, fold), job.result()) for fold, job in jobs]
@@ -105,7 +105,7 @@ def fit_table(
         )
         for kind in sorted(held, key=lambda kind: kind != asked)
     }
-    names = {term.feature.name for term in outcome.trial.terms} | set(search.found.groups)
+    names = {name for t in outcome.trial.terms for name in (t.feature.name, *t.feature.columns)}
     if search.time in names and search.month is not None:
         names.add(search.month)
     used = [name for name in rows.columns if name in names or str(name) in names]
@@ -158,7 +158,6 @@ def set_up(
     month = month_beside(training.rows, time)
     if roles:  # Refuse unusable columns before fitting.
         honest_folds(training.rows, groups, time, 2, month)
-    training.records = record_codes(without_ids(training.rows), training.y)
     once = np.unique(training.records, return_index=True)[1]
     rows = training.rows.drop(columns=drop, errors="ignore")
     found = survey(rows.iloc[once], training.y[once], [*keep, *roles], categories)
@@ -191,13 +190,13 @@ def _plain_time(rows: pd.DataFrame, found: Survey) -> tuple[str | None, str | No
     return None, None
 
 
-def _plain_group(trial: ideas.Trial) -> str | None:
+def _plain_group(trial: ideas.Trial, month: str | None) -> str | None:
     """Return the column with most levels, among those whose rows have a great deal in common."""
     sizes = {}
     noise = trial.residuals.std()
     for term, weights in trial.weights.items():
         feature = term.feature
-        if not isinstance(feature, Category) or isinstance(feature, Words):
+        if not isinstance(feature, Category) or isinstance(feature, Words) or feature.name == month:
             continue
         recurring = sum(n for n in feature.seen.values() if n > 1) / len(trial.y)
         if feature.name == str(feature.columns[0]) and recurring > 0.9:

@@ -1,5 +1,6 @@
 """Each guess from both sides: tables where it must act, and look-alikes where it must not."""
 
+import zipfile
 from functools import partial
 
 import numpy as np
@@ -96,6 +97,15 @@ def test_the_row_number_of_a_sorted_file_is_a_leak_whatever_its_name(name, order
         assert part_of(5001 + kept, y[kept], name) == "sorted"
 
 
+def test_a_tariff_by_age_and_a_meter_read_daily_are_no_sorted_files():
+    for rng, n in draws([40, 70]):
+        age, day = np.arange(n) + rng.randint(16, 30), np.arange(1, n + 1)
+        assert part_of(age, 50 * (age // 10)) == "ids"
+        for name in ["Tag", "día", "Week No", "Time"]:
+            assert part_of(day, rng.poisson(2, n).cumsum(), name) == "clocks"
+        assert part_of(rng.randint(5, 300, n), rng.rand(n), "Time") == "numbers"
+
+
 @pytest.mark.parametrize("noise", [0, 2, 20, 500])
 def test_a_trend_along_a_running_number_is_no_leak(noise):
     for rng, n in draws():
@@ -154,6 +164,21 @@ def test_rows_that_match_by_chance_are_no_copies(table):
         assert record_codes(pd.DataFrame({"item": item}), y).max() + 1 == n
 
 
+def test_a_few_chance_matches_beside_a_running_number_are_seldom_taken_for_copies():
+    mistaken = 0
+    for rng, n in draws([120], seeds=100):
+        rows = pd.DataFrame({"size": np.arange(n), "zone": rng.choice(list("abc"), n)})
+        mistaken += record_codes(rows, rng.randint(450, size=n)).max() + 1 < n
+    assert mistaken <= 1
+
+
+def test_a_group_that_no_feature_reads_is_not_saved(tmp_path):
+    rows = noisy_line(np.random.RandomState(0), 60).assign(who=[f"secret{i}" for i in range(60)])
+    quick(rows, groups="who").save(tmp_path / "a.model")
+    with zipfile.ZipFile(tmp_path / "a.model") as archive:
+        assert b"secret" not in b"".join(map(archive.read, archive.namelist()))
+
+
 @pytest.mark.parametrize("recipe", ["fit_table", "fit_model"])
 def test_a_file_appended_to_itself_claims_what_it_scores(recipe):
     rows = noisy_line(np.random.RandomState(0), 1200).assign(name=lambda d: "n" + d.index.map(str))
@@ -204,6 +229,12 @@ def test_a_year_and_a_month_are_split_compared_and_saved_as_one_time(tmp_path):
     model = quick(train, time="year")
     model.save(tmp_path / "sales.model")
     assert (h.load_model(tmp_path / "sales.model").predict(test) == model.predict(test)).all()
+
+
+def test_the_months_of_a_year_are_no_groups():
+    dates, y = monthly(np.random.RandomState(0), 48)
+    rows = pd.DataFrame(PERIODS["month in words"](dates.dt))
+    assert not quick(rows.assign(y=y + 100 * np.sin(dates.dt.month / 2))).novelty.groups
 
 
 def test_a_trend_over_five_financial_years_runs_on():

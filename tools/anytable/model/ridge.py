@@ -8,7 +8,9 @@ import ctypes
 import numpy as np
 lazy from scipy.linalg import cho_solve, cython_lapack
 
-from helpers.method.inputs import Array
+from helpers.method.inputs import Array, Matrix
+from helpers.method.linear import LinearModel, fit_linear
+from helpers.method.solver import gram
 
 
 def solve_ridge(matrix: Array, right: Array, penalties: Array | float, factor: Array) -> Array:
@@ -61,3 +63,43 @@ def left_out_residuals(residuals: Array, leverage: Array, copies: Array | int = 
     out turns its residual e into e / (1 - h), and leaving out all m copies of it into e / (1 - mh).
     """
     return residuals / np.maximum(1 - copies * leverage, 1e-12)
+
+
+class Ridges:
+    """Ridge at any positive penalty from one Gram matrix, for columns on a common scale."""
+
+    def __init__(self, X: Matrix, y: Array) -> None:
+        self.X, self.y = X, y
+        sums = gram.products(X, y - y.mean(), np.zeros(X.shape[1]))
+        self.matrix, self.right, _, _, self.means, _ = gram.centre(sums)
+
+    def at(self, alpha: float) -> LinearModel:
+        """Return the fit at one penalty."""
+        try:
+            weights = solve_ridge(self.matrix, self.right, alpha, np.zeros(self.matrix.shape))
+        except np.linalg.LinAlgError:  # The penalty is so small that it was lost in rounding.
+            return fit_linear(self.X, self.y, alpha)
+        return LinearModel(float(self.y.mean() - self.means @ weights), weights)
+
+    def leave_one_out(self, alphas: Array, records: Array | None = None) -> Array:
+        """Predict each row from all the others, with a column of predictions for each penalty.
+
+        Rows with the same number in ``records`` are copies, and are left out together.
+        """
+        n, y = len(self.y), self.y[:, None]
+        values, vectors = np.linalg.eigh(self.matrix)
+        shrink = 1 / (np.maximum(values, 0)[:, None] + alphas)
+        weights = vectors @ ((self.right @ vectors)[:, None] * shrink)
+        residuals = y - y.mean() - (self.X @ weights - self.means @ weights)
+        # Leverages take most of the time, and need few digits unless a penalty is minute.
+        precision = np.float32 if self.X.size > 100_000 and alphas.min() >= 1e-3 else float
+        middle = (self.means @ vectors).astype(precision)
+        vectors, shrink = vectors.astype(precision, order="C"), shrink.astype(precision)
+        leverage = np.empty_like(residuals)
+        for start in range(0, n, 1024):
+            rows = slice(start, start + 1024)
+            rotated = self.X[rows].astype(precision) @ vectors
+            rotated -= middle
+            leverage[rows] = 1 / n + np.square(rotated, out=rotated) @ shrink
+        copies = 1 if records is None else np.bincount(records)[records, None]
+        return y - left_out_residuals(residuals, leverage, copies)
