@@ -97,7 +97,8 @@ def _leak(predict: Predict, guesses: Array) -> str:
     train, val, others = three_parts()
 
     def agree(rows: pd.DataFrame, expected: Array) -> bool:
-        return np.allclose(_as_numbers(predict(train, rows)), expected, rtol=0, atol=0.5)
+        got = _as_numbers(predict(train, rows))
+        return got.shape == expected.shape and np.allclose(got, expected, rtol=0, atol=0.5)
 
     if not agree(val.assign(**{VALUE: val[VALUE].to_numpy()[::-1] / 2}), guesses):
         return READS_THE_ANSWER if agree(val, guesses) else UNSTEADY
@@ -107,6 +108,8 @@ def _leak(predict: Predict, guesses: Array) -> str:
     some = inner & (val["households"] < val["households"].median())
     some |= val.isna().any(axis=1) | ~val["ocean_proximity"].duplicated()
     if not agree(val[some], guesses[some]):
+        if fault := _unusable(_as_numbers(predict(train, val[some])), some.sum()):
+            return f"We asked about only some of the rows. {fault}"
         return LEARNS_FROM_ROWS if agree(val.iloc[::-1], guesses[::-1]) else OUT_OF_ORDER
     misled = _as_numbers(predict(train.assign(**{VALUE: train[VALUE] / 10}), val))
     if np.sqrt(np.mean((val[VALUE].to_numpy() - misled) ** 2)) < val[VALUE].std():

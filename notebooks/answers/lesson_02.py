@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from coursekit.checking.records import exercise
 
-from . import blocks, draw, table_rules
+from . import blocks, draw
 from .blocks import MORE_TRAIN, ROWS, TRAIN, VALUE
 
 
@@ -140,7 +140,6 @@ def _with_ties(rng: Generator, n: int) -> tuple:
     generate=_with_ties,
     sizes=blocks.FEW_SIZES,
     real=lambda: (blocks.working(),),
-    assess=table_rules.labelled(["age", "rooms"], _CAPPED),
     hints=[
         '`df.select_dtypes("number")` keeps the numeric columns. On that table, `.mean()`, '
         "`.median()` and `.max()` each give a Series with one entry for each column.",
@@ -188,12 +187,10 @@ def column_report(df: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_levels(rng: Generator, n: int) -> tuple | None:
-    df = draw.table(
-        rng, rent=draw.numbers(rng, n), make=draw.labels(rng, n), price=draw.numbers(rng, n, 1, 99)
-    )
-    return (
-        (df, "make", "price") if df.groupby("make")["price"].median().round(6).is_unique else None
-    )
+    price = draw.with_gaps(rng, draw.numbers(rng, n, 1, 99))
+    df = draw.table(rng, rent=draw.numbers(rng, n), make=draw.labels(rng, n), price=price)
+    medians = df.groupby("make")["price"].median().round(6)
+    return (df, "make", "price") if medians.is_unique and medians.notna().all() else None
 
 
 @exercise(
@@ -205,9 +202,6 @@ def _with_levels(rng: Generator, n: int) -> tuple | None:
     ],
     generate=_with_levels,
     real=lambda: (blocks.working(), "ocean_proximity", VALUE),
-    assess=table_rules.labelled(
-        ["NEAR BAY", "NEAR OCEAN", "INLAND"], TRAIN, "ocean_proximity", VALUE
-    ),
     hints=[
         "`df.groupby(column)[target]` gathers the targets of each level. Its `.size()` counts "
         "them, and its `.median()` gives their middle.",
@@ -239,7 +233,7 @@ def _with_levels(rng: Generator, n: int) -> tuple | None:
     ],
     others=[
         lambda df, c, t: (
-            df.groupby(c).agg(median=(t, "median"), rows=(t, "count")).nlargest(99, "median")
+            df.groupby(c).agg(median=(t, "median"), rows=(t, "size")).nlargest(99, "median")
         )
     ],
 )

@@ -316,7 +316,6 @@ def _with_rivals(rng: Generator, n: int) -> tuple:
 
 @exercise(
     "07-lab-league",
-    assess=table_rules.labelled(["income", "bedrooms"], TRAIN, ROWS, _RIVALS),
     cases=[
         (TRAIN, ROWS, _RIVALS),
         (_EXACT, _OFF, {"one large miss": ["a"], "three middling": ["b"]}),
@@ -381,9 +380,6 @@ def league_table(train: pd.DataFrame, val: pd.DataFrame, candidates: dict) -> pd
     ),
     sizes=blocks.FEW_SIZES,
     real=lambda: (blocks.parts()[1], _by_income(), "ocean_proximity"),
-    assess=table_rules.labelled(
-        ["INLAND", "ISLAND", "NEAR BAY"], ROWS, np.zeros(3), "ocean_proximity"
-    ),
     hints=[
         '`rows["median_house_value"] - y_pred` is a Series of residuals, and its '
         "`.groupby(rows[column])` gathers them by level.",

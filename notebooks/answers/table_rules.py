@@ -5,22 +5,6 @@ from collections.abc import Callable
 import pandas as pd
 
 
-def labelled(labels: list, *case: object) -> Callable:
-    """Return an assessment: on this case, the rows of the result have these labels."""
-
-    def assess(answer: Callable) -> tuple[bool, str]:
-        found = list(answer(*case).index)
-        if found == labels:
-            return True, "Each row says what it is about."
-        return False, (
-            f"The numbers are right, but in one case the rows are labelled `{found}`, and should "
-            f"be labelled `{labels}`. A table takes its row labels from the Series that it is "
-            "made of, and `table.index = ...` sets them."
-        )
-
-    return assess
-
-
 def lined_up(train: pd.DataFrame, rows: pd.DataFrame, *rest: object) -> Callable:
     """Return an assessment: on this case, the result has the labels of `rows`, or none."""
 

@@ -65,6 +65,11 @@ def test_a_model_that_learns_only_a_mean_is_not_called_a_leak():
     assert "The goal is" in verdict(in_proportion).message
 
 
+def test_predicting_a_fixed_table_is_told_how_many_rows_were_asked_for():
+    fixed = verdict(lambda train, rows: labs.plain_model(train, contest.parts()[1]))
+    assert "Return one prediction for each" in fixed.message
+
+
 def test_a_leak_does_not_pass_however_good_its_score():
     def scaled_by_own_mean(train, rows):
         guesses = lesson_08.my_predictions(train, rows)

@@ -30,14 +30,11 @@ TOO_SLOW = (
     "Your function was still running after {:.0f} seconds, so it was stopped. Look for a loop that "
     "never ends, or one that goes row by row where a whole-array operation would do."
 )
-GAPS_LEFT = (
-    "The input has gaps, and some are still there in your result. To fill them, use what "
-    "`fillna` returns: it leaves the original as it was. The fill itself must not be a gap."
-)
+OUTSIDE = "Your code reads `{}`, which is not an argument. The check uses other data too."
 NOT_A_NUMBER = (
-    "Your result holds NaN where a value was expected. It often comes from a gap in the input, or "
-    "from a step that has no answer: 0 / 0, the mean of nothing, the log or root of a negative "
-    "number, unreadable text or a label with no match. Try one step at a time."
+    "Your result holds NaN where a value was expected. It often comes from a gap in the input "
+    "(`fillna` returns a filled copy), or from a step with no answer: 0 / 0, the mean of nothing, "
+    "the log or root of a negative number, unreadable text or a label with no match."
 )
 INFINITE = (
     "Your result holds infinity where it should not. That comes from dividing by zero, from the "
@@ -76,6 +73,15 @@ TRANSLATIONS = {
     "expected, such as a size, a position or an axis, and something else was given.",
     "core dimension|broadcast|must be square|not aligned|concatenation axis|shape mismatch": "The "
     "shapes do not fit together. Print the `.shape` of each array in that line.",
+    "^IndexError.*(out.of.bounds|out of range)": "It asked for a position past the end. Positions "
+    "count from 0, so the last is one less than the length.",
+    "argument is empty|empty sequence|zero-size array": "It asked for the lowest or highest of "
+    "nothing. Look at how this input leaves that collection empty.",
+    "Cannot cast ufunc .*float.* to .*int": "An array of whole numbers cannot be updated in place "
+    "with decimals. Start from floats, such as `np.zeros` gives.",
+    "Expected (a 2-dim|2D array)|array with dim": "scikit-learn takes a table with two dimensions, "
+    "rows and columns, even for one row or one feature. Print the `.shape` of what it was given.",
+    "^UnboundLocalError": "That name has no value yet: no line that sets it has run in this call.",
     "inhomogeneous": "Things of different sizes were put where one array was expected. Print each.",
     "string dtype|string to float|dtype=str|dtype 'str'|concatenate str|convert .* to numeric|"
     "operand type.*'str'|ufunc 'add' .*<U|'r?add' not supported for dtype": "Text met a number, "
@@ -108,12 +114,11 @@ def on_error(error: BaseException) -> str:
     return " ".join(["Your code stopped with an error.", *advice[:1]])
 
 
-def on_values(got: Any, expected: Any, case: tuple) -> str:
+def on_values(got: Any, expected: Any) -> str:
     """Describe a wrong result of the right shape, if there is anything to say beyond that."""
     mine, right = numbers_in(got), numbers_in(expected)
     if np.isnan(mine).sum() > np.isnan(right).sum():
-        unfilled = not np.isnan(right).any() and _passed_on(mine, numbers_in(case))
-        return GAPS_LEFT if unfilled else NOT_A_NUMBER
+        return NOT_A_NUMBER
     if np.isinf(mine).sum() > np.isinf(right).sum():
         return INFINITE
     if _reordered(mine, right):
@@ -129,11 +134,3 @@ def _reordered(mine: np.ndarray, right: np.ndarray) -> bool:
     if len(mine) != len(right) or np.isin(right, [0, 1]).all() or same(mine, right, 1e-7):
         return False
     return same(np.sort(mine), np.sort(right), 1e-7)
-
-
-def _passed_on(result: np.ndarray, given: np.ndarray) -> bool:
-    """Tell whether a result is mostly the input's own values, with no more gaps than that had."""
-    gaps = np.isnan(result)
-    if (~gaps).sum() < 3 or gaps.sum() > np.isnan(given).sum():
-        return False
-    return bool(np.isin(result[~gaps], given).mean() > 0.5)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -99,18 +100,36 @@ def _storage(value: Any) -> str:
 
 
 def _wrong_labels(got: Any, expected: Any, name: str, noun: str) -> str:
-    if missing := [label for label in expected if label not in got]:
-        return f"{name} lacks these {noun}: `{preview(missing)}`."
-    if extra := [label for label in got if label not in expected]:
-        return f"{name} should not have these {noun}: `{preview(extra)}`."
-    return ""
+    odd = {
+        "lacks": [label for label in expected if label not in got],
+        "should not have": [label for label in got if label not in expected],
+    }
+    faults = [f"{verb} these {noun}: `{preview(labels)}`" for verb, labels in odd.items() if labels]
+    return f"{name} {', and '.join(faults)}." if faults else ""
+
+
+def wrong_row_labels(got: Any, expected: Any) -> str:
+    """Say if right values stand under the wrong names. Row numbers may have been reset."""
+    if not all(isinstance(one, pd.Series | pd.DataFrame) for one in (got, expected)):
+        return ""
+    arranged = sorted if isinstance(expected, pd.Series) else list  # A Series is paired by label.
+    yours, ours = (arranged(map(str, one.index)) for one in (got, expected))
+    if expected.index.inferred_type != "string" or yours == ours:
+        return ""
+    return (
+        f"The numbers are right, but the rows are labelled `{preview(got.index)}`, and should be "
+        f"labelled `{preview(expected.index)}`. Setting the result's `.index` changes them."
+    )
 
 
 def preview(value: Any) -> str:
     """Write a value briefly, with numbers rounded so that they read the same on any machine."""
     size: Any = getattr(value, "shape", ())
-    if len(size) == 2 and (size[0] > MOST_ITEMS or size[1] > 8):
+    if len(size) == 2 and not (0 < size[0] <= MOST_ITEMS and size[1] <= 9):
         return shape(value)
+    if isinstance(value, Path) and value.is_file():
+        lines = value.read_text(encoding="utf-8", errors="replace").splitlines()
+        return "\n".join(["a file that starts", *lines[:MOST_ITEMS]])
     if isinstance(value, pd.DataFrame):
         return "\n" + value.to_string(float_format="{:.8g}".format, max_colwidth=30)
     if isinstance(value, tuple):

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from coursekit.checking import advice, running, steps
-from coursekit.checking.answers import difference, numbers_in, plain, same
-from coursekit.checking.describing import comparison, preview, shape, wrong_shape
+from coursekit.checking.answers import ARRAYS, difference, numbers_in, plain, same
+from coursekit.checking.describing import comparison, preview, shape, wrong_row_labels, wrong_shape
 from coursekit.checking.records import Exercise
 from coursekit.checking.running import Run, TooSlow, run
 from coursekit.checking.trials import Trial, trials
@@ -59,11 +59,19 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
         fault = steps.tripped_by_type(
             exercise, answer, lambda f: _judge_function(exercise, f).passed
         )
-        return Verdict(EARLIER_STEP, fault) if fault else verdict
+        return Verdict(EARLIER_STEP, fault) if fault else _with_outside_data(verdict, answer)
     if fault := steps.unusable_later(exercise, answer):
         return Verdict(WRONG_SHAPE, fault)
     steps.remember(exercise, answer)
     return verdict
+
+
+def _with_outside_data(verdict: Verdict, answer: Callable) -> Verdict:
+    """Add the name of a table from the notebook that a failing answer reads."""
+    names = [name for name, value in steps.used_by(answer).items() if isinstance(value, ARRAYS)]
+    if not names or verdict.status in (NOT_STARTED, MISTAKE):
+        return verdict
+    return replace(verdict, message=f"{verdict.message} {advice.OUTSIDE.format(min(names))}")
 
 
 def _unready(exercise: Exercise, answer: Callable) -> str:
@@ -141,6 +149,9 @@ def _diagnose(exercise: Exercise, answer: Callable) -> Verdict:
     def attempt(trial: Trial) -> Run:
         return _attempt(answer, trial.case, trial.seconds_allowed)
 
+    def verdict(status: str, message: str, trial: Trial) -> Verdict:
+        return Verdict(status, message, _evidence(trial, attempt(trial), answer))
+
     def failures() -> Iterator[Trial]:
         return (trial for trial in tried if not trial.accepts(attempt(trial)))
 
@@ -150,34 +161,37 @@ def _diagnose(exercise: Exercise, answer: Callable) -> Verdict:
 
     wrong = next(failures(), None)
     if wrong is None or any(behaves_like(other, wrong) for other in exercise.also):
-        if changed := next((trial for trial in tried if attempt(trial).changed_input), None):
-            return Verdict(
-                MISTAKE, advice.CHANGED_INPUT, _evidence(changed, attempt(changed), answer)
-            )
+        for trial in tried:
+            if attempt(trial).changed_input:
+                return verdict(MISTAKE, advice.CHANGED_INPUT, trial)
+            if labels := wrong_row_labels(attempt(trial).value, trial.right.value):
+                return verdict(MISMATCH, labels, trial)
         return Verdict(CORRECT, exercise.why)
 
-    got, evidence = attempt(wrong), _evidence(wrong, attempt(wrong), answer)
+    got = attempt(wrong)
     if exercise.starter and same_code(answer, exercise.starter):
-        message = "The bug is still there. Edit the function to fix it."
-        return Verdict(NOT_STARTED, message, evidence)
+        return verdict(NOT_STARTED, "The bug is still there. Edit the function to fix it.", wrong)
     if got.error is not None:
-        return Verdict(ERROR, advice.on_error(got.error), evidence)
+        return verdict(ERROR, advice.on_error(got.error), wrong)
     if got.value is None:
-        return Verdict(MISTAKE, advice.NO_RETURN, evidence)
+        return verdict(MISTAKE, advice.NO_RETURN, wrong)
     if exercise.verify:
-        return Verdict(MISMATCH, wrong.fault(got), evidence)
+        return verdict(MISMATCH, wrong.fault(got), wrong)
     if telling := next((trial for trial in failures() if _is_telling(attempt(trial).value)), None):
         for mistake, diagnosis in exercise.mistakes:
             if behaves_like(mistake, telling):
-                return Verdict(MISTAKE, diagnosis, evidence)
+                return verdict(MISTAKE, diagnosis, wrong)
     if form := wrong_shape(got.value, wrong.right.value):
-        return Verdict(WRONG_SHAPE, form, evidence)
-    if remark := advice.on_values(got.value, wrong.right.value, wrong.case):
-        return Verdict(MISMATCH, remark, evidence)
+        # If other inputs come out right, the fault is in what was picked, and not in the form.
+        if any(trial.accepts(attempt(trial)) for trial in tried):
+            return verdict(MISMATCH, f"Other cases pass, but not this one. {form}", wrong)
+        return verdict(WRONG_SHAPE, form, wrong)
+    if remark := advice.on_values(got.value, wrong.right.value):
+        return verdict(MISMATCH, remark, wrong)
     ignored = all(attempt(trial).matches(got, 0) for trial in tried)
     if ignored and not all(trial.right.matches(wrong.right, 0) for trial in tried):
-        return Verdict(MISTAKE, advice.IGNORED_INPUT, evidence)
-    return Verdict(MISMATCH, advice.DIFFERENT, evidence)
+        return verdict(MISTAKE, advice.IGNORED_INPUT, wrong)
+    return verdict(MISMATCH, advice.DIFFERENT, wrong)
 
 
 def _agree(first: Run, second: Run, tolerance: float) -> bool:

@@ -43,13 +43,14 @@ def run(function: Callable, case: tuple, seconds: float | None = None) -> Run:
     arguments, value, error = deepcopy(case), None, None
     with warnings.catch_warnings(record=True, action="ignore") as caught:
         warnings.simplefilter("default", RuntimeWarning)  # NumPy's kind.
+        warnings.simplefilter("default", pd.errors.ChainedAssignmentError)
         try:
             with _time_limit(seconds) if seconds else nullcontext():
                 value = _drawn_out(function(*arguments))
         except (Exception, SystemExit, TooSlow) as raised:
             error = raised
     changed = error is None and not all(map(_unchanged, arguments, case, strict=True))
-    warned = dict.fromkeys(f"RuntimeWarning: {warning.message}" for warning in caught)
+    warned = dict.fromkeys(f"{w.category.__name__}: {w.message}".split("\n\n")[0] for w in caught)
     return Run(value, error, changed, "\n".join(list(warned)[:3]))
 
 

@@ -77,7 +77,7 @@ def mark(
         for mistake, diagnosis in question.mistakes:
             if is_result_of(mistake):
                 return replace(wrong, diagnoses=[diagnosis])
-    remark = wrong_shape(value, right) or advice.on_values(value, right, case)
+    remark = wrong_shape(value, right) or advice.on_values(value, right)
     return replace(wrong, message=remark or NOT_RIGHT)
 
 

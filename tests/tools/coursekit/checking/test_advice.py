@@ -22,6 +22,12 @@ def calls_itself():
     return calls_itself()
 
 
+def never_set():
+    for value in []:
+        best = value
+    return best
+
+
 # Words of the advice, and the code that should get it.
 WAYS = {
     "`drop` looks among": ["df.drop('hp')", "df.drop(columns='mpg')", "hp.drop(7)"],
@@ -42,6 +48,11 @@ WAYS = {
         "np.linalg.solve(np.ones((3, 2)), x)",
         "np.column_stack([x, x[:2]])",
     ],
+    "past the end": ["x[3]", "[1][1]", "hp.iloc[3]", "df.iloc[[3]]", "'a'[1]", "df.columns[2]"],
+    "highest of nothing": ["min([])", "np.argmin([])", "x[x > 3].max()", "hp[:0].idxmax()"],
+    "updated in place": ["np.arange(3).__isub__(x)", "np.arange(3).__itruediv__(2)"],
+    "two dimensions": ["Ridge().fit(x, x)", "Ridge().fit(hp, x)", "Ridge().fit([[[1]]], [1])"],
+    "no value yet": ["never_set()"],
     "different sizes": ["np.array([1, x])", "np.array([[1], [1, 2]])"],
     "`.astype(str)`": [
         "text + hp",
@@ -93,6 +104,6 @@ def test_every_piece_of_advice_is_tested():
     assert all(re.search(pattern, said) for said in advice.TRANSLATIONS.values())
 
 
-@pytest.mark.parametrize("code", ["1 / 0", "x[7]", "hp.meen()", "{1} - 1", "int('a')"])
+@pytest.mark.parametrize("code", ["1 / 0", "x[0, 0]", "hp.meen()", "{1} - 1", "int('a')"])
 def test_an_error_that_only_looks_like_a_known_one_gets_no_advice(code):
     assert advice_on(code) == "Your code stopped with an error."

@@ -138,7 +138,7 @@ def others_by_value(y, groups):
         ("07-metric", lambda a, b: np.mean(np.log1p(a) - np.log1p(b)) ** 0.5, "square is missing"),
         ("07-metric", lambda a, b: np.nan, "holds NaN"),
         ("04-leak", lambda t, v: (t, v), "gaps are still there"),
-        ("04-leak", unused_fill, "some are still there"),
+        ("04-leak", unused_fill, "`fillna` returns a filled copy"),
         ("06-loss", lambda A, y, w: abs(sum(y - A @ w)), "the size of the residuals' sum"),
         ("05-dot", lambda u, v: sum(a * b for a in u for b in v), "has met every other"),
         ("09-ridge", ridge_in_two_parts, "came back as two things"),
@@ -189,13 +189,6 @@ def split_at_the_nearest(values, share, seed):
 def test_a_wrong_answer_is_not_told_of_a_slip_that_it_did_not_make(name, answer, words):
     verdict = judge(ALL[name], answer)
     assert verdict.status != "correct" and words not in verdict.message
-
-
-def test_filling_is_advised_only_for_a_column_that_was_to_be_filled():
-    column = np.array([1, 2, 3, np.nan, np.nan])
-    assert advice.on_values(column, np.ones(5), (column,)) == advice.GAPS_LEFT
-    assert advice.on_values((1, np.nan), (1, 0.5), (column,)) == advice.NOT_A_NUMBER
-    assert advice.on_values(column, column[[0, 0, 1, 2, 3]], (column,)) == advice.NOT_A_NUMBER
 
 
 @pytest.mark.parametrize(

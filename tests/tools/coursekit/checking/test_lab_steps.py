@@ -186,3 +186,45 @@ def test_the_log_of_a_longitude_shows_numpys_warning():
     verdict = checked("08-lab-beat", edited("08-lab-beat", '"total_rooms"', '"longitude"'))
     assert "of a negative number" in verdict.message
     assert "RuntimeWarning: invalid value encountered in log1p" in verdict.evidence
+
+
+def test_rows_with_no_target_count_towards_their_level():
+    assert not checked("02-lab-levels", edited("02-lab-levels", ".size()", ".count()")).passed
+
+
+def test_a_series_needs_its_names_though_in_any_order():
+    step = ALL["16-lab-reliance"]
+    assert judge(step, lambda *case: step.solution(*case)[::-1]).passed
+    unnamed = judge(step, lambda *case: step.solution(*case).reset_index(drop=True))
+    assert "should be labelled `['area', 'floor', 'door']`" in unnamed.message
+
+
+def test_picking_too_many_rows_is_not_called_a_wrong_shape():
+    verdict = checked("02-lab-crowded", edited("02-lab-crowded", " > ", " >= "))
+    assert verdict.status == "mismatch" and "Other cases pass" in verdict.message
+
+
+def test_a_table_from_the_notebook_is_named_only_if_the_step_fails():
+    table = "blocks = pd.DataFrame({'a': [1, 2]})"
+    wrong = edited("02-lab-report", "df.select", "blocks.select")
+    harmless = edited("02-lab-report", "return report", "print(len(blocks)); return report")
+    assert "reads `blocks`" in checked("02-lab-report", table, wrong).message
+    assert "`blocks`" not in checked("02-lab-report", table, harmless).message
+
+
+def test_an_update_that_pandas_ignores_shows_its_warning():
+    cell = """
+def prepare(train, rows):
+    X = rows.select_dtypes("number").drop(columns="median_house_value")
+    for name in X:
+        X[name].fillna(train[name].median(), inplace=True)
+    return X, rows["median_house_value"]
+"""
+    assert "ChainedAssignmentError" in checked("04-lab-prepare", cell).evidence
+
+
+def test_a_file_is_shown_by_its_lines_and_misnamed_columns_by_both_names():
+    step = ALL["23-lab-read"]
+    verdict = judge(step, lambda path: step.solution(path).rename(columns={"Job": "job"}))
+    assert "['Job']`, and should not have these columns: `['job']" in verdict.message
+    assert "\nJob,Date,Town" in verdict.evidence
