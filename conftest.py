@@ -43,15 +43,16 @@ def pytest_xdist_setupnodes() -> None:
 
 @pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """Keep a notebook's cells in one process. On practice data, compare with no real figure."""
+    """Keep each file's tests in one process. On practice data, compare with no real figure."""
     for item in items:
         for mark in item.iter_markers("real_data"):
             if reason := next(filter(None, map(why_absent, mark.args)), ""):
                 item.add_marker(pytest.mark.skip(reason=reason))
-        if item.path.suffix == ".ipynb":
+        # These lessons share no fixture, and even out the workers' loads at the end.
+        if item.path.name != "test_lessons_solved.py":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
-            if lacks_data(item.path):
-                item.options["check"] = False
+        if item.path.suffix == ".ipynb" and lacks_data(item.path):
+            item.options["check"] = False
 
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:
