@@ -9,7 +9,7 @@ lazy from scipy.sparse import csr_matrix
 lazy from sklearn.compose import ColumnTransformer, make_column_transformer
 lazy from sklearn.impute import SimpleImputer
 lazy from sklearn.linear_model import Ridge
-lazy from sklearn.model_selection import KFold, cross_val_score
+lazy from sklearn.model_selection import cross_val_score
 lazy from sklearn.pipeline import make_pipeline
 lazy from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -51,13 +51,19 @@ def draw(rng: np.random.RandomState, cars: pd.DataFrame) -> Tables:
     return {"train": train[train["make"] != rarest], "val": val, "ranges": ranges}
 
 
-def _prepared(
-    learn: pd.DataFrame, rows: pd.DataFrame, fill: Any = np.nanmedian, scale: bool = True
-) -> Array:
+def _numbers(rows: pd.DataFrame) -> Array:
+    return np.column_stack([rows[name].to_numpy(float) for name in NUMBERS])
+
+
+def _scaled(known: Array, X: Array, fill: Any = np.nanmedian, scale: bool = True) -> Array:
     """Fill and scale as the two transformers would. NumPy keeps a class's diagnoses quick."""
-    known, X = learn[NUMBERS].to_numpy(float), rows[NUMBERS].to_numpy(float)
-    known, X = (np.where(np.isnan(part), fill(known, axis=0), part) for part in (known, X))
+    fills = [fill(column) for column in known.T]
+    known, X = (np.where(np.isnan(part), fills, part) for part in (known, X))
     return (X - known.mean(axis=0)) / known.std(axis=0) if scale else X
+
+
+def _prepared(learn: pd.DataFrame, rows: pd.DataFrame, **slip: Any) -> Array:
+    return _scaled(_numbers(learn), _numbers(rows), **slip)
 
 
 _ENGINES = ["hp", "cylinders", "year"]
@@ -91,7 +97,7 @@ def _other_prepared_means(train: pd.DataFrame, val: pd.DataFrame) -> Any:
             "The steps were fitted on both tables, so the validation rows leaked into them.",
         ),
         (
-            lambda train, val: _prepared(train, val, np.nanmean).mean(axis=0),
+            lambda train, val: _prepared(train, val, fill=np.nanmean).mean(axis=0),
             "The gaps got the mean, which is `SimpleImputer`'s default. Ask for the median.",
         ),
     ],
@@ -105,7 +111,9 @@ def prepared_means(train: pd.DataFrame, val: pd.DataFrame) -> Array:
 def _matrix(
     train: pd.DataFrame, rows: pd.DataFrame, categories: list[str] = CATEGORIES, scale: bool = True
 ) -> Array:
-    flags = [rows[c].to_numpy()[:, None] == np.array(train[c].unique()) for c in categories]
+    flags = [
+        np.array(rows[c], str)[:, None] == np.array(train[c].unique(), str) for c in categories
+    ]
     return np.hstack([_prepared(train, rows, scale=scale), *flags])
 
 
@@ -121,8 +129,10 @@ def _sparse(train: pd.DataFrame, val: pd.DataFrame) -> float:
 
 
 def _scaled_first(train: pd.DataFrame, val: pd.DataFrame) -> float:
-    mean, spread = train[NUMBERS].mean(), train[NUMBERS].std(ddof=0)
-    train, val = (rows.assign(**(rows[NUMBERS] - mean) / spread) for rows in (train, val))
+    mean, spread = np.nanmean(_numbers(train), axis=0), np.nanstd(_numbers(train), axis=0)
+    train, val = train.copy(), val.copy()
+    for rows in (train, val):
+        rows[NUMBERS] = (_numbers(rows) - mean) / spread
     return _by_hand(train, val, scale=False)
 
 
@@ -192,9 +202,10 @@ def pipeline_rmse(train: pd.DataFrame, val: pd.DataFrame) -> float:
 
 
 def _folds(train: pd.DataFrame, metric: Any = rmse, leak: bool = False) -> Array:
-    scores = []
-    for fit, score in KFold(3).split(train):
-        X, y = _prepared(train if leak else train.iloc[fit], train), train["mpg"].to_numpy()
+    numbers, y, scores = _numbers(train), train["mpg"].to_numpy(), []
+    for score in np.array_split(np.arange(len(y)), 3):
+        fit = np.delete(np.arange(len(y)), score)
+        X = _scaled(numbers if leak else numbers[fit], numbers)
         scores.append(metric(y[score], fit_linear(X[fit], y[fit], 10).predict(X[score])))
     return np.array(scores)
 

@@ -88,18 +88,47 @@ TOO_WIDE = (
 
 
 def _returning(tables: Tables) -> Array:
-    return tables["upcoming"]["customer"].isin(tables["history"]["customer"]).to_numpy()
+    return np.isin(*(np.array(tables[name]["customer"], str) for name in ("upcoming", "history")))
 
 
-def _past_bills(history: pd.DataFrame) -> pd.Series:
-    return history["bill"][history["bill"] != DEPOSIT]
+class _Careful:
+    """The results of the two solutions below, in NumPy, which grades a class twice as fast."""
+
+    def __init__(self, tables: Tables) -> None:
+        history, upcoming = tables["history"], tables["upcoming"]
+        held = history["bill"].to_numpy() != DEPOSIT
+
+        def column(name: str, kind: Any = float) -> Array:
+            return np.concatenate([np.array(history[name], kind)[held], upcoming[name].tolist()])
+
+        distance, menu = column("distance_km"), column("menu", str)
+        known = distance != UNKNOWN_DISTANCE
+        days = column("date", str).astype("datetime64[D]") - np.datetime64("2023-01-01")
+        main = [np.log(column("guests")), distance * known, ~known, days.astype(float) / 365]
+        main += [menu == "dinner", menu == "banquet"]
+        self.past = history["bill"].to_numpy()[held]
+        self.customers = np.unique(column("customer", str), return_inverse=True)[1]
+        flags = self.customers[:, None] == np.unique(self.customers[: len(self.past)])
+        self.X, self.y = np.hstack([100 * np.column_stack(main), flags]), np.log1p(self.past)
+        self.logs = self._fitted(slice(len(self.y)))[len(self.y) :]
+
+    def _fitted(self, rows: Any) -> Array:
+        return fit_linear(self.X[rows], self.y[rows], alpha=0.3).predict(self.X)
+
+    def ranges(self) -> Array:
+        early, late, upcoming = np.split(self.customers, [660, len(self.y)])
+        kept = pd.unique(early)[::2]
+        logs = self._fitted(np.flatnonzero(np.isin(early, kept)))
+        misses, known = np.abs(self.y - logs[: len(self.y)])[660:], np.isin(late, kept)
+        margins = np.quantile(misses[known], 0.9), np.quantile(misses[~known], 0.9)
+        margin = np.where(np.isin(upcoming, [*early, *late]), *margins)
+        return np.expm1(np.column_stack([self.logs - margin, self.logs + margin]))
 
 
 def score_forecast(result: Any, tables: Tables) -> Score:
     history, upcoming, bills = tables["history"], tables["upcoming"], tables["bills"]["bill"]
-    score = forecasts.score_predictions(
-        result, bills, _past_bills(history), forecast(history, upcoming)
-    )
+    careful = _Careful(tables)
+    score = forecasts.score_predictions(result, bills, careful.past, np.expm1(careful.logs))
     if score.share == 1 or (logs := forecasts.as_logs(result, (len(bills),))) is None:
         return score
     misses = np.log1p(bills) - logs
@@ -120,11 +149,11 @@ def score_forecast(result: Any, tables: Tables) -> Score:
 
 
 def score_ranges(result: Any, tables: Tables) -> Score:
-    history, upcoming, bills = tables["history"], tables["upcoming"], tables["bills"]["bill"]
-    careful = bill_ranges(history, upcoming)
+    solution, bills = _Careful(tables), tables["bills"]["bill"]
+    careful = solution.ranges()
     if isinstance(result, pd.DataFrame) and {"low", "high"} <= set(result.columns):
         result = result[["low", "high"]]
-    score = forecasts.score_ranges(result, bills, _past_bills(history), careful)
+    score = forecasts.score_ranges(result, bills, solution.past, careful)
     if (logs := forecasts.as_logs(result, careful.shape)) is None:
         return score
     inside, back = forecasts.covered(logs, np.log1p(bills.to_numpy())), _returning(tables)
@@ -135,7 +164,7 @@ def score_ranges(result: Any, tables: Tables) -> Score:
     signs = {
         FEW_COVERED: inside.mean() < 0.8,
         NEW_LET_DOWN: inside[~back].mean() < min(0.82, inside[back].mean() - 0.15),
-        TOO_WIDE: np.diff(logs).mean() > 1.5 * np.diff(np.log1p(careful.to_numpy())).mean(),
+        TOO_WIDE: np.diff(logs).mean() > 1.5 * np.diff(np.log1p(careful)).mean(),
     }
     return Score(score.share, summary, [s for s, seen in signs.items() if seen and score.share < 1])
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,8 +37,12 @@ def draw(rng: np.random.RandomState, cars: pd.DataFrame) -> Tables:
     return {"train": rows[:200], "val": rows[200:]}
 
 
+def _features(rows: pd.DataFrame) -> Array:
+    return np.column_stack([rows[name].to_numpy(float) for name in FEATURES])
+
+
 def _standardised(train: pd.DataFrame, ddof: int = 0) -> Array:
-    X = train[FEATURES].to_numpy(float)
+    X = _features(train)
     return (X - X.mean(axis=0)) / X.std(axis=0, ddof=ddof)
 
 
@@ -88,14 +91,16 @@ def ten_steps(train: pd.DataFrame) -> Array:
 def _polynomials(
     train: pd.DataFrame, val: pd.DataFrame, own_scale: bool = False, refit: bool = False
 ) -> list[list[float]]:
-    def error(rows: pd.DataFrame, degree: int) -> float:
-        learn = rows if refit else train
-        x, known = rows["city_mpg"].to_numpy(), learn["city_mpg"].to_numpy()
-        if own_scale:
-            x = known.mean() + known.std() * (x - x.mean()) / x.std()
-        return rmse(rows["hp"], np.polynomial.Polynomial.fit(known, learn["hp"], degree)(x))
+    def powers(rows: pd.DataFrame, scale: pd.DataFrame) -> Array:
+        x, known = rows["city_mpg"].to_numpy(), scale["city_mpg"].to_numpy()
+        return np.vander((x - known.mean()) / known.std(), 6, increasing=True)
 
-    return [[error(rows, degree) for degree in range(1, 6)] for rows in (train, val)]
+    def errors(learn: pd.DataFrame, rows: pd.DataFrame) -> list[float]:
+        A, new = powers(learn, learn), powers(rows, rows if own_scale else learn)
+        y, truth = learn["hp"].to_numpy(), rows["hp"].to_numpy()
+        return [rmse(truth, new[:, :n] @ np.linalg.lstsq(A[:, :n], y)[0]) for n in range(2, 7)]
+
+    return [errors(train, train), errors(val if refit else train, val)]
 
 
 @exercise(
@@ -158,8 +163,9 @@ def errors_by_degree(train: pd.DataFrame, val: pd.DataFrame) -> tuple[list, list
 
 def _lasso(train: pd.DataFrame, power: int = -1, ddof: int = 0) -> Array:
     """Return the standardised weights, times a power of each column's spread."""
-    weights = Lasso(alpha=5, tol=1e-10).fit(_standardised(train, ddof), train["hp"]).coef_
-    return weights * train[FEATURES].to_numpy(float).std(axis=0, ddof=ddof) ** power
+    with config_context(skip_parameter_validation=True):
+        lasso = Lasso(alpha=5, tol=1e-10).fit(_standardised(train, ddof), train["hp"].to_numpy())
+    return lasso.coef_ * _features(train).std(axis=0, ddof=ddof) ** power
 
 
 @exercise(
@@ -206,9 +212,22 @@ def lasso_weights(train: pd.DataFrame) -> Array:
     return lasso.coef_ / spread
 
 
-def _boosted(train: pd.DataFrame, val: pd.DataFrame, **slip: Any) -> float:
+def _boosted(train: pd.DataFrame, val: pd.DataFrame, rate: float = 0.5, start: float = 1) -> float:
+    """Grow the solution's own trees, which break ties as a student's do, without input checks."""
+    X = np.vstack([_features(train), _features(val)]).astype(np.float32)
+    y, n = train["hp"].to_numpy(), len(train)
+    tree = DecisionTreeRegressor(max_depth=1, random_state=0)
+    guesses = np.full(len(X), start * y.mean())
+    with config_context(skip_parameter_validation=True):
+        for _ in range(8):
+            tree.fit(X[:n], y - guesses[:n], check_input=False)
+            guesses += rate * tree.predict(X, check_input=False)
+    return rmse(val["hp"], guesses[n:])
+
+
+def _other_boosted_rmse(train: pd.DataFrame, val: pd.DataFrame) -> float:
     settings = {"n_estimators": 8, "learning_rate": 0.5, "max_depth": 1, "random_state": 0}
-    trees = GradientBoostingRegressor(**settings | slip).fit(train[FEATURES], train["hp"])
+    trees = GradientBoostingRegressor(**settings).fit(train[FEATURES], train["hp"])
     return rmse(val["hp"], trees.predict(val[FEATURES]))
 
 
@@ -218,7 +237,7 @@ def _boosted(train: pd.DataFrame, val: pd.DataFrame, **slip: Any) -> float:
     lesson="22",
     **samples.inputs("h8-boost"),
     tolerance=1e-6,
-    others=[_boosted],
+    others=[_other_boosted_rmse],
     hints=[
         "Keep two arrays of predictions, one for each table, and add every tree to both.",
         "The residuals are the training targets minus the training predictions so far.",
@@ -230,11 +249,11 @@ def _boosted(train: pd.DataFrame, val: pd.DataFrame, **slip: Any) -> float:
             "This is the score on the training rows. Add each tree's predictions for `val` too.",
         ),
         (
-            partial(_boosted, learning_rate=1.0),
+            partial(_boosted, rate=1.0),
             "Each tree was added in full. Add half of what it predicts.",
         ),
         (
-            partial(_boosted, init="zero"),
+            partial(_boosted, start=0),
             "These predictions started from zero. Start from the training mean.",
         ),
     ],
@@ -257,18 +276,6 @@ def boosted_rmse(train: pd.DataFrame, val: pd.DataFrame) -> float:
     return rmse(val["hp"], predicted)
 
 
-def _boosted_unchecked(train: pd.DataFrame, val: pd.DataFrame) -> float:
-    """Grow the solution's own trees, which break ties as a student's do, without input checks."""
-    X = np.vstack([train[FEATURES], val[FEATURES]]).astype(np.float32)
-    y, n = train["hp"].to_numpy(), len(train)
-    tree, guesses = DecisionTreeRegressor(max_depth=1, random_state=0), np.full(len(X), y.mean())
-    with config_context(skip_parameter_validation=True):
-        for _ in range(8):
-            tree.fit(X[:n], y - guesses[:n], check_input=False)
-            guesses += tree.predict(X, check_input=False) / 2
-    return rmse(val["hp"], guesses[n:])
-
-
 def _ranked(errors: Array, shift: int = 0) -> float:
     return np.sort(errors)[int(np.ceil(0.9 * (len(errors) + 1))) - 1 + shift]
 
@@ -279,13 +286,13 @@ def _range(
     rule: Callable = lambda errors: _ranked(np.abs(errors)),
     held_out: bool = True,
 ) -> list[float]:
-    X, y = train[FEATURES].to_numpy(float), train["hp"].to_numpy()
+    X, y = _features(train), train["hp"].to_numpy()
     model = fit_linear(X, y)
     guesses = model.predict(X)
     for fold in np.array_split(np.arange(len(y)), 5) if held_out else []:
         guesses[fold] = fit_linear(np.delete(X, fold, 0), np.delete(y, fold)).predict(X[fold])
     margin = rule(y - guesses)
-    return [margin, np.mean(np.abs(val["hp"] - model.predict(val[FEATURES].to_numpy())) <= margin)]
+    return [margin, np.mean(np.abs(val["hp"].to_numpy() - model.predict(_features(val))) <= margin)]
 
 
 @exercise(
@@ -337,7 +344,7 @@ def margin_and_coverage(train: pd.DataFrame, val: pd.DataFrame) -> tuple[float, 
 
 
 # Grading a class uses these, which give the same results sooner.
-QUICK = {"h8-degree": _polynomials, "h8-boost": _boosted_unchecked, "h8-range": _range}
+QUICK = {"h8-degree": _polynomials, "h8-lasso": _lasso, "h8-boost": _boosted, "h8-range": _range}
 
 WRITTEN = [
     Written(

@@ -112,6 +112,14 @@ def test_another_students_result_is_wrong(number):
         assert marked(name, lambda *_, theirs=theirs: theirs).points == 0
 
 
+@pytest.mark.parametrize("seed", [5, 6])
+def test_the_project_is_scored_against_the_solutions_that_it_shows(seed):
+    project, tables = load_homework(PROJECT), drawn(PROJECT, seed)
+    careful = project.module._Careful(tables)
+    assert np.allclose(np.expm1(careful.logs), project.solve("h7-forecast", tables), rtol=1e-8)
+    assert np.allclose(careful.ranges(), project.solve("h7-ranges", tables), rtol=1e-8)
+
+
 def test_the_projects_bills_are_in_no_handout_or_sample():
     assert load_homework(7).handed_out == list(classroom.sample(7)) == ["history", "upcoming"]
     assert "bill" not in drawn(7)["upcoming"]
