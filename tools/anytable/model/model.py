@@ -27,7 +27,9 @@ class Model(Predictor):
     """
 
     def __repr__(self) -> str:
-        lines = [f"Ridge model of {self.target!r} with {count(len(self.column_means), 'weight')}"]
+        unit = {"duration": ", in hours,", "%": ", as a fraction,"}.get(self.unit, "")
+        weights = count(len(self.column_means), "weight")
+        lines = [f"Ridge model of {self.target!r}{unit} with {weights}"]
         for kind, fit in self.fits.items():
             line = (
                 f"RMSE for {self.novelty.describe(kind)}: {rounded(fit.rmse)}, measured by "

@@ -142,9 +142,19 @@ def is_sorted_by(y: Array, places: Array) -> bool:
         return False
     if len(back) and np.median(back) < 3 * np.mean(steps[steps >= 0]):
         return False
+    # A tariff or a plateau has ties too, but from one value to the next it climbs evenly.
+    moves = np.flatnonzero(steps) + 1
+    if len(y) <= 200 and len(moves) >= 9:
+        climbs = np.diff(y[moves]) / np.maximum(np.diff(places[moves]), 1)
+        if np.median(_unevenness(climbs)) < 0.01:
+            return False
+    return bool(_unevenness(steps).mean() > 0.3)  # Sorting gives 0.5, or more with ties.
+
+
+def _unevenness(steps: Array) -> Array:
+    """Return how much each step differs from the next, from 0 to 1. Two ties give 1."""
     pairs = abs(steps[1:]) + abs(steps[:-1])
-    unevenness = np.divide(abs(np.diff(steps)), pairs, out=np.ones(len(pairs)), where=pairs > 0)
-    return bool(unevenness.mean() > 0.3)  # Sorting gives 0.5, or more with ties.
+    return np.divide(abs(np.diff(steps)), pairs, out=np.ones(len(pairs)), where=pairs > 0)
 
 
 def copies_target(x: Array, y: Array) -> bool:

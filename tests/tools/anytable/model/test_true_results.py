@@ -87,6 +87,12 @@ def test_the_printed_misses_hold_for_new_rows():
     assert f"by {h.rounded(half)} or less, and nine in ten by {h.rounded(most)}" in str(model)
 
 
+@pytest.mark.parametrize(("form", "said"), [("{}%", "as a fraction"), ("1:{}:00", "in hours")])
+def test_a_printed_model_names_a_unit_that_the_table_did_not_use(form, said):
+    rows = pd.DataFrame({"x": range(10, 50), "y": map(form.format, range(10, 50))})
+    assert f"'y', {said}, with" in str(h.fit_model(rows, "y", [h.Number("x")]))
+
+
 @pytest.mark.parametrize("numbered", [False, True])
 def test_repeated_rows_do_not_flatter_fit_model(numbered):
     rng = np.random.RandomState(0)

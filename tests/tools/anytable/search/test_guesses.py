@@ -97,6 +97,13 @@ def test_the_row_number_of_a_sorted_file_is_a_leak_whatever_its_name(name, order
         assert part_of(5001 + kept, y[kept], name) == "sorted"
 
 
+@pytest.mark.parametrize("n", [40, 60, 150])
+def test_a_plateau_or_an_even_staircase_is_no_sorted_file(n):
+    dose = np.arange(1, n + 1)
+    for y in [np.minimum(3 * dose, 60), np.maximum(2 * dose - 30, 0), 5 * np.ceil(dose / 4)]:
+        assert part_of(dose, y) == "ids"
+
+
 def test_a_tariff_by_age_and_a_meter_read_daily_are_no_sorted_files():
     for rng, n in draws([40, 70]):
         age, day = np.arange(n) + rng.randint(16, 30), np.arange(1, n + 1)
