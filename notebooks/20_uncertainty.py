@@ -68,8 +68,9 @@ check("20-recall", answer)
 # 2. The rows are **independent**: one row's noise says nothing about another's.
 # 3. The noise has the same standard deviation, $\sigma$ or "sigma", in every row.
 # 4. The noise follows the **normal distribution**. This is the bell curve, whose height at $e$ is
-#    proportional to $\exp(-e^2 / (2\sigma^2))$. About 95% of its values lie within $2\sigma$ of the
-#    middle. (The name has nothing to do with the normal equation.)
+#    proportional to $\exp(-e^2 / (2\sigma^2))$, where $\exp$ undoes the log. About 95% of its
+#    values lie within $2\sigma$ of the middle. (The name has nothing to do with the normal
+#    equation.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here are lesson 06's five cars, with horsepower in hundreds and the log price. If a line is the
@@ -144,9 +145,9 @@ print("centred:", centred.round(1), " m:", m.round(2))
 print(f"the mix: {m @ y:.3f}, and least squares: {fit_linear(x, y).weights[0]:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The mix counts the powerful cars' prices positively, and the weak cars' negatively. Each target's
-# noise comes along, multiplied by its $m_i$. So the weight's error is
-# $m_1 \varepsilon_1 + \dots + m_n \varepsilon_n$.
+# The mix counts the powerful cars' prices positively, and the weak cars' negatively. Targets with
+# no noise would give exactly the true weight. But each target's noise comes along, multiplied by
+# its $m_i$, so the weight's error is $m_1 \varepsilon_1 + \dots + m_n \varepsilon_n$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Second: independent noises add by their squares.** Toss two coins. One wins or loses you 3, and
@@ -170,7 +171,8 @@ print(f"mean square {np.mean(totals**2):.0f}, standard deviation {totals.std():.
 # \text{standard error} = \sigma \sqrt{m_1^2 + \dots + m_n^2} = \frac{\sigma}{\sqrt{\sum_i (x_i - \bar{x})^2}} .
 # $$
 #
-# The second form comes from putting in the formula for each $m_i$.
+# For the second form, call that sum $S$. Each $m_i$ is a centred value over $S$, so their squares
+# add up to $S / S^2 = 1 / S$.
 
 # %% slideshow={"slide_type": "fragment"}
 print(f"from the mix:    {0.2 * np.sqrt(np.sum(m**2)):.3f}")
@@ -307,8 +309,8 @@ print(fit.summary().tables[1])
 
 # %% [markdown] given="1.5" slideshow={"slide_type": "fragment"}
 # - `coef` is the weight. Of two cars with the same age and cylinders, the one with a hundred more
-#   horsepower has a log price higher by about 0.38 on average, and so costs about 1.5 times as
-#   much.
+#   horsepower has a log price higher by about 0.38 on average, and so costs about
+#   $\exp(0.38) \approx 1.5$ times as much.
 # - `std err` is its standard error, and the last two columns are the ends of its 95% interval.
 # - `t` is the weight divided by its standard error: how many standard errors it lies from zero.
 # - `P>|t|` is the **p-value**. *If* the true weight were zero, this is the chance of getting a `t`
@@ -347,8 +349,8 @@ pd.DataFrame({"weight": rest.params, "usual": rest.bse, "HC3": rest.HC3_se}).loc
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # Without that Rolls-Royce, the two formulas nearly agree, and the weight of cylinders falls from
 # 0.099 to 0.036. The bootstrap and HC3 had noticed how much hung on one row. When they disagree
-# with the usual formula, report theirs, and look for the reason. Lesson 21 shows how to find such
-# rows.
+# with the usual formula, report theirs, and look for the reason. Do not just delete the row: this
+# price is real. Lesson 21 shows how to find such rows, and what to do.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What a p-value is not

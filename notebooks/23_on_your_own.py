@@ -378,12 +378,14 @@ print(f"covered by the rule: {np.mean(ours):.0%}   by the plain 90% quantile: {p
 margin = margin_of(y - cross_val_predict(model, X, y, cv=folds))
 guesses = model.predict(X_test)
 print(f"margin: {margin:.0f}   test RMSE: {root_mean_squared_error(y_test, guesses):.0f}")
-print(f"test rows inside their range: {np.mean(np.abs(y_test - guesses) <= margin):.0%}")
+inside = np.abs(y_test - guesses) <= margin
+thirds = pd.qcut(guesses, 3, labels=["cheap", "middling", "dear"])  # Three groups of equal size.
+print(f"inside their range: {inside.mean():.0%}", inside.groupby(thirds).mean().round(2).to_dict())
 
-# %% [markdown]
-# One margin suits all jobs here, since small and large ones are missed by about as much. If your
-# misses grow with the target, as with prices, fit `np.log1p(y)`, find the margin on that scale, and
-# put the prediction and both ends through `np.expm1`.
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# One margin suits cheap and dear jobs about equally. With prices it seldom does: it can hold 90% in
+# all, and yet fail the dear rows and go below zero for the cheap. Then fit `np.log1p(y)`, find the
+# margin on that scale, and put the prediction and both ends through `np.expm1`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Deliver
@@ -514,8 +516,29 @@ if all(solved(f"23-lab-{step}") for step in ["read", "margin", "quotes"]):
 # Open `results/make_quotes.py`: it is yours to keep, and the cell above writes over it, so edit a
 # copy. Anyone with pandas and scikit-learn can run it, as
 # `python make_quotes.py past.csv booked.csv quotes.csv`. To see what you can now do alone, change a
-# copy to predict the rents of lesson 16, or a table of your own. For an Excel file, use
-# `pd.read_excel`.
+# copy to predict the rents of lesson 16, or a table of your own.
+
+# %% [markdown] given="1250"
+# ## A checklist for your own file
+#
+# Come back to this when you adapt the script. Every choice in it was made for the firm's files, and
+# most of them go wrong on another file without an error.
+#
+# | If | Then |
+# |---|---|
+# | The file is an Excel workbook | Use `pd.read_excel`. |
+# | You get a `UnicodeDecodeError` | Try `encoding="cp1252"`. The odd letter may lie far below the lines that you looked at. |
+# | A column of numbers is read as text | Some cell holds a unit, a `?` or an `NA`. Use `pd.to_numeric`, and list what it loses. |
+# | The numbers have decimals | Remove only the mark for thousands. Taking the dot out of `12.50` makes 1250. |
+# | The dates could be read either way | Find one with a day above 12, and set the format by it. |
+# | A category is stored as 1, 2, 3 | List it with the dummies, and not with the numbers. |
+# | The target is small, such as a rate | Leave out `float_format="%.0f"`, which rounds to whole numbers. |
+# | One customer or shop gives many rows, and you must predict new ones | Shuffled folds make the margin too small. Give `cross_val_predict` the options `cv=GroupKFold()` and `groups=table["shop"]`. |
+# | You must predict later dates, and the target drifts | Test forwards, as in [lesson 27](27_time.ipynb). |
+# | You have only a few dozen rows | Keep to straight lines in a few columns, and call the range rough. A 90% margin needs at least nine errors. |
+#
+# Before you send anything, hold some rows out, run the script on them, and compare its file with
+# the truth: the error, and the share inside the ranges.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

@@ -243,9 +243,10 @@ check("24-adjust", answer)
 # Useless columns give an $F$ near 1. This is the **F-test**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# In our six districts, the residuals from the three regions' means are ±20, ±20 and ±10. So
-# $L_\text{big} = 1800$, on $6 - 3$ degrees of freedom. The small model has one mean for all.
-# `anova_lm` takes the small fit, and then the big one.
+# Our six districts were worth 290 and 330, 100 and 140, and 240 and 260. Their residuals from the
+# three regions' means are ±20, ±20 and ±10. So $L_\text{big} = 1800$, on $6 - 3$ degrees of
+# freedom. The small model, `value ~ 1`, has one mean for all. `anova_lm` takes the small fit, and
+# then the big one.
 
 # %% slideshow={"slide_type": "fragment"}
 small_loss = np.sum((six["value"] - six["value"].mean()) ** 2)
@@ -273,7 +274,7 @@ plots.plain_ticks(plt.gca().xaxis, plt.gca().yaxis)
 plots.show("Inland is cheaper at every income", "Income (tens of thousands of $)", "Value ($)")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The lines are close to parallel.
+# The lines are roughly parallel. Is the difference more than luck?
 
 # %% [markdown]
 # Beware of reading `region[T.ocean]` in this model. It is now the gap where log income is zero, at
@@ -283,7 +284,7 @@ plots.show("Inland is cheaper at every income", "Income (tens of thousands of $)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We now have three nested models: income, then the region, then a slope for each region. Each row
-# tests what it adds to the row above.
+# tests what it adds to the row above, with $s^2$ from the biggest model.
 
 # %% slideshow={"slide_type": "fragment"}
 fits = [smf.ols("np.log(value) ~ np.log(income)", survey).fit(), adjusted, slopes]
@@ -321,8 +322,8 @@ tests.set_axis(["income", "+ region", "+ slopes"]).round(2)
 sliders.inflation()
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# Each dot is one sample's pair of weights. As the columns grow alike, the fit still knows the sum
-# of the weights, but not how to share it out.
+# We fit two correlated columns to many samples, and each dot is one sample's pair of weights. As
+# the columns grow alike, the fit still knows the sum of the weights, but not how to share it out.
 
 # %% slideshow={"slide_type": "slide"}
 from statsmodels.stats.outliers_influence import variance_inflation_factor
@@ -411,27 +412,28 @@ print(len(table), "rows:", table["region"].value_counts().to_dict())
 final = smf.ols("np.log(value) ~ region + np.log(income)", table).fit(cov_type="HC3", use_t=True)
 
 # %% [markdown]
-# On a table of your own, four things may need a change.
-#
-# - A name with spaces or brackets cannot stand in a formula. Use `table.rename(columns=...)`.
-# - A number that was read as text becomes a category. Look at `table.dtypes`, and mend it with
-#   `pd.to_numeric`.
-# - The log needs a target above zero. Without the log, the weights are in the target's own units,
-#   and need no converting. For counts, see lesson 25.
-# - If one shop or one person gives many rows, the intervals will be too short. Lesson 26 mends
-#   that.
-#
-# Look at the residuals before you believe any number.
+# After the lab is a checklist for a table of your own. Whatever the table, look at the residuals
+# before you believe any number.
 
-# %% alt="Residuals against fitted log values. The cloud is roughly level, with a straight slanting edge at the upper right where values are capped." slideshow={"slide_type": "slide"} tags=["hide-input"]
+# %% alt="Residuals against fitted log values. The cloud is roughly level but lifts a little at both ends, with a straight slanting edge at the upper right where values are capped." slideshow={"slide_type": "slide"} tags=["hide-input"]
 plt.plot(final.fittedvalues, final.resid, ".", alpha=0.5)
 plt.axhline(0, color="black", linewidth=1)
 print(f"at the cap: {np.mean(table['value'] > 500_000):.0%}")
-plots.show("No clear bend, but the cap leaves a straight edge", "Fitted log value", "Residual")
+plots.show("A slight bend, and a straight edge from the cap", "Fitted log value", "Residual")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# A bend in the residuals would call for another term, and separate bands for a missing category or
-# interaction. The slanting edge is the census's cap on values.
+# The slanting edge is the census's cap on values. The cloud also lifts a little at both ends.
+
+# %% [markdown]
+# Does that bend change our answer? We allow for it with a square, which a formula needs inside
+# `I(...)`.
+
+# %%
+bent = smf.ols("np.log(value) ~ region + np.log(income) + I(np.log(income) ** 2)", table).fit()
+pd.DataFrame({"straight": final.params, "bent": bent.params}).filter(like="region", axis=0).round(2)
+
+# %% [markdown]
+# The region's weights hardly move, so we keep the model that we planned.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Last come the test of the region as a whole, and each gap with its interval. `wald_test_terms` is
@@ -538,6 +540,23 @@ if solved("24-lab-percent") and solved("24-lab-nested") and solved("24-lab-vif")
 # A cylinder gets three different answers, and none is a mistake: each is the answer to another
 # question. Is the year a confounder or a mediator? And the horsepower? Then write the paragraph on
 # all-wheel drive, for a buyer who has already settled on the year and the power.
+
+# %% [markdown]
+# ## A checklist for your own table
+#
+# Come back to this when you have a file. Most of these slips give a result, and no error. So after
+# any fit, see that `final.nobs` is the number of rows that you expect, and that `final.params` has
+# the weights that you expect.
+#
+# | If | Then | What to do |
+# |---|---|---|
+# | A name has a space, a dot or a bracket | The formula fails | `table.rename(columns=...)` |
+# | One cell of a numeric column says `?` | Every value gets a dummy | `pd.to_numeric(column, errors="coerce")`, before `dropna` |
+# | A category is stored as 1, 2, 3 | It gets one slope | `map` the codes to names, as we did for `region` |
+# | Your list of levels misspells one, or leaves it out | Its rows are dropped | Copy the levels from `value_counts()` |
+# | A level has only a row or two | Its interval means little, and HC3 may give `inf` | Merge it with a similar level, or leave it out and say so |
+# | The target can be zero or less | Its log gives `nan` weights | Leave out `np.log` and `100 * np.expm1`: the weights are then in the target's units. For counts, see lesson 25 |
+# | One shop, person or date gives many rows | The intervals are usually too short | See lesson 26 |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

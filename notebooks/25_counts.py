@@ -171,8 +171,8 @@ weights.loc[["Intercept", "lncoins", "physlm"]].round(4)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Counts over unequal times
 #
-# Every row there was one year. Often the rows differ in their **exposure**: the time, distance or
-# number of people over which events were counted. Which of these vans are safer?
+# Every row of the health table was one year. Often the rows differ in their **exposure**: the time,
+# distance or number of people over which events were counted. Which of these vans are safer?
 
 # %% slideshow={"slide_type": "fragment"}
 vans = pd.DataFrame({"new": [0, 0, 1, 1], "years": [1, 2, 4, 8], "crashes": [2, 4, 3, 9]})
@@ -215,6 +215,9 @@ plt.bar(counts, [np.mean(health["mdvis"] == count) for count in counts], label="
 plt.plot(counts, expected, "o-", color=plots.ORANGE, label="Poisson model")
 plots.show("Real people differ more than the model allows", "Visits in a year", "Share of rows")
 
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# Far more people never go than the model expects, and more go very often.
+
 # %% [markdown] slideshow={"slide_type": "slide"}
 # People differ in ways that our columns miss, and one visit leads to another. To measure the
 # excess, divide each squared residual by the variance that the story promises, and average over the
@@ -236,7 +239,8 @@ print(f"statsmodels: {poisson.pearson_chi2 / poisson.df_resid:.2f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # What harm does it do? We simulate 200 studies with a true weight of 0.3, in which each person's
 # mean is multiplied by a hidden factor that averages 1. `cov_type="HC0"` asks for **robust**
-# errors. Like lesson 20's HC3, they take the spread from the residuals and not from the story.
+# errors. Like lesson 20's HC3, they take the spread from the residuals and not from the story. With
+# this many rows, a 95% interval is 1.96 standard errors each way.
 
 # %% slideshow={"slide_type": "fragment"}
 rng, found = np.random.RandomState(0), []
@@ -323,8 +327,8 @@ print(f"Gamma: {gamma.predict().sum() / total:.0%} of the total")
 #
 # Did a person see a doctor at all? The mean of a column of zeros and ones is a chance, and must
 # stay between 0 and 1. So we put the log on the **odds**, $\mu / (1 - \mu)$: a chance of 0.75 is
-# odds of 3 to 1. The variance is $\mu (1 - \mu)$, and it takes the place of $\mu$ in our loop. This
-# is **logistic regression**.
+# odds of 3 to 1. The variance is $\mu (1 - \mu)$, and it takes the place of $\mu$ as the trust, and
+# as the divisor in the working target. This is **logistic regression**.
 
 # %% slideshow={"slide_type": "fragment"}
 health["went"] = (health["mdvis"] > 0).astype(int)

@@ -105,8 +105,8 @@ for name, alpha in [("none", 0), ("partial", 2), ("complete", 1e9)]:
 sliders.pooling(pooled, makes["size"], makes["untested"])
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# Every estimate moves towards the overall mean, and the makes with one car go the largest share of
-# the way.
+# The left panel has a pair of dots for each make. Every estimate moves towards the overall mean,
+# and the makes with one car go the largest share of the way.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # You have met this before. Give each group a dummy, and fit the distances from the overall mean by
@@ -145,8 +145,9 @@ check("26-rating", answer)
 # $$
 #
 # The offset is a **random intercept**, and the whole is a **mixed model**. We have two clues to a
-# group's true mean. Its own mean misses by a variance of $\sigma^2 / n$, and the overall mean
-# misses by $\tau^2$. Trust each by one over its variance, and you get our formula, with
+# group's true mean. Its own mean mixes $n$ noises by $1 / n$ each, so by lesson 20's rule it misses
+# by a variance of $\sigma^2 / n$, and the overall mean misses by $\tau^2$. Trust each by one over
+# its variance, and you get our formula, with
 #
 # $$
 # \alpha = \sigma^2 / \tau^2 .
@@ -168,7 +169,8 @@ print(f"RMSE {np.sqrt(np.mean((theirs - makes['untested']) ** 2)):.2f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # With so few cars, its $\alpha$ is rough, and pools more than was best. But it gets most of the
-# gain, without seeing an untested car. A make with no tested cars would get the intercept.
+# gain, without seeing an untested car. Beware that `mixed.predict` leaves out the offsets, as if
+# every make were new. Add them yourself, as we did.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Between groups, or within them?
@@ -341,6 +343,11 @@ for name, fit in [("usual", fits["fixed effects"]), ("clustered", final)]:
 
 # %% [markdown]
 # With only ten firms, treat even the wider interval as hopeful.
+#
+# Which groups? They must be independent of *each other*. Suppose that you ask what a holiday does
+# to a chain's sales. All its shops share each holiday, and that week's luck, so clustering by shop
+# leaves the interval far too short. Cluster by what your column is set for, which here is the date.
+# If two groupings are plausible, try both, and report the wider interval.
 
 # %% [markdown]
 # ### Exercise: find the bug

@@ -29,6 +29,8 @@ import pandas as pd
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, TimeSeriesSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from helpers import check
 from helpers.workbook import plots, sliders
@@ -101,7 +103,7 @@ print("the next two:", model.predict(shop[6:]).round())
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Time as columns
 #
-# Here are the same columns for our months. The trend bends, so we add the square of time. We also
+# We make the same columns for our months. The trend bends, so we add the square of time. We also
 # prepare for a third kind of column: a **lag** is the target's own value some rows earlier, and
 # `shift` makes it.
 
@@ -133,7 +135,8 @@ for before, after in TimeSeriesSplit(n_splits=3, test_size=2).split(range(10)):
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `backtest` returns the error of every forecast. It drops any row that lacks a target or a lag, as
-# the first rows do. Our folds forecast each of the last fifteen years in turn.
+# the first rows do. It scales the columns, since beside a lag in the millions `LinearRegression`
+# would silently ignore the trend and the dummies.
 
 
 # %% slideshow={"slide_type": "fragment"}
@@ -141,7 +144,8 @@ def backtest(X, y, folds):
     X = X.loc[y.dropna().index].dropna()
     y, errors = y[X.index], []
     for before, after in folds.split(X):
-        model = LinearRegression().fit(X.iloc[before], y.iloc[before])
+        model = make_pipeline(StandardScaler(), LinearRegression())
+        model.fit(X.iloc[before], y.iloc[before])
         errors.append(y.iloc[after] - model.predict(X.iloc[after]))
     return pd.concat(errors)
 
@@ -150,7 +154,11 @@ def rmse(errors):
     return np.sqrt(np.mean(errors**2))
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Our folds forecast each of the last fifteen years in turn. The baseline is scored on the same
+# months.
+
+# %% slideshow={"slide_type": "fragment"}
 forwards, shuffled = TimeSeriesSplit(15, test_size=12), KFold(15, shuffle=True, random_state=0)
 X = columns(past)
 print(f"seasonal naive:         {rmse((past - past.shift(12)).tail(15 * 12)):.2f}")
@@ -186,7 +194,7 @@ for lags in [[], [1], [3], [12]]:
 # every lag must be a month longer.
 #
 # For a year ahead, lag 12 is allowed, but adds very little: a year is long enough for most of a
-# departure from the trend to fade. It scores no worse, so we keep it.
+# departure from the trend to fade. It scores a shade better, so we keep it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise: what is known?
@@ -220,35 +228,59 @@ def recent_mean(sales, n):
 check("27-rolling", recent_mean)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## A real forecast
+# ## How wide a range?
 #
-# A forecast needs a range. The backtest's errors are the misses of real forecasts, so we take the
-# margin that held 90% of them. Then we open the test years, once, and forecast each from the years
-# before it.
+# The backtest's errors are the misses of real forecasts, so the obvious margin is the 90% quantile
+# of their sizes. But errors come in runs, and a few years may not yet include a bad one. So we
+# backtest the range too. `expanding` takes the quantile of all the errors so far, and `shift` keeps
+# each month's margin to what was known a year before.
+
 
 # %% slideshow={"slide_type": "fragment"}
-margin = backtest(columns(past, [12]), past, forwards).abs().quantile(0.9)
-errors = backtest(columns(co2, [12]), co2, TimeSeriesSplit(10, test_size=12))
-print(f"test RMSE {rmse(errors):.2f}, seasonal naive {rmse((co2 - co2.shift(12))['1992':]):.2f}")
-print(f"a margin of {margin:.2f} holds {np.mean(errors.abs() <= margin):.0%} of the test months")
-print("mean error by year:", errors.groupby(errors.index.year).mean().round(1).add(0).tolist())
+def held(errors, level, horizon=12):  # Was each error inside the margin of its day?
+    margins = errors.abs().expanding(horizon).quantile(level).shift(horizon).dropna()
+    return errors.abs()[margins.index] <= margins
+
+
+errors = backtest(columns(past, [12]), past, forwards)
+for level in [0.9, 0.95, 0.99]:
+    print(f"the {level:.0%} quantile of earlier errors held {held(errors, level).mean():.0%}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The model still beats the baseline, but the range holds less than it promised. The climb slowed in
-# 1992 and 1993, and whole years were missed together. A backtest's range assumes that the future
-# will be no more surprising than the past was. Say so when you hand one over.
+# The obvious margin falls short. We take the first level that held at least 90%, which is 0.99.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Now for months that are not in the table. We add empty rows for them, and build the columns as
-# before. Then we fit to the rows that have a target, and predict the rest. The margin comes from
-# all 25 years of backtests, so that it includes the bad ones.
+# Our choices are made. Now we open the test years, once, and forecast each from the years before
+# it.
 
 # %% slideshow={"slide_type": "fragment"}
-future = pd.date_range(co2.index[-1], periods=13, freq="MS")[1:]
+errors = backtest(columns(co2, [12]), co2, TimeSeriesSplit(25, test_size=12))
+naive, inside = co2 - co2.shift(12), held(errors, 0.99)["1992":]
+print(f"test RMSE {rmse(errors['1992':]):.2f}, seasonal naive {rmse(naive['1992':]):.2f}")
+print(
+    f"our range held {inside.mean():.0%}, the obvious one {held(errors, 0.9)['1992':].mean():.0%}"
+)
+print("months held, from 1992:", inside.groupby(inside.index.year).sum().tolist())
+
+# %% [markdown] slideshow={"slide_type": "fragment"}
+# The model still beats the baseline. The range held 85%, and every miss came in 1992 or 1993, when
+# the climb slowed more than the backtest had ever seen. No range from past errors can promise to
+# cover a new kind of surprise. Widening it now until it held 90% would be choosing on the test set,
+# so we keep our rule, and report its record.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A real forecast
+#
+# Now for months that are not in the table. We add empty rows for them, and build the columns as
+# before. Then we fit to the rows that have a target, and predict the rest. The margin comes from
+# all 25 years of errors, so it includes the bad ones.
+
+# %% slideshow={"slide_type": "fragment"}
+horizon, margin = 12, errors.abs().quantile(0.99)
+future = pd.date_range(co2.index[-1], periods=horizon + 1, freq=co2.index.freq)[1:]
 X = columns(co2.reindex(co2.index.union(future)), lags=[12])
 known = X.loc[co2.dropna().index].dropna()
-model = LinearRegression().fit(known, co2[known.index])
-margin = backtest(X, co2, TimeSeriesSplit(25, test_size=12)).abs().quantile(0.9)
+model = make_pipeline(StandardScaler(), LinearRegression()).fit(known, co2[known.index])
 forecast = pd.DataFrame({"forecast": model.predict(X.loc[future])}, index=future)
 forecast["low"], forecast["high"] = forecast["forecast"] - margin, forecast["forecast"] + margin
 forecast.head(3).round(1)
@@ -256,38 +288,19 @@ forecast.head(3).round(1)
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # A lag that was too short would leave gaps in the future rows, and `predict` would refuse them.
 
-# %% alt="The last four years of measurements, and the forecast for 2002 with a narrow band around it. The forecast continues both the climb and the yearly wave." slideshow={"slide_type": "slide"} tags=["hide-input"]
+# %% alt="The last four years of measurements, and the forecast for 2002 with a band around it. The forecast continues both the climb and the yearly wave." slideshow={"slide_type": "slide"} tags=["hide-input"]
 plt.plot(co2["1998":], label="measured")
 plt.plot(forecast["forecast"], "--", color=plots.RED, label="forecast")
 plt.fill_between(future, forecast["low"], forecast["high"], color=plots.RED, alpha=0.2, lw=0)
-plots.show("The forecast for 2002, with its 90% range", "Year", "Carbon dioxide (ppm)")
+plots.show("The forecast carries on the climb and the wave", "Year", "Carbon dioxide (ppm)")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The forecast carries on both the climb and the wave.
+# Hand it over with the truth about its band: "The range aims to hold nine months in ten. Over the
+# last ten years, ranges made this way held 85%. When they miss, they miss for months on end."
 
-# %% [markdown] given="52"
-# `forecast.to_csv("forecast.csv")` would hand it over. To do the same with a file of your own,
-# first get it into the shape of `co2`:
-#
-# ```python
-# table = pd.read_csv("sales.csv")
-# table["date"] = pd.to_datetime(table["date"], format="%d/%m/%Y")
-# series = table.set_index("date")["sales"].resample("MS").sum(min_count=1)
-# ```
-#
-# - **Check the ends and the gaps.** Drop a first or last period that is incomplete, or it will look
-#   like a slump. Leave an empty period in place until the lags are made, since `shift` counts rows.
-#   If a future row needs a lag from an empty period, fill in a fair guess.
-# - **Match the season.** For days, write `"D"` for each `"MS"`, and use dummies of `day_name()` and
-#   lags of 7 or 14. For weeks, write `"W"`, and use a lag of 52. Add a dummy for holidays.
-# - **Match the backtest to the job.** Make `test_size` the horizon, and `periods` one more than
-#   that. Use as many folds as leave the first fit a full season, after the lags have taken theirs.
-#   With a short history, use fewer columns: a seasonal lag can stand in for the dummies.
-# - **Distrust the trend.** A square soon runs away beyond the data, so keep it only if it backtests
-#   better. A tree cannot follow a trend at all. If the waves grow with the level, model the log.
-# - **With several shops,** forecast each alone, or make the lags by `groupby("shop")` and cut the
-#   folds by date.
-# - **If nothing beats the baseline,** hand over the baseline, with a range from its own errors.
+# %% [markdown]
+# `forecast.to_csv("forecast.csv")` writes the file. After the lab is a checklist for a series of
+# your own.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Residuals that follow each other
@@ -444,14 +457,54 @@ if solved("27-lab-naive") and solved("27-lab-recursive"):
     plots.show("The near future is easier than the far", "Months ahead", "RMSE (°C)")
 
 # %% [markdown] tags=["lab"]
-# One margin would not suit all twelve months. Use `misses` to give each month of 2011 its own 90%
+# One margin would not suit all twelve months. Use `misses` to give each month of 2011 its own
 # range.
+
+# %% [markdown] given="52"
+# ## A checklist for your own series
+#
+# Come back to this when you have a file. First get it into the shape of `co2`, with one value for
+# each period, and plot it. Take the format from the file: `%d` is the day, and `%m` the month.
+#
+# ```python
+# table = pd.read_csv("sales.csv")
+# table["date"] = pd.to_datetime(table["date"], format="%d/%m/%Y")
+# periods = table.set_index("date")["sales"].resample("W")
+# print(periods.count().value_counts())  # How many rows went into each period?
+# series = periods.sum(min_count=1)  # An empty period is a gap, and not a zero.
+# ```
+#
+# | Periods | `resample` | In `columns`, dummies of | Seasonal lag |
+# |---|---|---|---|
+# | Months | `"MS"` | `month_name()` | 12 |
+# | Weeks, each dated on its Sunday | `"W"` | nothing: leave out the `join` | 52 |
+# | Days | `"D"` | `day_name()` | 7 |
+#
+# - **Compare like with like.** `sum` adds up all the rows of a period, from every shop. Weekly rows
+#   make months of four weeks or five, and so a false wave: keep them as weeks. Drop a first or last
+#   period that is incomplete. For a level, such as a price, take the `mean()`.
+# - **Keep the gaps in place,** since `shift` counts rows. The zero of a day when the shop was shut
+#   is a gap too: `series.where(series > 0)`. If a future row needs a lag from a gap, fill in a fair
+#   guess.
+# - **Put in your own horizon,** as `test_size`, as `horizon`, and in each call of `held`. Use only
+#   lags at least that long. Set the last stretches aside as the test set.
+# - **Start small.** Backtest the baseline, then the seasonal lag alone, and add the trend, its
+#   square, dummies or holidays only if they help. The first fold should have two full seasons to
+#   fit to before you try dummies. A square soon runs away beyond the data, and a tree cannot follow
+#   a trend at all. If the waves grow with the level, model the log.
+# - **If nothing beats the baseline,** hand over the baseline. Its forecast is the seasonal lag's
+#   column of `X.loc[future]`, and its errors are `(series - series.shift(lag)).dropna()`.
+# - **With fewer than five folds,** `held` has too little to go on. Take the largest error as the
+#   margin, and say how few forecasts it rests on, and which seasons they left out. A test on one
+#   stretch is just as rough.
+# - **For each shop's own forecast,** do all this on that shop's rows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - Trend, season and lags are columns like any others. No lag may be shorter than the horizon.
 # - Test forwards, against the seasonal naive forecast, and take the range from those errors.
+#   Backtest the range too, and report how often it held.
 # - To forecast, add empty rows for the future, build the same columns, and predict.
 # - Runs in the noise make the usual intervals too short, and drifting series seem to explain each
 #   other.

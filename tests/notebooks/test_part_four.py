@@ -1,5 +1,8 @@
 """Lessons 24 to 27: their published figures, and their explanations checked by simulation."""
 
+import ast
+from types import SimpleNamespace
+
 import nbformat
 import numpy as np
 import pandas as pd
@@ -110,6 +113,16 @@ def test_a_surveys_interval_holds_the_states_gap_and_a_cap_shrinks_that_gap(rng)
     assert (ols(np.minimum(y, np.log(400_000)), X).params[1:4] < truth).all()
 
 
+@pytest.mark.real_data("housing.csv")
+def test_the_surveys_bend_is_real_and_leaves_the_gaps_alone():
+    survey = load_housing().query("ocean_proximity != 'ISLAND'").sample(500, random_state=0)
+    dummies = pd.get_dummies(survey["ocean_proximity"], dtype=float).drop(columns="INLAND")
+    y, income = np.log(survey[["median_house_value", "median_income"]].to_numpy()).T
+    straight, bent = ols(y, dummies, income), ols(y, dummies, income, income**2)
+    assert bent.params[-1] > 2 * bent.HC3_se[-1]
+    assert bent.params[1:4] == pytest.approx(straight.params[1:4], abs=0.015)
+
+
 def test_the_labs_loop_gives_the_published_fit_to_the_rand_data():
     health = sm.datasets.randhie.load_pandas()
     A, y = add_ones(health.exog), health.endog.to_numpy()
@@ -192,6 +205,24 @@ def test_fixed_effects_leave_in_a_confounder_that_changes_within_groups(rng):
     assert within_slope(x, x + hidden + noise, np.arange(3000) // 10) > 1.4
 
 
+def test_a_column_that_is_set_by_date_needs_clusters_of_dates_and_not_of_shops(rng):
+    shop, date = np.divmod(np.arange(30 * 60), 60)
+    A, held = add_ones(date % 3 == 0), []
+    for _ in range(150):
+        line = sm.OLS(rng.normal(size=60)[date] + rng.normal(size=len(date)), A)
+        fits = [line.fit(cov_type="cluster", cov_kwds={"groups": by}) for by in (shop, date)]
+        held.append([fit.pvalues[1] > 0.05 for fit in fits])
+    by_shop, by_date = np.mean(held, axis=0)
+    assert by_shop < 0.45 and by_date > 0.89
+
+
+def test_a_mixed_models_predict_leaves_out_the_offsets(rng):
+    table = pd.DataFrame({"shop": np.arange(60) // 6})
+    table["y"] = table["shop"] + rng.normal(size=60)
+    mixed = smf.mixedlm("y ~ 1", table, groups="shop").fit()
+    assert np.allclose(mixed.predict(table), mixed.params["Intercept"])
+
+
 def test_grunfelds_firms_have_runs_that_their_dummies_do_not_remove():
     firms = sm.datasets.grunfeld.load_pandas().data.query("firm != 'American Steel'")
     residuals = smf.ols("invest ~ value + capital + C(firm)", firms).fit().resid
@@ -216,6 +247,50 @@ def test_a_backtests_range_holds_if_the_future_is_like_the_past(rng, later_shock
     ]
     backtest, future = np.split(np.abs(np.vstack(misses)), [180])
     assert low < np.mean(future <= np.quantile(backtest, 0.9, axis=0)) < high
+
+
+@pytest.fixture(scope="module")
+def lesson_27():
+    """Return the imports of lesson 27 and the functions that it defines."""
+    names = {}
+    for cell in code_cells("27"):
+        tree = ast.parse(cell.source)
+        tree.body = [
+            n for n in tree.body if type(n) in (ast.Import, ast.ImportFrom, ast.FunctionDef)
+        ]
+        exec(compile(tree, "lesson 27", "exec"), names)
+    return SimpleNamespace(**names)
+
+
+def test_the_backtest_gives_the_same_errors_in_any_unit(rng, lesson_27):
+    months = pd.date_range("2000", periods=96, freq="MS")
+    sales = pd.Series(np.arange(96) + 9 * (months.month == 12) + rng.normal(size=96), months)
+    folds = lesson_27.TimeSeriesSplit(3, test_size=12)
+    small, large = (
+        lesson_27.backtest(lesson_27.columns(sales * unit, [12]), sales * unit, folds) / unit
+        for unit in (1, 1e7)
+    )
+    assert np.allclose(small, large)
+
+
+def test_a_months_margin_comes_only_from_errors_a_horizon_old(lesson_27):
+    errors = pd.Series([1, -2, 9, -8, 3, 10.0])
+    assert lesson_27.held(errors, 1, horizon=2).to_dict() == {3: False, 4: True, 5: False}
+
+
+def test_runs_make_the_obvious_margin_fall_short_and_a_backtested_level_mends_it(rng, lesson_27):
+    held = lesson_27.held
+
+    def later_coverage(errors):
+        levels = (level for level in (0.9, 0.95) if held(errors[:180], level).mean() >= 0.9)
+        return [held(errors, level)[-120:].mean() for level in (0.9, next(levels, 0.99))]
+
+    shocks = rng.normal(size=(150, 400))
+    runs = [pd.Series(row[100:]) for row in lfilter([1], [1, -0.95], shocks)]
+    assert np.mean([held(pd.Series(row[:180]), 0.9).mean() for row in shocks]) > 0.87
+    assert np.mean([held(errors[:180], 0.9).mean() for errors in runs]) < 0.85
+    obvious, backtested = np.mean([later_coverage(errors) for errors in runs], axis=0)
+    assert obvious < 0.89 and 0.9 < backtested < 0.96
 
 
 def test_a_recursive_forecasts_errors_build_up_with_the_horizon(rng):
