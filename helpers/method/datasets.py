@@ -89,8 +89,9 @@ def _download(path: Path) -> bytes:
                 return content
             advice = ""
         except requests.HTTPError as error:
-            advice = f"(the server answered {error.response.status_code}). Wait a while"
-            if error.response.status_code in (403, 404):
+            status = getattr(error.response, "status_code", None)
+            advice = f"(the server answered {status}). Wait a while"
+            if status in (403, 404):
                 break
         except requests.exceptions.SSLError:
             advice = "(its certificate is not trusted). Name your network's in SSL_CERT_FILE"

@@ -96,7 +96,7 @@ class Cells:
         self.name, self.hints, self.readings = name, hints, dict[str, Reading]()
         self.codes, distinct = distinct_cells(name, column)
         self.distinct, self.sizes = np.array(distinct, dtype=object), np.bincount(self.codes)
-        texts = list(map(as_text, distinct))
+        texts = [c.strip() if isinstance(c, str) and c.isascii() else as_text(c) for c in distinct]
         self.texts, self.given = np.array(texts, dtype=object), np.ones(len(texts), dtype=bool)
         short = [i for i, text in enumerate(texts) if len(text) < 8 or text[0] in "#-"]
         self.given[short] = [not parsing.NO_VALUE.fullmatch(texts[i]) for i in short]
@@ -137,7 +137,8 @@ class Cells:
         """Group cells by layout, as `$11.11` for `$25.90`. Also return them joined by a NUL."""
         joined = "\0".join(text.replace("\0", "?") for text in self.texts).encode(errors="replace")
         ones = joined.translate(bytes.maketrans(b"023456789", b"1" * 9)).decode().split("\0")
-        return *pd.factorize(np.array(ones[: len(self.texts)], dtype=object)), joined
+        codes, layouts = pd.factorize(np.array(ones[: len(self.texts)], dtype=object))
+        return codes, layouts, joined
 
     def _numbers(self, letters: bool) -> Reading:
         """Read each layout, which gives the sign and the place of the point for all its cells.

@@ -104,11 +104,14 @@ def _foot(
 ) -> tuple[set[int], set[int]]:
     """Return the unbroken run of summaries that ends the table, and rows that may be summaries."""
     foot, doubtful = set[int](), set[int]()
-    for i in rows[1:][-10:].tolist():
+    tail = table.body.iloc[rows[-40:]]
+    cells, sizes = tail.to_numpy(object, na_value=""), abs(table.read(tail)).max(axis=0)
+    for i in tail.index[1:][-10:].tolist():
         if i < max(totals, default=0):  # A total has counted it as data.
             continue
         above = rows[(rows < i) & ~np.isin(rows, [*totals, *foot])]
-        label, gap, growth = _contrast(table, i, above[-30:])
+        near = tail.index.isin([*above[-40:], i])
+        label, gap, growth = _contrast(cells[near], sizes[near])
         named = [f for name, f in STATISTICS.items() if re.search(rf"\b({name})\b", label)]
         terms = max((table.terms(i, above, statistic) for statistic in named), default=0)
         # A sum may have any label. It is larger than its terms, which rules most rows out quickly.
@@ -135,10 +138,8 @@ def _foot(
     return foot, doubtful
 
 
-def _contrast(table: Table, i: int, above: Array) -> tuple[str, bool, float]:
-    """Return a row's new words, whether it has a new gap, and how far it outgrows those above."""
-    rows = table.body.iloc[[*above, i]]
-    cells, sizes = rows.to_numpy(object, na_value=""), abs(table.read(rows)).max(axis=0)
+def _contrast(cells: Array, sizes: Array) -> tuple[str, bool, float]:
+    """Return the last row's new words, whether it has a new gap, and how far it outgrows others."""
     words = [str(c) for c in cells[-1] if cell_kind(c) == "word" and c not in cells[:-1]]
     gap = ((cells[-1] == "") & (cells[:-1] != "").all(axis=0)).any()
     largest = np.fmax.reduce(sizes[:-1], initial=1e-100)
