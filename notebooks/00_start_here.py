@@ -239,9 +239,9 @@ plots.show("More powerful cars cost more", "Horsepower", "Price ($)")
 # | 27 | Forecast next month | 12, 15, 20 |
 
 # %% [markdown] given="20 21 22 23 24 26 27" slideshow={"slide_type": "slide"}
-# After Part I, a path towards **prediction** is Part II, 17 to 19, 22, 23 and 27. A path towards
-# **explanation** is 12, 20, 21 and 24 to 26. If you came with **data of your own**, go on in order
-# as far as 16, and then straight to 23.
+# After Part I, a path towards **prediction** is Part II, 17 to 19, 22 and 23, and then 20 and 27. A
+# path towards **explanation** is 12, 20, 21 and 24 to 26. If you came with **data of your own**, go
+# on in order as far as 16, and then straight to 23.
 #
 # From lesson 02, each lesson ends with a **lab**, in which you write a few functions from blank
 # cells and see your own results on real data. The labs are where the method becomes yours, and

@@ -42,9 +42,9 @@ cars = load_cars()
 cars.select_dtypes(exclude="number").nunique()
 
 # %% [markdown] slideshow={"slide_type": "notes"}
-# There are 48 makes and 914 car models (a Camry, a Civic and so on), but only three sizes. That
-# will matter later: it is easy to learn what three sizes are worth, and hard to learn about a car
-# model that appears twice.
+# There are 48 makes and 914 names of car models (a Camry, a Civic and so on), but only three sizes.
+# That will matter later: it is easy to learn what three sizes are worth, and hard to learn about a
+# car model that appears twice.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Did tidying the text change any count? Compare the raw file, and look at the car models that we
@@ -140,7 +140,7 @@ plots.show("Price rises with power, but there are two clouds", "Horsepower", "Pr
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # For a category, use a **box plot**. Each box spans the middle half of the prices, with a line at
-# the median. The whiskers cover most of the rest, and we hide the dearest cars.
+# the median. The thin lines, or *whiskers*, cover most of the rest, and we hide the dearest cars.
 
 # %% alt="Box plots of price for compact, midsize and large cars. The medians rise with size, but the boxes overlap." slideshow={"slide_type": "-"}
 order = ["compact", "midsize", "large"]

@@ -108,12 +108,12 @@ np.log([1_000, 10_000, 100_000, 1_000_000]).round(2)
 # Each step adds the same amount, about 2.3. Equal *ratios* have become equal *distances*, so the
 # huge gaps among dear cars shrink, and the small gaps among cheap ones grow.
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The logarithm is the end of a family of ever stronger squeezes. Raising prices to the power 1
 # leaves them alone, the power 0.5 is the square root, and as the power shrinks towards 0, the
 # *shape* of the histogram approaches that of the log. So at 0 the slider shows the log itself.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "-"}
 # **Skewness** measures lopsidedness: it is positive for a tail on the right and negative for a tail
 # on the left.
 

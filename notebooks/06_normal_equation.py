@@ -235,11 +235,18 @@ print(model.intercept.round(3), model.weights.round(3))
 # ## One feature: covariance over variance
 #
 # With a single feature, step 2 can be solved by hand. Write $\bar{x}$ and $\bar{y}$ for the two
-# means. The ones column makes the residuals add up to zero, so the line passes through the means:
+# means. The ones column makes the residuals average zero, so $\bar{y} - w_0 - w_1 \bar{x} = 0$, or
 # $w_0 = \bar{y} - w_1 \bar{x}$. Each residual is then $(y_i - \bar{y}) - w_1 (x_i - \bar{x})$.
 #
 # The residuals have a dot product of zero with $x$ and with the ones, and so with $x - \bar{x}$
-# too. Write that out, and solve for the slope:
+# too. Written out, that is
+#
+# $$
+# \sum_i (x_i - \bar{x})(y_i - \bar{y}) \;-\; w_1 \sum_i (x_i - \bar{x})^2 = 0 .
+# $$
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Divide both sums by $n$, which makes them means, and solve for the slope:
 #
 # $$
 # w_1 = \frac{\text{mean of } (x_i - \bar{x})(y_i - \bar{y})}{\text{mean of } (x_i - \bar{x})^2} = \frac{\text{covariance of } x \text{ and } y}{\text{variance of } x} .
@@ -268,8 +275,8 @@ print(f"slope {r * y.std() / x.std():.3f}")
 
 # %% [markdown] slideshow={"slide_type": "-"}
 # A correlation is a slope, with both columns measured in standard deviations. A car one standard
-# deviation above the mean in power is predicted to be only $r$ of them above it in log price. That
-# pull towards the mean is what gave *regression* its name.
+# deviation above the mean in power is predicted to be only $r$ of them above it in log price, and
+# $r$ is never more than 1. That pull towards the mean is what gave *regression* its name.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When it breaks
@@ -285,7 +292,10 @@ print(f"slope {r * y.std() / x.std():.3f}")
 twice = add_ones(A)
 print("columns:", twice.shape[1], " rank:", np.linalg.matrix_rank(twice))
 
-# %% tags=["nbval-ignore-output"] slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Three columns have a rank of only two. Let us try `normal_equation(A, y)` all the same.
+
+# %% tags=["hide-input", "nbval-ignore-output"] slideshow={"slide_type": "-"}
 # This output is not compared in tests: whether NumPy notices depends on the machine's rounding.
 try:
     print(normal_equation(A, y))
@@ -293,10 +303,10 @@ except np.linalg.LinAlgError as error:
     print("NumPy refuses:", error)
 
 # %% [markdown] slideshow={"slide_type": "-"}
-# Three columns have a rank of only two. Their Gram matrix is **singular**, which means that it has
-# no inverse, just as zero has no reciprocal. An error is the lucky outcome. Computers round to
-# about 16 digits, and rounding can make a singular matrix look barely invertible. You then get
-# enormous, meaningless weights and no warning.
+# The Gram matrix of dependent columns is **singular**, which means that it has no inverse, just as
+# zero has no reciprocal. An error is the lucky outcome. Computers round to about 16 digits, and
+# rounding can make a singular matrix look barely invertible. You then get enormous, meaningless
+# weights and no warning.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Better than the inverse

@@ -222,7 +222,7 @@ plots.bars(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now for the last two, driven wheels and size.
 
-# %% tags=["nbval-ignore-output"] slideshow={"slide_type": "-"}
+# %% tags=["hide-input", "nbval-ignore-output"] slideshow={"slide_type": "-"}
 # This output is not compared in tests: it is made of rounding errors, which differ by machine.
 all_train, all_val = car_features(train, levels), car_features(val, levels)
 try:

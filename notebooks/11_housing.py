@@ -127,7 +127,8 @@ print("old test rows that are now in training:", len(old_ids - new_ids))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Stratified.** Suppose that experts tell us that income matters most. We can then make sure that
 # the test set has the same mix of incomes as the whole. `pd.cut` sorts income into bands, called
-# **strata**, and we take a fifth of each.
+# **strata**, and we take a fifth of each. (The column counts tens of thousands of dollars, and our
+# labels count thousands.)
 
 # %% slideshow={"slide_type": "-"}
 names = ["under 15", "15 to 30", "30 to 45", "45 to 60", "over 60"]

@@ -257,7 +257,12 @@ check("12-patients", answer)
 # difference.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We hold two contests: our penalty $r$ against a stronger one, and ten levels for each category
+# against our five. A *gain* is model A's RMSE minus model B's, on one of a thousand draws.
+
+
+# %% slideshow={"slide_type": "-"}
 def gains(errors_a, errors_b):
     draws = np.random.RandomState(0).randint(len(errors_a), size=(1000, len(errors_a)))
     return np.array([size(errors_a[rows]) - size(errors_b[rows]) for rows in draws])

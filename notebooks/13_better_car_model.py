@@ -78,7 +78,8 @@ check("13-recall", answer)
 # ## A ladder of ideas
 #
 # We score each idea twice: on random folds, and on folds that hold out whole car models, which we
-# label "unseen models". Those are priced better with a stronger penalty, so each has its own.
+# label "unseen models". Those are priced better with a stronger penalty, so we give them 3, and the
+# random folds 0.03.
 
 # %% slideshow={"slide_type": "fragment"}
 at_random = make_folds(full, 5, seed=0)
@@ -97,7 +98,8 @@ score("Part I", car_features(full, car_levels(full)))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Those are the scores to beat. We start again from nothing, and try each idea by hand before we use
 # it on every car. `car_ideas` lists the features for each idea, and an `Encoder` turns such a list
-# into $X$, as `car_features` did. `climb` adds one idea to all those before it.
+# into $X$, as `car_features` did. Its step `add_era` labels each car "old" (before 2001) or "new".
+# `climb` adds one idea to all those before it.
 
 # %% slideshow={"slide_type": "fragment"}
 ideas = car_ideas()
@@ -167,8 +169,9 @@ check("13-hinges", hinges)
 # ## Let the categories speak
 #
 # Lesson 08 showed that a slope cannot follow the step in 2001. One-hot encode the year, and every
-# year gets its own weight. Then we stop rationing the levels of the other categories. A market
-# category such as `luxury,performance` is really a list of **tags**, so each tag gets a column too.
+# year gets its own weight. Then we give a column to every *kind* of fuel, body and so on, and not
+# just to the commonest five. A market category such as `luxury,performance` is really a list of
+# **tags**, so each tag gets a column too.
 
 # %% slideshow={"slide_type": "fragment"}
 climb("year as a category")
@@ -196,7 +199,8 @@ print(D.T @ D, (D.T @ few["e"]).round(1), sep="\n")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Ridge adds its penalty $\alpha$ to those counts. So the normal equation falls apart into one small
-# equation for each model's weight, $(n + \alpha)\, w = \text{sum}$, which gives
+# equation for each model's weight, $(n + \alpha)\, w = \text{sum}$. The sum is $n$ times the mean,
+# so
 #
 # $$
 # w = \frac{n}{n + \alpha} \times \text{the model's mean residual} .
@@ -208,8 +212,9 @@ shrunk["by hand"] = shrunk["n"] / (shrunk["n"] + 1) * shrunk["mean"]
 shrunk.assign(ridge=fit_linear(D, few["e"], alpha=1).weights).round(3)
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# A and B both look 0.4 too dear. With $\alpha = 1$, A's one car is half believed, and B's three are
-# three quarters believed. This is **shrinkage**: the less evidence, the nearer to zero.
+# A and B both cost 0.4 more than predicted, on average. With $\alpha = 1$, A's one car is half
+# believed, and B's three are three quarters believed. This is **shrinkage**: the less evidence, the
+# nearer to zero.
 
 # %% [markdown]
 # (We chose residuals for which the intercept is zero. Otherwise it would be taken off each mean
@@ -230,8 +235,8 @@ climb("every model")
 # ## Interactions
 #
 # So far a feature has the same effect on every car. But take these six, with horsepower $x$ in
-# hundreds, and $d = 1$ for a car from before 2001. Power adds 0.5 to the log price of the new cars,
-# and only 0.1 to that of the old.
+# hundreds, and $d = 1$ for a car from before 2001. Each hundred adds 0.5 to the log price of the
+# new cars, and only 0.1 to that of the old.
 
 # %% slideshow={"slide_type": "fragment"}
 x, d = np.array([1, 2, 3, 1, 2, 3]), np.array([0, 0, 0, 1, 1, 1])
@@ -339,10 +344,10 @@ plots.show("The price leaps as soon as the years run out", "Model year", "Predic
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The year enters twice: as a slope, and as a dummy for each year. The slope is steep, because it
-# also spans the step in 2001. Recent prices have hardly risen, so each recent year's dummy has a
-# negative weight that takes most of the slope back. But 2017 has no dummy. It gets the slope and
-# no correction. Nothing in the table says what 2017 is worth, and the safest guess is that it will
-# be like the latest year that we know.
+# also spans the step in 2001. Recent prices have hardly risen, so each year's dummy is lower than
+# the last, and 2016's is well below zero. But 2017 has no dummy. It gets the slope and no
+# correction. Nothing in the table says what 2017 is worth, and the safest guess is that it will be
+# like the latest year that we know.
 
 # %% slideshow={"slide_type": "fragment"}
 for name, rows in {"as it stands": coming, "held at 2016": coming.assign(year=2016)}.items():
@@ -356,8 +361,9 @@ for name, rows in {"as it stands": coming, "held at 2016": coming.assign(year=20
 # ## The finished model
 #
 # `fit_model` packs features, steps and ridge into one model. `HoldLatest` prices any later year as
-# the latest, and with these `limits` no price goes below the floor. The penalty is chosen by
-# **leave-one-out** cross-validation, in which every row is its own fold.
+# the latest, and the `limits` keep prices above the table's own floor (`None` finds it), with no
+# cap. The penalty is chosen by **leave-one-out** cross-validation, in which every row is its own
+# fold.
 
 # %% slideshow={"slide_type": "fragment"}
 steps = [add_era, HoldLatest("year")]
@@ -378,7 +384,7 @@ print(f"median miss: {np.median(np.abs(predicted / test['msrp'] - 1)):.0%}")
 # Would a fancier algorithm do better? **Gradient boosting** adds up hundreds of small decision trees,
 # each a chain of yes-or-no questions. It is the usual first choice for tables.
 
-# %% tags=["nbval-ignore-output"] slideshow={"slide_type": "fragment"}
+# %% tags=["hide-input", "nbval-ignore-output"] slideshow={"slide_type": "fragment"}
 # This output is not compared in tests: the trees differ a little between scikit-learn versions.
 from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
@@ -399,7 +405,7 @@ print(f"boosting's test RMSE: {rmse(y_test, boosted):.2f}")
 # theory. Fit on some rows, and measure the size of the errors on $m$ others. Sort them from the
 # smallest. Nine errors make ten slots, counting both ends, and if a new row is drawn in the same
 # way, its error is equally likely to land in any slot. So nine times in ten it is no larger than
-# the ninth. In general we take the error ranked $0.9\,(m + 1)$, rounded up, and call it the
+# the ninth. For a 90% range, we take the error ranked $0.9\,(m + 1)$, rounded up, and call it the
 # **margin**.
 
 # %% slideshow={"slide_type": "fragment"}
@@ -445,13 +451,14 @@ plots.bars(
 # %% alt="Bar chart of each column's effect on the Sienna's price in dollars, led by its year." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 car = test.iloc[20].drop("msrp").to_dict()
 print(model.predict_range(car).round(-2).astype(int).iloc[0].to_dict())
+print("listed at", test["msrp"].iloc[20])
 reports.explanation(model, car)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
-# The range contains the listed price. Being recent raises the prediction most, and having no luxury
-# or performance tag lowers it. Related columns,
-# such as make and car model, share the credit in a way that the penalty decides. So read this as an
-# account of the model's arithmetic, and not of causes.
+# The range contains the listed price. Being recent raises the prediction most, and having no market
+# category, such as luxury, lowers it. Related columns, such as make and car model, share the credit
+# in a way that the penalty decides. So read this as an account of the model's arithmetic, and not
+# of causes.
 
 # %% [markdown]
 # ## More practice

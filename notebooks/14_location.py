@@ -112,9 +112,9 @@ show_source(add_ratios)
 homes = ideas["ratios, logs and bends"]
 first_rung = climb("ratios, logs and bends", homes, [add_ratios])
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# That is a good step down from lesson 11's score. Where are the remaining errors? We zoom in on the
-# San Francisco Bay.
+# %% [markdown] slideshow={"slide_type": "slide"} given="68,620"
+# That is a good step down from lesson 11's <span>\$</span>68,620. Where are the remaining errors?
+# We zoom in on the San Francisco Bay.
 
 # %% alt="Map of residuals around the San Francisco Bay, with red patches on the peninsula and blue ones in the east." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 bay = train[train["latitude"].between(37.2, 38.1) & train["longitude"].between(-122.7, -121.7)]
@@ -201,7 +201,8 @@ check("14-neighbours", neighbour_mean)
 #
 # Dear neighbours may be dear only because they are richer or roomier than we are. Say that each
 # room is worth 50, and that our two neighbours have 4 and 6 rooms, and values of 230 and 350. Their
-# residuals are 30 and 50, so the *place* adds about 40. We get the same from their means:
+# residuals are $230 - 200 = 30$ and $350 - 300 = 50$, so the *place* adds about 40. We get the same
+# from their means:
 #
 # $$
 # \underbrace{290}_{\text{mean value}} - 50 \times \underbrace{5}_{\text{mean rooms}} = 40 .
@@ -244,7 +245,8 @@ four.round(2)
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # Without the bump, a weight for income must raise both rich places, and every value is missed by
-# 50. The bump raises one corner, and leaves the rest almost alone.
+# 50. The bump raises one corner, and leaves the rest almost alone. (With four weights for four
+# places, the fit is exact.)
 
 # %% [markdown]
 # scikit-learn calls the bump `rbf_kernel`, and asks for $1 / (2 s^2)$ under the name `gamma`.
@@ -285,8 +287,9 @@ plots.show("A weighted sum of bumps can follow a smooth curve", "Feature", "Targ
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Each weight raises or lowers the curve near its own landmark. For the houses, `Bumps` draws
-# training rows as landmarks, and measures distance over columns that `Number` has standardised. A
-# `scale` makes a column count for more.
+# training rows as landmarks, and measures distance over columns that `Number` has standardised.
+# `near_10_target` is the mean value of the ten nearest, and its `scale` doubles its differences.
+# The bumps' own `scale` makes them taller, which eases their penalty.
 
 # %% slideshow={"slide_type": "fragment"}
 axes = [Number(name, log=True) for name in ["median_income", "people_per_home", "rooms_per_home"]]

@@ -198,7 +198,8 @@ print(f"${round(np.expm1(final.predict(typed))[0], -2):,.0f}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # The price has nearly doubled, with no warning. `load_cars` tidied the text before the pipeline saw
-# it, so the encoder knows only `regular_unleaded`. It took this for a rare fuel, and gave it zeros.
+# it, so the encoder knows only `regular_unleaded`. This spelling got a zero in every fuel column,
+# and so was priced like the rare fuels that have no column, such as electricity.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Whatever was done to the training rows belongs in the pipeline. We put lesson 01's `normalise` in

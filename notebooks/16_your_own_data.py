@@ -70,21 +70,23 @@ answer = ...
 
 check("16-recall", answer)
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## The one cell to edit
 #
 # As it stands, the lesson uses an invented file of flats to let, saved as untidily as a real
-# spreadsheet. Run it that way first. Then drag your own CSV, TSV or Excel file into JupyterLab's
-# file list, set `PATH = "my_file.csv"` and `TARGET` to the header of the column to predict, and
-# choose **Run → Run All Cells**. A Windows path needs an `r` before its quotes, as in
-# `r"C:\Users\me\sales.csv"`.
+# spreadsheet.
+
+# %% [markdown]
+# Run it that way first. Then drag your own CSV, TSV or Excel file into JupyterLab's file list, set
+# `PATH = "my_file.csv"` and `TARGET` to the header of the column to predict, and choose **Run → Run
+# All Cells**. A Windows path needs an `r` before its quotes, as in `r"C:\Users\me\sales.csv"`.
 #
 # Your table needs one example in each row, a numeric target, and at least a few dozen rows. If the
 # score matters, stop the first time at "How wrong is it?", so that you settle your choices before
 # you see it. Sentences that begin "In the example" describe the flats. The rest apply to any table.
 # If a cell cannot go on, it says why in a sentence. Mend that, and run all the cells again.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "fragment"}
 PATH = rentals_file()
 TARGET = "Rent"
 NEW_PATH = None  # A second file, whose rows you want predicted, such as "next_month.csv".
@@ -199,7 +201,7 @@ check("16-leak", answer)
 # %% [markdown]
 # The next is the slowest cell, since it fits everything five times.
 
-# %% tags=["nbval-ignore-output"] slideshow={"slide_type": "slide"}
+# %% tags=["hide-input", "nbval-ignore-output"] slideshow={"slide_type": "slide"}
 # This output is not compared in tests: boosting differs a little between scikit-learn's versions.
 scores = compare(train, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
 scores.drop(columns="seconds").map(rounded).rename_axis(NAME)
@@ -217,10 +219,16 @@ scores.drop(columns="seconds").map(rounded).rename_axis(NAME)
 # ## Fit, and check the choices
 #
 # `fit_table` climbs a ladder of ideas like those of lessons 13 and 14, and keeps an idea only if
-# the training rows clearly support it. It lists what it decided, so that you can disagree.
+# the training rows clearly support it. It says what it decided, so that you can disagree.
+
+# %% slideshow={"slide_type": "fragment"}
+model = fit_table(train, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
+print(f"fitted {TARGET} in {NAME}")
+
+# %% [markdown]
+# Here is its full account. A *kernel* is lesson 14's bumps, with a landmark on each training row.
 
 # %%
-model = fit_table(train, TARGET, groups=GROUPS, time=LATEST, **CHOICES)
 print(f"{NAME}: {model}")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
@@ -229,7 +237,8 @@ print(f"{NAME}: {model}")
 # went because it is always a fixed multiple of the rent. Had landlords asked anything from one to
 # three months' rent, it would have stayed, and flattered a model that is meant for flats with no
 # deposit yet.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # | To do this | Put this in `CHOICES` |
 # |---|---|
 # | Leave columns out | `"drop": ["Fee"]` |
@@ -366,8 +375,9 @@ if rentals_file() == PATH and TARGET == "Rent":  # This cell is only for the exa
     print(pd.Series(small.weights, X.columns).head().round(2).to_string())
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# In the example, twelve weights beat the automatic model, and logs alone do not. You can read them:
-# each floor takes about 4% off the rent without a lift, and adds about 3% with one.
+# In the example, twelve weights edge out the automatic model, by a gap that could be luck, while
+# logs alone fall far behind. And you can read them (five are shown): each floor takes about 4% off
+# the rent without a lift, and with one adds $0.07 - 0.04$, or about 3%.
 
 # %% [markdown]
 # The flats were invented by just such a rule, so your table may not be so obliging. But always try.

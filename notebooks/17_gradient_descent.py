@@ -290,12 +290,13 @@ check("17-units", original_units)
 # Each step so far has read every row. But the gradient is an average over the rows, and as an
 # opinion poll shows, a random sample gives a fair idea of an average. So we can shuffle the rows,
 # cut them into small **mini-batches**, and take a step after each one. This is **stochastic
-# gradient descent**, where "stochastic" means random. Our rows were shuffled by `split`.
+# gradient descent**, where "stochastic" means random. Our rows were shuffled by `split`. To be
+# fair, we give each method a rate that suits it.
 
-# %% alt="Training RMSE against epochs. With batches of 25 it reaches the lowest possible value within one epoch and then jitters. With all the rows in each step it is still far above after five." slideshow={"slide_type": "slide"} tags=["hide-input"]
+# %% alt="Training RMSE against epochs. With batches of 25 it reaches the lowest possible value within one epoch and then jitters. With all the rows in each step it takes five." slideshow={"slide_type": "slide"} tags=["hide-input"]
 A = add_ones(Z)
-for batch, style in [(len(Z), "o--"), (25, "-")]:
-    path = gradient_descent(Z, y_train, rate=0.05, epochs=5, batch=batch)
+for batch, rate, style in [(len(Z), 0.3, "o--"), (25, 0.05, "-")]:
+    path = gradient_descent(Z, y_train, rate, epochs=5, batch=batch)
     errors = [rmse(y_train, A @ w) for w in path]
     plt.semilogy(np.linspace(0, 5, len(path)), errors, style, label=f"{batch:,} rows a step")
 plt.axhline(rmse(y_train, exact.predict(Z)), color="black", linewidth=0.8, label="lowest possible")
@@ -332,7 +333,7 @@ print(f"normal equation: validation RMSE {rmse(y_val, exact.predict(Z_val)):.3f}
 #
 # With $n$ rows and $p$ columns, building the Gram matrix takes about $np^2$ multiplications, and
 # solving with it about $p^3$ more. An epoch of descent takes only about $2np$: once through the
-# table for the residuals, and once for the slopes. So ten times the columns cost descent ten times
+# table for the residuals, and once for the slopes. So ten times the columns make an epoch ten times
 # the work, and solving at least a hundred times. Solve when you can, since there is no rate to
 # tune. Descend when the table is too wide for that, or when the loss is one that no formula solves.
 

@@ -260,7 +260,7 @@ for n in [30, len(train)]:
 # the rows in one table, with the positions of the training and validation rows as `cv`, and it
 # reports errors with a minus sign, so that higher is better.
 
-# %%
+# %% slideshow={"slide_type": "-"} tags=["hide-input"]
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import learning_curve
 

@@ -187,14 +187,14 @@ w_cylinders = soft_threshold(cylinders @ (y - w_power * power) / 5, 0.1)
 w_power = soft_threshold(power @ (y - w_cylinders * cylinders) / 5, 0.1)
 print(f"sweep 2: cylinders {w_cylinders:.3f}, power {w_power:.3f}")
 
-# %% [markdown] slideshow={"slide_type": "notes"}
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Cylinders went first and took most of the credit, but power is winning it back. No update can
 # raise the loss, and there is no learning rate to choose. `coordinate_descent` keeps sweeping
 # until nothing changes. You will write your own in the lab, so here we only compare it with
 # `Lasso`, from the scikit-learn library, which uses the same method and keeps its weights in
 # `coef_`.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "-"}
 from sklearn.linear_model import ElasticNet, Lasso
 
 both = np.column_stack([cylinders, power])

@@ -165,7 +165,7 @@ report.nlargest(3, "cook").round(3)
 
 # %% [markdown] slideshow={"slide_type": "notes"}
 # Cook's distance finds the typo without being told what to look for, and would do so among forty
-# columns, where no scatter plot could.
+# columns, where no scatter plot could. It also picks out lesson 20's Rolls-Royce, at 0.9.
 
 # %% [markdown] slideshow={"slide_type": "-"}
 # Finding a row is not a licence to delete it. If it is an error, as here, correct it or leave it
@@ -315,9 +315,9 @@ print(f"five cars alone: {fit_linear(x, y).weights[0]:.2f}")
 # ## Predict a quantile
 #
 # Lesson 20 also assumed that the noise has the same spread everywhere. Often it fans out, which is
-# called **heteroscedasticity**. One margin for all rows is then too wide for some and too narrow
-# for others. It would be better to fit one line for the low end of the range, and another for the
-# high end.
+# called **heteroscedasticity**. A range of one width for all rows is then too wide for some and too
+# narrow for others. It would be better to fit one line for the low end of the range, and another
+# for the high end.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The trick is a lopsided loss. To aim at the 0.9 quantile, charge 0.9 for each unit by which the

@@ -12,6 +12,7 @@ from helpers import (
     car_levels,
     cv_ridge,
     fit_linear,
+    gradient_descent,
     load_cars,
     load_housing,
     mae,
@@ -140,6 +141,18 @@ def test_12_the_others_mean_leaks_unless_each_fold_rebuilds_it():
         X = columns(np.isin(np.arange(200), fit).astype(float))
         guesses = fit_linear(X[fit], noise[fit], 0.01).predict(X[score])
         assert rmse(noise[score], guesses) > 0.8 * noise[score].std()
+
+
+def test_17_one_epoch_of_mini_batches_beats_three_of_whole_steps_at_any_rate(parts):
+    train = parts[0]
+    six = car_features(train, {})
+    Z = (six - six.mean()) / six.std()
+
+    def error(rate, epochs, batch):
+        path = gradient_descent(Z, train["y"], rate, epochs, batch=batch)
+        return rmse(train["y"], add_ones(Z) @ path[-1])
+
+    assert error(0.05, 1, 25) < min(error(rate, 3, len(Z)) for rate in np.linspace(0.05, 0.6, 12))
 
 
 def test_18_the_penalty_decides_which_model_is_better_on_100_cars(parts):

@@ -18,10 +18,13 @@ from helpers import (
     car_ideas,
     car_levels,
     conformal_margin,
+    cross_predict,
     cv_ridge,
     fit_housing,
     fit_linear,
+    fit_model,
     fit_table,
+    housing_ideas,
     housing_steps,
     load_cars,
     load_housing,
@@ -105,6 +108,22 @@ def test_14_a_model_leans_on_a_row_that_is_its_own_neighbour(blocks):
     assert leaky.weights[1] > 1.5 * fair.weights[1]
     new = columns(val)
     assert rmse(val[VALUE], leaky.predict(new)) > 1.03 * rmse(val[VALUE], fair.predict(new))
+
+
+@housing_needed
+def test_14_it_is_the_neighbours_that_hurt_in_a_new_region(blocks):
+    train, ideas = blocks[0], housing_ideas()
+    square = train["latitude"].floordiv(1).astype(str) + train["longitude"].floordiv(1).astype(str)
+    regions = make_folds(train, 3, seed=0, groups=square)
+
+    def error(features):
+        def recipe(rows):
+            return fit_model(rows, VALUE, features, steps=housing_steps()[:2])
+
+        return rmse(train[VALUE], cross_predict(recipe, train, regions))
+
+    homes = ideas["ratios, logs and bends"]
+    assert error(homes + ideas["neighbours' values"]) > error(homes)
 
 
 @housing_needed
