@@ -20,6 +20,8 @@ from helpers.method.notes import collect_remarks
 VERSION = 2
 FILE, BACKUP, MEMORY = "grades.csv", "grades.previous.csv", "grades.json"
 LABELS = ["student", "id", "email", "out of", "notices", "handout"]  # Grading rewrites these.
+CHOICE = "counted file"  # Where the teacher settles a dispute.
+OURS = [*LABELS, "status", "adjustment", "total", "comment", CHOICE, "code", "run"]
 Entries = dict[str, str]
 Sheet = dict[str, Entries]  # Rows by their students' codes.
 
@@ -66,21 +68,22 @@ def _from_version_1(given: dict[str, dict[str, list[float]]], **rest: Any) -> Me
     memory = Memory(**rest)
     for code, row in memory.last.items():
         ours = [name for name, marks in given[code].items() if as_points(row[name]) in marks]
-        ours += [*LABELS, "status", "code"]
+        ours += [*LABELS, "status", "total", "code"]
         memory.typed[code] = {name: cell for name, cell in row.items() if name not in ours}
     memory.found = [code for code, row in memory.last.items() if row["status"] != "missing"]
     return memory
 
 
 def read_edits(
-    folder: Path, memory: Memory, codes: Collection[str], columns: Collection[str]
+    folder: Path, memory: Memory, codes: Collection[str], questions: Collection[str]
 ) -> list[Entries]:
     """Add the edits in any copy of the gradebook to the memory. Return the rows of no student.
 
-    A row, or one of our ``columns``, that has been deleted keeps its cells.
+    A row, or one of our columns, that has been deleted keeps its cells.
     """
     saved = [(folder / FILE).with_suffix(ending) for ending in (".csv", ".xlsx", ".xls", ".ods")]
-    added = []
+    added, summed = [], [*questions, "adjustment"]
+    columns = [*OURS, *questions]
     for path in sorted(filter(Path.exists, saved), key=lambda path: path.stat().st_mtime):
         sheet, others, separator = _read(path, codes, columns)
         memory.separator = separator or memory.separator
@@ -95,6 +98,9 @@ def read_edits(
             for name, cell in row.items():
                 if name in ("code", "run") or not _differ(cell, before.get(name, "")):
                     continue
+                if name == "total":
+                    _require_sum(cell, before | row, summed)
+                    continue
                 typed[f"{name} (typed)" if name in LABELS else name] = cell
                 if name in columns and "," in cell and as_points(cell) is not None:
                     memory.decimal = ","
@@ -102,12 +108,25 @@ def read_edits(
     return added
 
 
+def _require_sum(total: str, row: Entries, summed: list[str]) -> None:
+    """Accept a total that the teacher or a formula added up from the row. Refuse any other."""
+    marks = round(sum(as_points(row.get(name, "")) or 0 for name in summed), 2)
+    if total and as_points(total) not in (marks, max(marks, 0)):
+        raise ValueError(
+            f"In the gradebook, the total for {row.get('handout')} is {total!r}, but the marks "
+            f"come to {marks:g}. Empty that cell, and put any difference under adjustment. Nothing "
+            "was changed."
+        )
+
+
 def _differ(cell: str, written: str) -> bool:
     """Tell an edit from a spreadsheet's own doing: it respells numbers, and loses rare letters."""
     number = as_points(cell)
     if number is not None and (other := as_points(written)) is not None:
         return number != other and "e" not in cell.lower()
-    return len(cell) != len(written) or any(a not in (b, "?") for a, b in zip(cell, written))  # noqa: B905
+    return len(cell) != len(written) or any(
+        a != b and (a != "?" or b.isascii()) for a, b in zip(cell, written, strict=True)
+    )
 
 
 def _read(

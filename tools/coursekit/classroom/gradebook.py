@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from anytable.reading.writing import FORMULA
-from coursekit.classroom.edits import BACKUP, FILE, LABELS, Entries, Memory, as_points
+from coursekit.classroom.edits import BACKUP, CHOICE, FILE, OURS, Entries, Memory, as_points
 from coursekit.classroom.homework import Homework
 from coursekit.classroom.key import Key, Student, write_private
 from coursekit.classroom.marking import Mark
-from coursekit.classroom.submissions import CHOICE, DISPUTED, GRADED, Submission
+from coursekit.classroom.submissions import DISPUTED, GRADED, Submission
 from coursekit.classroom.written import ELSEWHERE
 
 UPLOAD = "upload.csv"
-COMPUTED = [*LABELS, "status", "total", "code", "run"]
 # How Canvas and Blackboard end the header of a column that they already have.
 PLATFORM_ID = re.compile(r" \(\d+\)$|( \[Total Pts.*)? ?\|\d+$")
 
@@ -57,13 +56,15 @@ class Grade:
 
     @property
     def total(self) -> float:
-        return round(sum(self.points.values()), 2)
+        return max(0, round(sum(self.points.values()), 2))
 
     @property
     def is_final(self) -> bool:
         """Whether the total may go to the platform."""
         held = self.unmarked or self.status == DISPUTED or "status" in self.typed
-        return not held and (self.status == GRADED or bool(self.entered))
+        # A penalty alone is no mark: it may have been typed while late work is awaited.
+        is_marked = self.status == GRADED or any(p >= 0 for p in self.entered.values())
+        return is_marked and not held
 
 
 def may_answer(file: Submission, name: str) -> bool:
@@ -71,11 +72,6 @@ def may_answer(file: Submission, name: str) -> bool:
     if name not in file.written:
         return any(file.written.values())
     return bool(file.written[name] or file.written.get(ELSEWHERE))
-
-
-def columns(homework: Homework) -> list[str]:
-    """Return the columns that grading understands. Any others are the teacher's own."""
-    return [*COMPUTED, *homework.points, "adjustment", "comment", CHOICE]
 
 
 def entered_points(typed: Entries, student: Student, homework: Homework) -> dict[str, float]:
@@ -107,8 +103,9 @@ def write_gradebook(
     def number(points: float) -> str:
         return f"{points:g}".replace(".", "," if memory.separator == ";" else memory.decimal)
 
+    ours = [*OURS, *homework.points]
     theirs = [*(grade.typed for grade in grades.values()), *added_rows]
-    own = dict.fromkeys(name for row in theirs for name in row if name not in columns(homework))
+    own = dict.fromkeys(name for row in theirs for name in row if name not in ours)
     rows = {}
     for grade in grades.values():
         person, points = grade.student.person, grade.points

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from coursekit.classroom import copying, gradebook, pages
-from coursekit.classroom.edits import FILE, Memory, as_points, read_edits
+from coursekit.classroom.edits import CHOICE, FILE, Memory, as_points, read_edits
 from coursekit.classroom.gradebook import UPLOAD, Grade
 from coursekit.classroom.handout import fingerprint
 from coursekit.classroom.homework import Homework, load_homework, parse_tables
 from coursekit.classroom.key import Key, Student, load_key
 from coursekit.classroom.marking import Mark, mark, overruled
-from coursekit.classroom.submissions import CHOICE, GRADED, MISSING, Notice, Submission, collect
+from coursekit.classroom.submissions import GRADED, MISSING, Notice, Submission, collect
 from coursekit.classroom.uploads import uploads
 from coursekit.classroom.written import Answer
 from helpers.method.notes import count
@@ -38,7 +38,7 @@ def grade(
         raise ValueError(f"The handouts ask {lost[0]}, which the homework no longer has.")
     homework, memory = homework.only(asked), Memory.load(folder)
     memory.column = column or memory.column
-    added = read_edits(folder, memory, {s.code for s in key.students}, gradebook.columns(homework))
+    added = read_edits(folder, memory, {s.code for s in key.students}, homework.points)
     typed = {s.folder: memory.typed.get(s.code, {}) for s in key.students}
     choices = {name: cells[CHOICE] for name, cells in typed.items() if cells.get(CHOICE)}
     files, notices = collect(uploads(places), key, choices)
@@ -59,7 +59,7 @@ def grade(
         grades[student.folder] = _best(student, files[student.folder], marks, homework, memory)
     notices += copying.same_answers(homework, grades, right)
     for grade in grades.values():
-        notices += _reconcile(grade, homework, memory) + _rewritten(grade, homework, memory)
+        notices += _rewritten(grade, homework, memory) + _reconcile(grade, homework, memory)
     for row in added:
         text = f"Your row {next(iter(row.values()))!r} has no code, so {UPLOAD} lacks it."
         notices.append(Notice(KEPT, "", text))
@@ -125,35 +125,27 @@ def _reconcile(grade: Grade, homework: Homework, memory: Memory) -> list[Notice]
             changes.append(f"{name} from {old:g} to {outcome.points:g}")
     if changes:
         notices.append(Notice(CHANGED, folder, f"{', '.join(changes)}."))
-    if (total := grade.typed.pop("total", None)) and as_points(total) != grade.total:
-        raise ValueError(
-            f"In the gradebook, the total for {folder} is {total!r}, but the marks come to "
-            f"{grade.total:g}. Empty that cell, and put any difference under adjustment. Nothing "
-            "was changed."
-        )
     if grade.typed.get("status") == grade.status:
         del grade.typed["status"]
     elif "status" in grade.typed:
-        text = (
-            f"While the status is your {grade.typed['status']!r}, {UPLOAD} has no total for them."
-        )
+        text = f"{UPLOAD} has no total until you empty the status {grade.typed['status']!r}."
         notices.append(Notice(KEPT, folder, text))
     return notices
 
 
 def _rewritten(grade: Grade, homework: Homework, memory: Memory) -> list[Notice]:
-    """Point out written answers that have changed since they were marked."""
+    """Hold back the total of a student whose written answer has changed since it was marked."""
     if len(grade.files) > 1:
         return []
     answers = {name: grade.files[0].written.get(name, Answer()) for name in homework.written}
     now = {name: fingerprint(a.text + "".join(a.pictures)) for name, a in answers.items()}
     before = memory.answers.get(grade.student.code, now)
     memory.answers[grade.student.code] = now
-    return [
-        Notice(CHANGED, grade.student.folder, f"The answer to {name} is new since you marked it.")
-        for name in now
-        if name in grade.entered and now[name] != before[name]
-    ]
+    new = [name for name in now if name in grade.entered and now[name] != before[name]]
+    if new:
+        grade.typed.setdefault("status", "mark again")
+    text = "The answer to {} is new since you marked it."
+    return [Notice(CHANGED, grade.student.folder, text.format(name)) for name in new]
 
 
 def _report(

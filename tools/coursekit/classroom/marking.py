@@ -102,11 +102,14 @@ def _arranged(value: Any, expected: Any) -> Any:
         return [*map(_arranged, value, expected, strict=False), *value[len(expected) :]]
     if not (isinstance(value, LABELLED) and isinstance(expected, LABELLED)):
         return value
-    ours, theirs = expected.index, value.index
-    if len(ours) != len(theirs) or not (ours.is_unique and theirs.is_unique):
+    ours, theirs = (
+        [label.casefold() if isinstance(label, str) else label for label in table.index]
+        for table in (expected, value)
+    )
+    shared = set(ours)
+    if not len(ours) == len(theirs) == len(shared) == len(set(theirs)):
         return value
     places = {label: i for i, label in enumerate(theirs)}
-    shared = set(ours)
     others = (i for label, i in places.items() if label not in shared)  # These go by position.
     return value.iloc[[places[label] if label in places else next(others) for label in ours]]
 

@@ -11,16 +11,23 @@ from typing import NamedTuple
 from coursekit.classroom.key import Student
 from coursekit.classroom.people import words_of
 
-CANVAS = re.compile(r"([^_ ]*)_(?:LATE_|late_)?(\d+)_\d{3,}_")
+CANVAS = re.compile(r"([^_ ]*)_(?:LATE_|late_)?(\d+)_(\d{3,20})_")
 MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")
-BLACKBOARD = re.compile(r"(.+?)_attempt_\d{4}-")
+BLACKBOARD = re.compile(r"(.+?)_attempt_(\d{4}-[\d-]{,20})")
 
 
 class Sender(NamedTuple):
-    """The account that a file came from, if that is known, and the students who may hold it."""
+    """What a file's path says of where it came from.
+
+    Attributes:
+        account: The platform's account or the folder, if that is known.
+        folders: The students who may hold that account.
+        sent: A number that is higher for the account's later uploads, if the platform gives one.
+    """
 
     account: str = ""
     folders: Sequence[str] = ()
+    sent: int = 0
 
 
 class Senders:
@@ -43,21 +50,21 @@ class Senders:
 
     def of(self, path: str) -> Sender:
         """Return the sender that a path names first: a platform's part comes before a student's."""
-        *folders, file = path.split("/")
-        for part in [*folders, file]:
+        parts = path.split("/")
+        for part in parts:
             if found := MOODLE.match(part):
                 return Sender(found[0], self._named(found[1]))
             if found := BLACKBOARD.match(part):
-                pieces = (
-                    found[1].casefold().split("_")
-                )  # The title and the login may both hold "_".
+                pieces = found[1].casefold().split("_")  # The title and login may both hold "_".
                 logins = ("_".join(pieces[i:]) for i in range(1, len(pieces)))
-                return Sender(found[1], next(filter(None, map(self.logins.get, logins)), []))
-            if found := CANVAS.match(part):
-                known = self.canvas_ids.get(found[2]) or self._named(found[1])
-                return Sender(f"{found[1]}_{found[2]}", known)
+                known = next(filter(None, map(self.logins.get, logins)), [])
+                return Sender(found[1], known, int(found[2].replace("-", "")))
+            # A student's own "hw_3_2027_final.ipynb" has this form too, but names nobody.
+            found = CANVAS.match(part)
+            if found and (known := self.canvas_ids.get(found[2]) or self._named(found[1])):
+                return Sender(f"{found[1]}_{found[2]}", known, int(found[3]))
         # A folder for each student will do too, but not the one that the handout came in.
-        own = (part for part in folders if part not in self.handouts and self._named(part))
+        own = (part for part in parts[:-1] if part not in self.handouts and self._named(part))
         return next((Sender(part, self._named(part)) for part in own), Sender())
 
     def _named(self, name: str) -> list[str]:

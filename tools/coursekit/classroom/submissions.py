@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from coursekit.classroom.edits import CHOICE
 from coursekit.classroom.key import Key
 from coursekit.classroom.notebooks import given_cells
 from coursekit.classroom.receipts import CODE, Receipt, encode, receipts_in
@@ -17,7 +18,6 @@ from coursekit.commands import saved
 
 GRADED, MISSING, DAMAGED, UNRUN, DISPUTED = "graded", "missing", "damaged", "unrun", "disputed"
 REPEATED, UNKNOWN, BORROWED = "repeated", "unknown", "not their own"
-CHOICE = "counted file"  # The gradebook's column in which the teacher settles a dispute.
 # Blackboard and Gradescope add these to their exports.
 PLATFORM_NOTE = re.compile(r".*_attempt_[\d-]+\.txt|submission_metadata\.yml")
 
@@ -42,10 +42,17 @@ class Submission:
     sender: Sender = Sender()
 
     @property
-    def rank(self) -> tuple[bool, float, int]:
-        """Of one sender's files, the one run last counts, and then the fullest."""
-        latest = max((receipt.seconds for receipt in self.receipts.values()), default=0)
-        return self.status != DAMAGED, latest, sum(len(a.text) for a in self.written.values())
+    def last_run(self) -> float:
+        return max((receipt.seconds for receipt in self.receipts.values()), default=0)
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.status == UNRUN and not any(self.written.values())
+
+    def replaces(self, other: Submission) -> bool:
+        """Tell whether one sender's other file is surely older, or has no words of its own."""
+        is_older = 0 < other.last_run < self.last_run or other.sender.sent < self.sender.sent
+        return is_older or other.written == self.written or not any(other.written.values())
 
     def says_the_same(self, other: Submission) -> bool:
         mine, theirs = ({n: encode(r.value) for n, r in s.receipts.items()} for s in (self, other))
@@ -81,7 +88,9 @@ def collect(
 
     counted = {}
     for folder in by_code.values():
-        files = sorted(found[folder], key=lambda file: file.rank)
+        files = sorted(
+            found[folder], key=lambda f: (f.status != DAMAGED, f.last_run, f.sender.sent)
+        )
         counted[folder] = _choose(folder, files, choices.get(folder, "")) or [Submission()]
         notices += _about(folder, files, counted[folder], folder in choices)
     return counted, notices
@@ -96,7 +105,7 @@ def _is_borrowed(file: Submission, owner: str) -> bool:
 
 
 def _choose(owner: str, files: list[Submission], choice: str) -> list[Submission]:
-    """Return the file that counts, or all that could. They come in order of rank."""
+    """Return the file that counts, or all that could. The one run last comes last."""
     if choice:
         chosen = [file for file in files if f"/{file.file}".endswith(f"/{choice}")]
         if not chosen or not all(map(chosen[0].says_the_same, chosen[1:])):
@@ -107,11 +116,12 @@ def _choose(owner: str, files: list[Submission], choice: str) -> list[Submission
         return chosen[-1:]
     possible = [file for file in files if not _is_borrowed(file, owner)]
     possible = [file for file in possible if owner in file.sender.folders] or possible
+    possible = [file for file in possible if not file.is_untouched] or possible
     accounts = {file.sender.account for file in possible}
-    one_sender = len(accounts) == 1 and "" not in accounts
-    if one_sender or all(file.says_the_same(possible[0]) for file in possible[1:]):
-        return possible[-1:]
-    return possible
+    if len(accounts) == 1 and "" not in accounts:
+        *earlier, last = possible
+        possible = [*(file for file in earlier if not last.replaces(file)), last]
+    return possible[-1:] if all(f.says_the_same(possible[0]) for f in possible[1:]) else possible
 
 
 def _about(
@@ -126,19 +136,18 @@ def _about(
             text = f"{file.file} is the handout of {owner}, and counts for nobody. To count it, "
             notices.append(Notice(BORROWED, _only(file.sender), text + choose))
         elif len(counted) == 1:
-            text = f"Took {first.file}, and not {file.file}"
+            reason = f"which cannot be traced to them. To count that one, {choose}"
             if settled:
-                text += ", as you chose."
-            elif file.says_the_same(first):
-                text += ", which says the same."
+                reason = "as you chose."
+            elif file.says_the_same(first) or file.is_untouched:
+                reason = "which adds nothing."
             elif file.sender.account == first.sender.account:
-                text += ". Of one sender's files, the one run last counts."
-            else:
-                text += f", which cannot be traced to them. To count that one, {choose}"
+                reason = "since of one sender's files, the one run last counts."
+            text = f"Took {first.file}, and not {file.file}, {reason}"
             notices.append(Notice(REPEATED, owner, text))
     if len(counted) > 1:
         names = " and ".join(file.file for file in counted)
-        text = f"{names} differ, and cannot be traced to one sender. Find which is theirs, "
+        text = f"{names} differ, and nothing shows which should count. Choose one, "
         notices.append(Notice(DISPUTED, owner, text + choose))
     elif first.status == MISSING:
         notices.append(Notice(MISSING, owner, "No notebook of theirs was found."))

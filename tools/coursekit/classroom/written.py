@@ -5,12 +5,13 @@ with the handout. Whatever is under no written question is kept too, so that no 
 """
 
 import re
+import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from coursekit.commands.saved import Cell
+from coursekit.commands.saved import Cell, own_ids
 
 PLACEHOLDER = "*Write your answer here.*"
 ELSEWHERE = "elsewhere"  # No question has this name, since it has no dash.
@@ -44,23 +45,29 @@ class Answer:
         return bool(self.text or self.pictures)
 
 
-def find_answers(cells: Sequence[Cell], given: Sequence[Given]) -> dict[str, Answer]:
+def find_answers(cells: list[Cell], given: Sequence[Given]) -> dict[str, Answer]:
     """Return the answer to each written question that can be located, and any text ELSEWHERE."""
-    by_id = {cell.id: cell for cell in given}
     uses = Counter(line for cell in given for line in _lines(cell.source))
     by_line = {
         line: cell
         for cell in given
         for line in _lines(cell.source)
-        if uses[line] == 1 and (len(line) >= TELLING or line.startswith("#"))
+        if uses[line] == 1
+        and line != PLACEHOLDER
+        and (len(line) >= TELLING or line.startswith("#"))
     }
+    origins = list(_origins(cells, given, by_line))
+    still_asked = {cell.question for cell in origins if cell and cell.source != PLACEHOLDER}
     answers: dict[str, Answer] = defaultdict(Answer)
     question = ""
-    for cell in cells:
+    for cell, origin in zip(cells, origins, strict=True):
         source, is_code = cell["source"].replace(PLACEHOLDER, ""), cell["cell_type"] == "code"
-        shared = (by_line[line] for line in _lines(source) if line in by_line)
-        origin = by_id.get(str(cell["metadata"].get(STAMP, cell.get("id")))) or next(shared, None)
-        question = origin.question if origin else question
+        if origin and origin.source == PLACEHOLDER and origin.question in still_asked:
+            # One question's answer cell, moved under another question, may be meant for either.
+            is_astray = question not in ("", ELSEWHERE, origin.question)
+            question = ELSEWHERE if is_astray else origin.question
+        elif origin:
+            question = origin.question
         if is_code and not question and (not origin or origin.cell_type == "code"):
             continue  # This is work on a question with code.
         asked = Counter(_lines(origin.source) if origin else [])
@@ -75,11 +82,25 @@ def find_answers(cells: Sequence[Cell], given: Sequence[Given]) -> dict[str, Ans
             else:
                 answer.pictures += INLINE_PICTURE.findall(line)
                 answer.text += "    " * is_code + INLINE_PICTURE.sub("", line) + "\n"
-        answers[question or ELSEWHERE].text += "\n"
-        answers[question or ELSEWHERE].pictures += _pictures(cell)
+        answer = answers[question or ELSEWHERE]
+        printed = (o["text"] for o in cell.get("outputs", []) if o.get("name") == "stdout")
+        answer.text += textwrap.indent("".join(map("".join, printed)), "    ") + "\n"
+        answer.pictures += _pictures(cell)
     for answer in answers.values():
         answer.text = re.sub(r"\n\s*\n", "\n\n", f"\n{answer.text}").lstrip("\n").rstrip()
     return dict(answers)
+
+
+def _origins(
+    cells: list[Cell], given: Sequence[Given], by_line: dict[str, Given]
+) -> Iterator[Given | None]:
+    """Yield the handout's cell that each cell was. A copy has the stamp too, but is a new cell."""
+    unclaimed, ids = {cell.id: cell for cell in given}, own_ids(cells)
+    for cell, own in zip(cells, ids, strict=True):
+        stamp = str(cell["metadata"].get(STAMP, own))
+        stamped = unclaimed.pop(stamp, None) if stamp == own or stamp not in ids else None
+        shared = (by_line[line] for line in _lines(cell["source"]) if line in by_line)
+        yield stamped or next(shared, None)
 
 
 def _lines(source: str) -> list[str]:

@@ -108,11 +108,40 @@ def test_late_work_alone_does_not_wipe_out_the_rest(graded, tmp_path):
     assert graded.column(SLOPE)[:2] == ["0", "3"]
 
 
-def test_a_marked_answer_that_is_rewritten_is_pointed_out(graded):
+def test_a_marked_answer_that_is_rewritten_holds_the_total_back(graded):
     graded.type_in({"bread-cause": "0"})
     assert "changed" not in graded.grade()
     graded.hand_in("a", words="Better.")
     assert "changed: a: The answer to bread-cause is new since you marked it." in graded.grade()
+    assert "mark again" in graded.grade() and graded.uploaded()[1][-1] == ""
+    graded.type_in({"bread-cause": "2", "status": ""})
+    graded.grade()
+    assert graded.uploaded()[1][-1] == "5"
+
+
+def test_a_total_that_a_formula_added_up_is_no_edit_though_the_marks_have_moved(graded):
+    graded.type_in({"bread-cause": "2", "total": "5"})
+    graded.hand_in("a", {SLOPE: len})
+    graded.grade()
+    assert graded.uploaded()[1][-1] == "2"
+
+
+def test_a_penalty_gives_no_total_below_zero_and_none_to_work_that_is_awaited(week):
+    week.hand_in("b")
+    week.grade()
+    week.type_in({"adjustment": "-4"})
+    week.grade()
+    assert week.uploaded()[1][-1] == ""
+    week.hand_in("a", words="")
+    week.grade()
+    assert week.uploaded()[1][-1] == "0"
+
+
+def test_a_question_mark_typed_over_a_full_stop_is_kept(graded):
+    for comment in ["Sure.", "Sure?"]:
+        graded.type_in({"comment": comment})
+        graded.grade()
+        assert graded.column("comment")[0] == comment
 
 
 @pytest.mark.parametrize(

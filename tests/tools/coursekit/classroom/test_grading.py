@@ -126,6 +126,7 @@ def test_a_friends_notebook_counts_for_nobody(tmp_path, platform):
         ("bakery-a.ipynb", "wei.ipynb"),
         ("HW_al7_attempt_2027-01-04_a.ipynb", "HW_wei9_attempt_2027-01-04_a.ipynb"),
         ("mine.ipynb", "a/bakery-a.ipynb"),
+        ("hw_3_2027_final.ipynb", "hw_3_2027_final (1).ipynb"),
     ],
 )
 def test_two_files_that_cannot_be_traced_are_put_to_the_teacher(week, names):
@@ -142,6 +143,31 @@ def test_two_files_that_cannot_be_traced_are_put_to_the_teacher(week, names):
     week.type_in({"counted file": names[0], "bread-cause": "2"})
     assert "disputed" not in week.grade() and week.uploaded()[1][-1] == "5"
     assert "Mine." in week.page("feedback/a.html").text
+
+
+@pytest.mark.parametrize(
+    ("names", "counts"),
+    [
+        (["leeann_41_977_a.ipynb", "leeann_LATE_41_1002_a-1.ipynb"], True),
+        ([f"HW_al7_attempt_2027-01-0{day}-10-00-00_a.ipynb" for day in "45"], True),
+        ([f"{part}/Ann Lee_7_assignsubmission_file/a.ipynb" for part in ["due", "late"]], False),
+    ],
+)
+def test_words_corrected_with_no_new_run_count_or_are_put_to_the_teacher(tmp_path, names, counts):
+    week = Week(tmp_path, names=["Ann Lee"])
+    notebook = week.work("ann-lee", words="A long first draft.")
+    save(notebook, week.inbox / names[0])
+    notebook["cells"][-3]["source"] = "Mended."
+    save(notebook, week.inbox / names[1])
+    assert ("disputed" not in week.grade()) is counts
+    page = week.page("written.html").text
+    assert "Mended." in page and ("first draft" not in page) is counts
+
+
+def test_the_untouched_handout_beside_the_work_is_no_dispute(week):
+    week.hand_in("a")
+    shutil.copy(week.out / "handouts/a/bakery-a.ipynb", week.inbox)
+    assert "which adds nothing" in week.grade() and week.column("status")[0] == "graded"
 
 
 @pytest.mark.parametrize(
@@ -265,6 +291,32 @@ def test_an_answer_stays_with_its_question(tmp_path, change, ids):
     week.grade()
     first, second = (answer.text for answer in week.page("written.html")("pre"))
     assert first == "First." and second.endswith("Second.")
+
+
+def answers_of(week, notebook):
+    save(notebook, week.inbox / "a.ipynb")
+    week.grade()
+    return [
+        [text.text for text in card("pre", "typed")]
+        for card in week.page("written.html")("section")
+    ]
+
+
+def test_a_copy_of_an_answer_cell_answers_the_question_that_it_is_under(tmp_path):
+    week = Week(tmp_path, TWO_WRITTEN)
+    notebook = week.work("a", words="First.")
+    cells = notebook["cells"]
+    cells[-3] = cells[-5] | {"id": "pasted", "source": "Second."}
+    assert answers_of(week, notebook) == [["First."], ["Second."]]
+    del cells[-5]  # Now it has been cut and pasted, and may be meant for either.
+    assert answers_of(week, notebook) == [["Second."], ["Second."]]
+
+
+def test_what_an_answer_prints_reaches_the_marker(week):
+    notebook = week.work("a", words="See below.")
+    output = {"output_type": "stream", "name": "stdout", "text": ["It falls by 4.2.\n"]}
+    notebook["cells"].insert(-2, {"cell_type": "code", "source": "print(x)", "outputs": [output]})
+    assert answers_of(week, notebook)[0][0].endswith("It falls by 4.2.")
 
 
 def test_an_answer_below_hand_in_waits_to_be_marked_with_its_picture_and_formula(week):
@@ -515,6 +567,8 @@ def test_a_newer_format_is_named_and_not_misread(week):
         (pd.Series([5, 9], [0, 1]), [5, 9], [1, 0], False),
         (pd.Series([5, 9]), [5, 9], [1, 0], True),
         (pd.Series([5, 9], ["intercept", "slope"]), [5, 9], ["const", "x"], True),
+        (pd.Series([5, 9], ["intercept", "slope"]), [9, 5], ["Slope", "Intercept"], True),
+        (pd.Series([5, 9], ["intercept", "slope"]), [5, 9], ["Slope", "Intercept"], False),
     ],
 )
 def test_whole_numbers_are_labels_unless_they_number_the_rows(expected, values, labels, agrees):
