@@ -21,7 +21,7 @@
 #   summary, and what a p-value is not.
 # - **You need** least squares ([lesson 06](06_normal_equation.ipynb)), and twins and the bootstrap
 #   ([lesson 12](12_honest_scores.ipynb)).
-# - **Time:** about 45 minutes, and 30 more for the lab.
+# - **Time:** about 45 minutes, then 5 of optional practice, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -171,8 +171,8 @@ print(f"mean square {np.mean(totals**2):.0f}, standard deviation {totals.std():.
 # \text{standard error} = \sigma \sqrt{m_1^2 + \dots + m_n^2} = \frac{\sigma}{\sqrt{\sum_i (x_i - \bar{x})^2}} .
 # $$
 #
-# For the second form, call that sum $S$. Each $m_i$ is a centred value over $S$, so their squares
-# add up to $S / S^2 = 1 / S$.
+# In the second form, call the sum under the root $S$. Each $m_i$ is a centred value over $S$, so
+# their squares add up to $S / S^2 = 1 / S$.
 
 # %% slideshow={"slide_type": "fragment"}
 print(f"from the mix:    {0.2 * np.sqrt(np.sum(m**2)):.3f}")
@@ -258,22 +258,6 @@ sliders.intervals()
 # [lesson 13](13_better_car_model.ipynb) builds. That range, a **prediction interval**, must cover
 # the car's own noise, so it stays wide however many rows we have. A weight's interval shrinks
 # towards nothing.
-
-# %% [markdown]
-# ### Exercise: find the bug
-#
-# This function should return the two ends of a 95% interval for a weight, from a fit to `n` rows
-# with `p` features and an intercept. On small samples its intervals hold the truth too seldom. It
-# has two faults.
-
-
-# %% tags=["exercise"]
-def interval(weight, standard_error, n, p):
-    multiple = stats.t.ppf(0.95, df=n)
-    return weight - multiple * standard_error, weight + multiple * standard_error
-
-
-check("20-interval", interval)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Read a summary
@@ -389,22 +373,6 @@ plots.show("About one useless column in twenty is significant", "p-value", "Usel
 # interval.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise: read a p-value
-#
-# A study of twelve shops finds that music raises daily takings by 90 dollars, with a 95% interval
-# from −40 to 220 and a p-value of 0.15. Which statement is right?
-#
-# - **a.** Both no effect and a large one fit the data.
-# - **b.** There is a 15% chance that music has no effect.
-# - **c.** The study shows that music has no effect on takings.
-# - **d.** In 95% of shops, the effect is between −40 and 220 dollars.
-
-# %% tags=["exercise"]
-answer = ...
-
-check("20-pvalue", answer)
-
-# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Which assumptions matter?
 #
 # | If this fails | Then | What to do |
@@ -426,6 +394,43 @@ check("20-pvalue", answer)
 #
 # Last, an interval covers only the luck of the sample. It does not say that *changing* a feature
 # would change the target. [Lesson 24](24_questions.ipynb) takes up that question.
+
+# %% [markdown]
+# ## More practice
+#
+# These two exercises are optional. The lab does not depend on them.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# This function should return the two ends of a 95% interval for a weight, from a fit to `n` rows
+# with `p` features and an intercept. On small samples its intervals hold the truth too seldom. It
+# has two faults.
+
+
+# %% tags=["exercise"]
+def interval(weight, standard_error, n, p):
+    multiple = stats.t.ppf(0.95, df=n)
+    return weight - multiple * standard_error, weight + multiple * standard_error
+
+
+check("20-interval", interval)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise: read a p-value
+#
+# A study of twelve shops finds that music raises daily takings by 90 dollars, with a 95% interval
+# from −40 to 220 and a p-value of 0.15. Which statement is right?
+#
+# - **a.** Both no effect and a large one fit the data.
+# - **b.** There is a 15% chance that music has no effect.
+# - **c.** The study shows that music has no effect on takings.
+# - **d.** In 95% of shops, the effect is between −40 and 220 dollars.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("20-pvalue", answer)
 
 # %% [markdown] tags=["lab"]
 # ## Lab: write a bootstrap interval

@@ -21,7 +21,7 @@
 # - **You need** ranges ([lesson 13](13_better_car_model.ipynb)), bumps
 #   ([lesson 14](14_location.ipynb)), pipelines ([lesson 15](15_scikit_learn.ipynb)) and
 #   [lesson 16](16_your_own_data.ipynb). You need nothing from Part III.
-# - **Time:** about 45 minutes, and 40 more for the lab.
+# - **Time:** about 45 minutes, then 5 of optional practice, and 40 more for the lab.
 
 # %%
 from pathlib import Path
@@ -250,21 +250,6 @@ print(f"RMSE with eighty dummies:      {score(ridge_on(curves, packing, towns)):
 # The codes help, but the dummies help more: a town's mean cost also carries the luck of how large
 # its jobs were. We keep the dummies. Codes are for when the levels run into thousands.
 
-# %% [markdown]
-# ### Exercise: code the levels
-#
-# `levels` is a Series of text, and `y` a Series of targets with the same index. Without
-# scikit-learn, return each level's code by the formula above, as a Series labelled by level, in
-# alphabetical order. `y.groupby(levels)` has a `.sum()` and a `.count()`.
-
-
-# %% tags=["exercise"]
-def level_codes(levels, y, m):
-    return ...
-
-
-check("23-codes", level_codes)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Search inside cross-validation
 #
@@ -325,7 +310,7 @@ plt.show()
 # To find an interaction, set *two* columns at once. In an additive model the lines would be
 # parallel, since a floor would add the same amount at every volume.
 
-# %% alt="Mean predicted cost against volume, with a line for floors 0, 2 and 5. The lines start close together and fan out." slideshow={"slide_type": "fragment"}
+# %% alt="Mean predicted cost against volume, with a line for floors 0, 2 and 5. The lines start close together and fan out." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 values = {"Volume": np.array([5.0, 20, 40, 60]), "Floor": np.array([0.0, 2, 5])}
 found = partial_dependence(model, some, list(values), custom_values=values)
 pair = pd.DataFrame(found["average"][0], index=values["Volume"], columns=["0", "2", "5"])
@@ -335,18 +320,6 @@ plots.show("Each floor makes each cubic metre dearer", "Volume (m³)", "Mean pre
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # The lines fan out: every box has to go up every stair. One column, volume times floor, could say
 # that more plainly than a hundred bumps. You can try it in the lab.
-
-# %% [markdown]
-# ### Exercise: read four averages
-#
-# A partial dependence gives 900 for 10 m³ on the ground floor, 1,300 for 40 m³ on the ground floor,
-# and 1,050 for 10 m³ on the third floor. If the model is additive, what must it give for 40 m³ on
-# the third floor? Answer with the number.
-
-# %% tags=["exercise"]
-answer = ...
-
-check("23-additive", answer)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A range
@@ -405,6 +378,38 @@ print("jobs with no volume:", booked.loc[booked["Volume"].isna(), "Job"].tolist(
 # %% [markdown] slideshow={"slide_type": "fragment"}
 # Nothing here warns you when the model is out of its depth. The jobs with no volume were given the
 # median, and their ranges are far too narrow. Say so when you send the file.
+
+# %% [markdown]
+# ## More practice
+#
+# These two exercises are optional. The lab does not depend on them.
+
+# %% [markdown]
+# ### Exercise: code the levels
+#
+# `levels` is a Series of text, and `y` a Series of targets with the same index. Without
+# scikit-learn, return each level's code by the formula for target encoding, as a Series labelled by
+# level, in alphabetical order. `y.groupby(levels)` has a `.sum()` and a `.count()`.
+
+
+# %% tags=["exercise"]
+def level_codes(levels, y, m):
+    return ...
+
+
+check("23-codes", level_codes)
+
+# %% [markdown]
+# ### Exercise: read four averages
+#
+# A partial dependence gives 900 for 10 m³ on the ground floor, 1,300 for 40 m³ on the ground floor,
+# and 1,050 for 10 m³ on the third floor. If the model is additive, what must it give for 40 m³ on
+# the third floor? Answer with the number.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("23-additive", answer)
 
 # %% [markdown] tags=["lab"]
 # ## Lab: a script of your own

@@ -21,7 +21,7 @@
 #   which columns to adjust for, to test several weights at once, and to write the answer.
 # - **You need** dummies ([lesson 08](08_features.ipynb)), and standard errors and intervals
 #   ([lesson 20](20_uncertainty.ipynb)).
-# - **Time:** about 45 minutes, and 30 more for the lab.
+# - **Time:** about 45 minutes, then 10 of optional practice, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -360,49 +360,12 @@ np.exp(ranges.drop(columns="mean_se")).round(-3)
 # `mean_ci` is for the typical district, and `obs_ci` for a single one. The regions' typical values
 # are far apart, and yet their single districts overlap widely.
 
-# %% [markdown]
-# We happen to have the whole state, so we can check both promises. We run 200 surveys. For each, we
-# ask whether its narrow interval holds the whole state's fitted value, and how many of the state's
-# districts lie in their wide intervals.
-
-# %%
-whole = smf.ols("np.log(value) ~ region + np.log(income)", state).fit()
-A, y, rng = whole.model.exog, whole.model.endog, np.random.RandomState(0)
-typical, single = [], []
-for _ in range(200):
-    rows, others = rng.choice(len(y), (2, 500), replace=False)
-    made = sm.OLS(y[rows], A[rows]).fit().get_prediction(A[others])
-    (low, high), (lower, higher) = made.conf_int().T, made.conf_int(obs=True).T
-    truth = A[others] @ whole.params.to_numpy()
-    typical.append((low <= truth) & (truth <= high))
-    single.append((lower <= y[others]) & (y[others] <= higher))
-print(f"typical values held: {np.mean(typical):.0%}, single districts: {np.mean(single):.0%}")
-
-# %% [markdown]
-# Both keep their promise, or nearly. For the final answer we will still use lesson 20's HC3 errors.
-# They cost little, and do not assume that the noise has the same spread everywhere.
-
-# %% [markdown]
-# ### Exercise: find the bug
-#
-# `table` has the columns `value` and `income`. This function should return a 95% range, in dollars,
-# for the value of *one* district with a given income. Its ranges hold far too few districts.
-
-
-# %% tags=["exercise"]
-def value_range(table, income):
-    fit = smf.ols("np.log(value) ~ np.log(income)", table).fit()
-    ends = fit.get_prediction(pd.DataFrame({"income": [income]})).summary_frame().iloc[0]
-    return np.exp(ends["mean_ci_lower"]), np.exp(ends["mean_ci_upper"])
-
-
-check("24-range", value_range)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The whole job
 #
 # Choose the question and the columns to adjust for *before* you look at any p-value. Then drop the
-# incomplete rows, count each level, set the reference, and fit. Nothing here needs our helpers.
+# incomplete rows, count each level, set the reference, and fit. Lesson 20's HC3 errors allow for
+# unequal spread, and `use_t=True` keeps Student's t.
 
 # %% slideshow={"slide_type": "fragment"}
 table = survey  # With a file of your own, this is pd.read_csv("survey.csv").
@@ -422,18 +385,8 @@ print(f"at the cap: {np.mean(table['value'] > 500_000):.0%}")
 plots.show("A slight bend, and a straight edge from the cap", "Fitted log value", "Residual")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The slanting edge is the census's cap on values. The cloud also lifts a little at both ends.
-
-# %% [markdown]
-# Does that bend change our answer? We allow for it with a square, which a formula needs inside
-# `I(...)`.
-
-# %%
-bent = smf.ols("np.log(value) ~ region + np.log(income) + I(np.log(income) ** 2)", table).fit()
-pd.DataFrame({"straight": final.params, "bent": bent.params}).filter(like="region", axis=0).round(2)
-
-# %% [markdown]
-# The region's weights hardly move, so we keep the model that we planned.
+# The slanting edge is the census's cap on values. The cloud also lifts a little at both ends. Such
+# a bend calls for a refit with a square, which here leaves the region's weights almost as they are.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Last come the test of the region as a whole, and each gap with its interval. `wald_test_terms` is
@@ -462,6 +415,61 @@ gaps = final.conf_int().set_axis(["low", "high"], axis=1).assign(estimate=final.
 # Had an interval included zero, we would not write "the region does not matter". We would write "we
 # found no clear difference", and give the interval, so that the reader can see how large a gap
 # might have been missed.
+
+# %% [markdown]
+# ## More practice
+#
+# Here are two checks on our work, and an exercise. They are optional, and the lab does not depend on
+# them.
+
+# %% [markdown]
+# **Do the intervals for a typical district and a single one keep their promises?** We happen to
+# have the whole state, so we can check. We run 200 surveys. For each, we ask whether its narrow
+# interval holds the whole state's fitted value, and how many of the state's districts lie in their
+# wide intervals.
+
+# %%
+whole = smf.ols("np.log(value) ~ region + np.log(income)", state).fit()
+A, y, rng = whole.model.exog, whole.model.endog, np.random.RandomState(0)
+typical, single = [], []
+for _ in range(200):
+    rows, others = rng.choice(len(y), (2, 500), replace=False)
+    made = sm.OLS(y[rows], A[rows]).fit().get_prediction(A[others])
+    (low, high), (lower, higher) = made.conf_int().T, made.conf_int(obs=True).T
+    truth = A[others] @ whole.params.to_numpy()
+    typical.append((low <= truth) & (truth <= high))
+    single.append((lower <= y[others]) & (y[others] <= higher))
+print(f"typical values held: {np.mean(typical):.0%}, single districts: {np.mean(single):.0%}")
+
+# %% [markdown]
+# Both keep their promise, or nearly.
+
+# %% [markdown]
+# **Does the bend in the residuals change our answer?** We allow for it with a square, which a
+# formula needs inside `I(...)`.
+
+# %%
+bent = smf.ols("np.log(value) ~ region + np.log(income) + I(np.log(income) ** 2)", table).fit()
+pd.DataFrame({"straight": final.params, "bent": bent.params}).filter(like="region", axis=0).round(2)
+
+# %% [markdown]
+# The region's weights hardly move, so we keep the model that we planned.
+
+# %% [markdown]
+# ### Exercise: find the bug
+#
+# `table` has the columns `value` and `income`. This function should return a 95% range, in dollars,
+# for the value of *one* district with a given income. Its ranges hold far too few districts.
+
+
+# %% tags=["exercise"]
+def value_range(table, income):
+    fit = smf.ols("np.log(value) ~ np.log(income)", table).fit()
+    ends = fit.get_prediction(pd.DataFrame({"income": [income]})).summary_frame().iloc[0]
+    return np.exp(ends["mean_ci_lower"]), np.exp(ends["mean_ci_upper"])
+
+
+check("24-range", value_range)
 
 # %% [markdown] tags=["lab"]
 # ## Lab: answer a question about cars

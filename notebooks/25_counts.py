@@ -20,7 +20,7 @@
 #   read it, and how the same idea fits amounts and yes-or-no targets.
 # - **You need** intervals ([lesson 20](20_uncertainty.ipynb)), and formulas and percentages
 #   ([lesson 24](24_questions.ipynb)).
-# - **Time:** about 45 minutes, and 30 more for the lab.
+# - **Time:** about 45 minutes, then 5 of optional practice, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -363,6 +363,11 @@ print(f"odds ratio {np.exp(logistic.params['physlm']):.2f}; chances {chances.rou
 #
 # Least squares belongs in that table too, with no link and a constant variance. Its working target
 # is then $y$ itself, which is why it needs only one round.
+
+# %% [markdown]
+# ## More practice
+#
+# This exercise is optional. The lab does not depend on it.
 
 # %% [markdown]
 # ### Exercise: find the bug

@@ -237,7 +237,7 @@ check("27-rolling", recent_mean)
 
 
 # %% slideshow={"slide_type": "fragment"}
-def held(errors, level, horizon=12):  # Was each error inside the margin of its day?
+def held(errors, level, horizon=12):  # Was each error inside the margin known at the time?
     margins = errors.abs().expanding(horizon).quantile(level).shift(horizon).dropna()
     return errors.abs()[margins.index] <= margins
 
@@ -257,9 +257,8 @@ for level in [0.9, 0.95, 0.99]:
 errors = backtest(columns(co2, [12]), co2, TimeSeriesSplit(25, test_size=12))
 naive, inside = co2 - co2.shift(12), held(errors, 0.99)["1992":]
 print(f"test RMSE {rmse(errors['1992':]):.2f}, seasonal naive {rmse(naive['1992':]):.2f}")
-print(
-    f"our range held {inside.mean():.0%}, the obvious one {held(errors, 0.9)['1992':].mean():.0%}"
-)
+obvious = held(errors, 0.9)["1992":]
+print(f"our range held {inside.mean():.0%}, and the obvious one {obvious.mean():.0%}")
 print("months held, from 1992:", inside.groupby(inside.index.year).sum().tolist())
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
