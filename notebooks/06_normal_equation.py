@@ -161,9 +161,9 @@ print("loss after adding 0.01 to the weight:", ((e - 0.01 * x) ** 2).sum().round
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why "normal"?
 #
-# This picture is optional. A list of two numbers can be drawn as an arrow on a page, and a list of
-# three as an arrow in a room. So imagine just three cars, with one axis for each. Their targets
-# are then one arrow, $\mathbf{y}$, and so is each column of $A$.
+# This section is optional. A list of two numbers can be drawn as an arrow on a page, and a list of
+# three as an arrow in a room. So imagine just three cars, with one axis for each. Their targets are
+# then one arrow, $\mathbf{y}$, and so is each column of $A$.
 #
 # The predictions are $w_0$ times the ones column plus $w_1$ times the feature column. Going any
 # distance along each of two arrows reaches every point of a flat plane, and nothing off it. In

@@ -78,8 +78,8 @@ check("13-recall", answer)
 # ## A ladder of ideas
 #
 # We score each idea twice: on random folds, and on folds that hold out whole car models, which we
-# label "unseen models". Those are priced better with a stronger penalty, so we give them 3, and the
-# random folds 0.03.
+# label "unseen models". Those are priced better with a stronger penalty, so we use $\alpha = 3$
+# there, and 0.03 on random folds.
 
 # %% slideshow={"slide_type": "fragment"}
 at_random = make_folds(full, 5, seed=0)
@@ -96,10 +96,10 @@ def score(name, X):
 score("Part I", car_features(full, car_levels(full)))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Those are the scores to beat. We start again from nothing, and try each idea by hand before we use
-# it on every car. `car_ideas` lists the features for each idea, and an `Encoder` turns such a list
-# into $X$, as `car_features` did. Its step `add_era` labels each car "old" (before 2001) or "new".
-# `climb` adds one idea to all those before it.
+# To beat Part I, we start again from nothing, and try each idea by hand before we use it on every
+# car. `car_ideas` lists the features for each idea, and an `Encoder` turns such a list into $X$, as
+# `car_features` did. Its step `add_era` labels each car "old" (before 2001) or "new". `climb` adds
+# one idea to all those before it.
 
 # %% slideshow={"slide_type": "fragment"}
 ideas = car_ideas()
@@ -344,8 +344,8 @@ plots.show("The price leaps as soon as the years run out", "Model year", "Predic
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The year enters twice: as a slope, and as a dummy for each year. The slope is steep, because it
-# also spans the step in 2001. Recent prices have hardly risen, so each year's dummy is lower than
-# the last, and 2016's is well below zero. But 2017 has no dummy. It gets the slope and no
+# also spans the step in 2001. Since then prices have hardly risen, so each year's dummy is lower
+# than the last, and 2016's is well below zero. But 2017 has no dummy. It gets the slope and no
 # correction. Nothing in the table says what 2017 is worth, and the safest guess is that it will be
 # like the latest year that we know.
 
@@ -377,8 +377,7 @@ print(f"median miss: {np.median(np.abs(predicted / test['msrp'] - 1)):.0%}")
 # the ladder was 0.171.
 
 # %% [markdown]
-# The course's `fit_cars` is much the same recipe, ready made. It also keeps a second set of weights,
-# with the stronger penalty, for unseen car models.
+# The course's `fit_cars` is much the same recipe, ready made.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Would a fancier algorithm do better? **Gradient boosting** adds up hundreds of small decision trees,

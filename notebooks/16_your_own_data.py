@@ -192,7 +192,7 @@ check("16-leak", answer)
 #
 # | Method | What it is | What it tells you |
 # |---|---|---|
-# | mean | Lesson 07's baseline | How large the errors are with no columns at all |
+# | mean | Lesson 07's model with no features | How large the errors are with no columns at all |
 # | least squares | A straight line for each number, and a weight for each level | How far Part I gets you |
 # | `fit_table` | Ridge, with the logs, bends and bumps of lessons 13 and 14 | What better features add |
 # | gradient boosting | Many small decision trees ([lesson 22](22_trees.ipynb)) | Whether a quite different method finds more |
@@ -333,7 +333,7 @@ reports.importance(model, source=NAME)
 # %% alt="The mean prediction against each of the six most important columns. In the example it rises steeply with area and steps up by district, and is nearly flat across floors." slideshow={"slide_type": "fragment"} tags=["hide-input"]
 reports.effects(model, source=NAME)
 
-# %% [markdown] slideshow={"slide_type": "fragment"}
+# %% [markdown] slideshow={"slide_type": "notes"}
 # In the example, rent climbs steeply with area, and creeps up with the date. The floor looks
 # harmless, yet it has some importance. That is our three flats again: height helps with a lift and
 # hurts without one, and the average hides both.
