@@ -395,6 +395,7 @@ plots.show(
 # %% tags=["lab"]
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 

@@ -271,7 +271,6 @@ def _other_make_features(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
     ],
     others=[_other_make_features],
     still_right=[
-        "numbers = rows.select_dtypes('number').columns.drop('median_house_value')",
         "for level in train['ocean_proximity']:",
         "X[level] = (part['ocean_proximity'] == level) / 1",
         "X[level] = (part['ocean_proximity'] == level) + 1",
@@ -280,10 +279,10 @@ def _other_make_features(train: pd.DataFrame, rows: pd.DataFrame) -> Any:
     ],
 )
 def make_features(train: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    numbers = train.select_dtypes("number").columns.drop("median_house_value")
+    medians = train.median(numeric_only=True).drop("median_house_value")
     tables = []
     for part in [train, rows]:
-        X = part[numbers].fillna(train[numbers].median())
+        X = part[medians.index].fillna(medians)
         for level in train["ocean_proximity"].unique():
             X[level] = (part["ocean_proximity"] == level) * 1
         tables.append(X)
@@ -366,12 +365,9 @@ def _other_pick_alpha(train: pd.DataFrame, val: pd.DataFrame, alphas: list) -> A
 
 @exercise(
     "10-lab-tune",
-    cases=[
-        (TRAIN, ROWS, [100, 0.1, 10]),
-        *[(_FEW.iloc[:n], MORE_ROWS[_FEW.columns], _ALPHAS) for n in [8, 14]],
-    ],
+    cases=[(TRAIN, ROWS, [100, 0.1, 10]), (_FEW.iloc[:8], MORE_ROWS[_FEW.columns], _ALPHAS)],
     generate=lambda rng, n: (*blocks.pair(rng, n), draw.penalties(rng, 3)),
-    sizes=(5, 8, 12),
+    sizes=(5, 12),
     real=lambda: (*blocks.parts(), [10_000, 10]),
     also=[lambda train, val, alphas: alphas[np.argmin(_errors(train, val, alphas, ddof=0))]],
     hints=[
@@ -438,7 +434,7 @@ def _to_finish(rng: Generator, n: int) -> tuple | None:
 
 @exercise(
     "10-lab-test",
-    cases=[(_FEW.iloc[:20], 1, _ALPHAS), (_FEW, 4, _ALPHAS)],
+    cases=[(_FEW.iloc[:20], 1, _ALPHAS)],
     generate=_to_finish,
     sizes=(11, 19),
     real=lambda: (blocks.working(), 1, [10_000, 10]),

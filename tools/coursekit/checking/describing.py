@@ -162,10 +162,9 @@ def _listed(items: list) -> str:
 
 
 def comparison(got: Any, expected: Any, found: Difference | None) -> list[str]:
-    """Set two answers side by side, and point to the difference if they are too long to show."""
+    """Set two answers side by side, and point to the difference if they are long or tables."""
     lines = [f"Expected: {preview(expected)}", f"Got:      {preview(got)}"]
-    shortened = "…" in lines[0] or "a table of" in lines[0]
-    if found and found.place and shortened:
+    if found and found.place and any(sign in lines[0] for sign in ["…", "a table of", "\n"]):
         lines.append(
             f"They first differ at {', '.join(found.place)}: "
             f"expected {preview(found.expected)}, got {preview(found.got)}"

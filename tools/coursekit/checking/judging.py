@@ -156,8 +156,7 @@ def _diagnose(exercise: Exercise, answer: Callable) -> Verdict:
         return (trial for trial in tried if not trial.accepts(attempt(trial)))
 
     def behaves_like(function: Callable, first: Trial) -> bool:
-        others = (trial for trial in tried if trial is not first)
-        return all(_agree(attempt(t), run(function, t.case), t.tolerance) for t in [first, *others])
+        return all(_agree(attempt(t), t.run_of(function), t.tolerance) for t in [first, *tried])
 
     wrong = next(failures(), None)
     if wrong is None or any(behaves_like(other, wrong) for other in exercise.also):

@@ -2,6 +2,7 @@
 
 import dis
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import takewhile
 from types import CodeType, FunctionType
 from typing import Any
@@ -14,6 +15,7 @@ from coursekit.checking.trials import trials
 _PASSED: dict[Exercise, list[Callable]] = {}
 
 
+@cache
 def lab_of(exercise: Exercise) -> list[Exercise]:
     """Return the steps of the lab that this exercise is part of, if it is one."""
     lab = exercises(f"{exercise.name[:2]}-lab-") if "-lab-" in exercise.name else {}

@@ -1,9 +1,8 @@
 """The inputs on which a function is tried, from the smallest up."""
 
-import time
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -26,24 +25,26 @@ class Trial:
     make: Callable[[], tuple]
     tolerance: float
     title: str = ""
-    our_seconds: float = 0
+    runs: dict[Callable, Run] = field(default_factory=dict)
 
     @cached_property
     def case(self) -> tuple:
         return self.make()
 
-    @cached_property
+    def run_of(self, ours: Callable) -> Run:
+        """Run one of the record's own functions, once for all checks."""
+        if ours not in self.runs:
+            self.runs[ours] = run(ours, self.case)
+        return self.runs[ours]
+
+    @property
     def right(self) -> Run:
-        case, start = self.case, time.perf_counter()
-        result = run(self.exercise.solution, case)
-        self.our_seconds = time.perf_counter() - start
-        return result
+        return self.run_of(self.exercise.solution)
 
     @property
     def seconds_allowed(self) -> float:
         few = _rows(self.case) <= 50
-        seconds = running.SECONDS_FOR_A_FEW_ROWS if few else running.SECONDS_FOR_REAL_DATA
-        return seconds + 20 * self.our_seconds
+        return running.SECONDS_FOR_A_FEW_ROWS if few else running.SECONDS_FOR_REAL_DATA
 
     def accepts(self, attempt: Run) -> bool:
         if attempt.error is not None:

@@ -18,14 +18,11 @@ NAMES = [pytest.param(name, marks=REAL_DATA) if name[0] == "h" else name for nam
 @pytest.mark.parametrize("name", NAMES)
 def test_no_wrong_mutant_passes(name):
     exercise = WITH_CASES[name]
-    conventions = {}
 
     def fits(mutant, trial):
         attempt = run(mutant, trial.case, seconds=trial.seconds_allowed / 3)
-        if trial not in conventions:
-            conventions[trial] = [run(other, trial.case) for other in exercise.also]
         return trial.accepts(attempt) or any(
-            attempt.matches(other, trial.tolerance) for other in conventions[trial]
+            attempt.matches(trial.run_of(other), trial.tolerance) for other in exercise.also
         )
 
     candidates = mutants(exercise)
