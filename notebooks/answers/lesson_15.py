@@ -291,7 +291,7 @@ def _flats(rng: np.random.Generator, n: int) -> tuple:
     rows = draw.table(rng, area=area, floor=floor, zone=draw.labels(rng, n, list("abc")))
     rent = (12 * rows["area"] + rng.normal(0, 250, n)).round()
     rows.iloc[draw.whole(rng, 0, n - 1), 0] = np.nan
-    return rows, rent, ["area", "floor"], ["zone"], rng.permutation([0.1, 3, 200]).tolist()
+    return rows, rent, ["area", "floor"], ["zone"], rng.permutation([0.1, 3, 200])[:2].tolist()
 
 
 def _some_blocks() -> tuple:

@@ -138,3 +138,14 @@ def test_a_result_that_a_later_step_would_pair_with_the_wrong_rows_does_not_pass
 
     assert judge(step, in_pandas(lambda rows: rows.index)).status == "correct"
     assert "not those of `rows`" in judge(step, in_pandas(lambda rows: None)).message
+
+
+@real
+def test_a_margin_measured_on_the_rows_that_it_is_judged_on_does_not_pass():
+    step = exercises("13")["13-lab-narrow"]
+
+    def measured_on_validation(train, rows):
+        val = contest.parts()[1]
+        return step.solution(pd.concat([train.head(3 * len(val)), val]), rows)
+
+    assert judge(step, measured_on_validation).message == contest.KNOWS_TOO_MUCH

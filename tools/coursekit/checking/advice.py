@@ -73,8 +73,8 @@ TRANSLATIONS = {
     "expected, such as a size, a position or an axis, and something else was given.",
     "core dimension|broadcast|must be square|not aligned|concatenation axis|shape mismatch": "The "
     "shapes do not fit together. Print the `.shape` of each array in that line.",
-    "^IndexError.*(out.of.bounds|out of range)": "It asked for a position past the end. Positions "
-    "count from 0, so the last is one less than the length.",
+    "^IndexError.*(out.of.bounds|out of range)": "It asked for a position that is not there. "
+    "Positions count from 0, so the last is one less than the length.",
     "argument is empty|empty sequence|zero-size array": "It asked for the lowest or highest of "
     "nothing. Look at how this input leaves that collection empty.",
     "Cannot cast ufunc .*float.* to .*int": "An array of whole numbers cannot be updated in place "
