@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from coursekit.checking.records import exercise
-from coursekit.classroom import forecasts
-from coursekit.classroom.alone import all_samples
+from coursekit.classroom.alone import SAMPLE_SEED
 from coursekit.classroom.homework import Score, Tables, Written
 from helpers.method.inputs import Array
 from helpers.method.linear import fit_linear
+
+from . import forecasts, samples
 
 PAST, FUTURE, UNKNOWN_DISTANCE, DEPOSIT = 1000, 400, 999, 100
 
@@ -88,7 +89,8 @@ TOO_WIDE = (
 
 
 def _returning(tables: Tables) -> Array:
-    return np.isin(*(np.array(tables[name]["customer"], str) for name in ("upcoming", "history")))
+    upcoming, past = (np.array(tables[name]["customer"], str) for name in ("upcoming", "history"))
+    return np.isin(upcoming, past)
 
 
 class _Careful:
@@ -173,7 +175,7 @@ SCORED = {"h7-forecast": score_forecast, "h7-ranges": score_ranges}
 
 
 def _assess(scorer: Callable[[Any, Tables], Score], answer: Callable) -> tuple[bool, str]:
-    tables = all_samples(7)[0]
+    tables = samples.drawn(7, SAMPLE_SEED)
     score = scorer(answer(tables["history"], tables["upcoming"]), tables)
     earned = f"That earns {np.floor(100 * score.share):.0f}% of the points."
     return score.share == 1, " ".join([score.summary, earned, *score.diagnoses])

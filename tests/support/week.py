@@ -21,9 +21,9 @@ SLOPE = "bread-slope"
 
 
 class Week:
-    """A homework that has been handed to students a to f."""
+    """A homework that has been handed to students a and b."""
 
-    def __init__(self, folder, code=EXAMPLE, names="abcdef"):
+    def __init__(self, folder, code=EXAMPLE, names="ab"):
         self.file, self.roster = folder / "bakery.py", folder / "roster.csv"
         self.out, self.inbox = folder / "week", folder / "inbox"
         self.file.write_text(code, encoding="utf-8")

@@ -1,38 +1,17 @@
-"""Homework for someone studying alone: a fixed sample, the usual checks, and the rubric."""
-
-from collections.abc import Callable
-from functools import cache
+"""Homework for someone studying alone: a fixed sample, and the rubric."""
 
 from coursekit.checking.feedback import box, fold, prose
-from coursekit.classroom.homework import Tables, load_homework, parse_tables, takes
+from coursekit.classroom.homework import Tables, load_homework, parse_tables
 from coursekit.source import display_bundle
 
-SEEDS = (0, 1)  # The notebook shows the first sample. The second catches a typed-in result.
+SAMPLE_SEED = 0
 
 
 def sample(number: int) -> Tables:
     """Return the tables of a built-in homework by name, the same for everyone."""
     homework = load_homework(number)
-    tables = parse_tables(homework.dealer()(SEEDS[0]))
+    tables = parse_tables(homework.dealer()(SAMPLE_SEED))
     return {name: tables[name] for name in homework.handed_out}
-
-
-@cache
-def all_samples(number: int) -> list[Tables]:
-    """Return the samples that `check` tries an answer on, with their hidden tables."""
-    deal = load_homework(number).dealer()
-    return [parse_tables(deal(seed)) for seed in SEEDS]
-
-
-def on_samples(name: str) -> Callable[[], list[tuple]]:
-    """Return the ``cases`` of a built-in question: the tables that it takes, from each sample."""
-
-    def cases() -> list[tuple]:
-        number = int(name[1])
-        question = load_homework(number).questions[name]
-        return [tuple(tables[t] for t in takes(question)) for tables in all_samples(number)]
-
-    return cases
 
 
 def rubric(name: str) -> None:

@@ -3,17 +3,16 @@
 import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from anytable.reading.writing import replacing
 from coursekit.classroom import notebooks
 from coursekit.classroom.homework import Homework, load_homework, parse_tables
-from coursekit.classroom.key import FILE, Key, Student, load_key, reference
+from coursekit.classroom.key import FILE, Key, Student, load_key, reference, write_versioned
 from coursekit.classroom.people import folder_name, recognise, updated
 from coursekit.classroom.receipts import write_receipt
 from coursekit.classroom.roster import read_roster
 from helpers.method.datasets import practice_data_loaded
+from helpers.method.files import write_whole
 from helpers.method.installation import workbook_command
 from helpers.method.notes import count
 
@@ -41,6 +40,8 @@ def assign(
     key = _existing_key(homework, folder)
     known = recognise(people, [student.person for student in key.students] if key else [])
     joiners = [person for i, person in enumerate(people) if i not in known]
+    for student in key.students if key else []:
+        student.person.row.clear()  # Those who are still on the roster get theirs back below.
     if joiners:
         deal, simulated = _dealer(homework, practice)
         key = key or _new_key(homework, folder, deal)
@@ -52,10 +53,6 @@ def assign(
             taken.add(name)
     assert key
     key.headers = headers
-    absent = set(range(len(key.students) - len(joiners))) - set(known.values())
-    gone = [key.students[j] for j in sorted(absent)]
-    for student in gone:
-        student.person = replace(student.person, row={})
     for i, j in known.items():
         student, was = key.students[j], key.students[j].person.label
         student.person = updated(student.person, people[i])
@@ -64,10 +61,10 @@ def assign(
 
     # The key goes first: a handout can be written again from it, but not the other way round.
     folder.mkdir(parents=True, exist_ok=True)
-    key.save(folder)
+    write_versioned(folder / FILE, key)
     for student in key.students:
         _write_handout(key, student, folder / "handouts" / student.folder)
-    return _report(homework, key, folder, len(joiners), gone) + report
+    return _report(homework, key, folder, len(joiners)) + report
 
 
 def _existing_key(homework: Homework, folder: Path) -> Key | None:
@@ -121,14 +118,12 @@ def _write_handout(key: Key, student: Student, folder: Path) -> None:
     files = {f"{name}.csv": text for name, text in tables.items()}
     stem = f"h{key.homework}" if isinstance(key.homework, int) else Path(key.homework).stem
     files[f"{stem}-{student.folder}.ipynb"] = notebooks.personal_notebook(key, student, tables)
-    folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         if not (folder / name).exists():
-            with replacing(folder / name) as draft:
-                draft.write_bytes(text.encode())
+            write_whole(folder / name, text.encode())
 
 
-def _report(homework: Homework, key: Key, folder: Path, new: int, gone: list[Student]) -> list[str]:
+def _report(homework: Homework, key: Key, folder: Path, new: int) -> list[str]:
     lines = [
         f"{homework.title}: {count(new, 'new handout')} in {folder / 'handouts'}, "
         f"{len(key.students) - new:,} kept as they were.",
@@ -138,15 +133,13 @@ def _report(homework: Homework, key: Key, folder: Path, new: int, gone: list[Stu
         lines.append(f"PRACTICE DATA: the rows in {count(simulated, 'handout')} are SIMULATED.")
     if 0 < new < len(key.students):
         lines.append("New: " + ", ".join(student.folder for student in key.students[-new:]))
-    if gone:
-        lines.append("Not on this roster, but kept: " + ", ".join(s.folder for s in gone))
+    if gone := [student.folder for student in key.students if not student.person.row]:
+        lines.append("Not on this roster, but kept: " + ", ".join(gone))
     names = Counter(student.person.label for student in key.students)
     for student in (s for s in key.students if names[s.person.label] > 1):
         person = student.person
         which = person.id or person.email or "no id, so told apart by their order"
         lines.append(f"Same name: {student.folder} is {person.label} ({which}).")
     if notebooks.class_cells(homework) != key.cells:
-        lines.append(
-            "The homework's text has changed, but this folder keeps the text it began with."
-        )
+        lines.append("The homework's text has changed, but this folder keeps its first text.")
     return lines

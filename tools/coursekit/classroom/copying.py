@@ -1,6 +1,6 @@
 """Point out a wrong answer that belongs to someone else, when chance cannot explain it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -31,23 +31,19 @@ def is_rare(value: Any) -> bool:
     return digits >= RARE_DIGITS or any(min(part.as_integer_ratio()) > 2000 for part in fractions)
 
 
-class Owners:
-    """Results by their owners, indexed so that a look-up does not compare with the whole class."""
+def _owners(results: Mapping[str, Any]) -> Callable[[Any], str]:
+    """Return a function that says whose a result is, if it is exactly one student's."""
+    folders = np.array(list(results), dtype=object)
+    sizes = np.array([_numbers(value).sum() for value in results.values()])  # A quick first test.
 
-    def __init__(self, results: Mapping[str, Any]) -> None:
-        self.results = list(results.items())
-        self.sizes = np.array([_numbers(value).sum() for value in results.values()])
-
-    def of(self, value: Any) -> str:
-        """Return whose result this is, if it is exactly one student's."""
+    def owner(value: Any) -> str:
         numbers = _numbers(value)
         typed = all(float(f"{number:.8g}") == number for number in numbers[:20])
         tolerance = TYPED_TOLERANCE if typed else TOLERANCE
-        near = np.flatnonzero(np.isclose(self.sizes, numbers.sum(), rtol=tolerance))
-        if len(near) != 1:
-            return ""
-        owner, result = self.results[near[0]]
-        return owner if same(value, result, tolerance) else ""
+        near = folders[np.isclose(sizes, numbers.sum(), rtol=tolerance)]
+        return near[0] if len(near) == 1 and same(value, results[near[0]], tolerance) else ""
+
+    return owner
 
 
 def same_answers(
@@ -72,13 +68,13 @@ def same_answers(
             fits = {f for f in values if marks[f].status == RIGHT or marks[f].diagnoses}
         else:
             fits = {f for f in values if marks[f].points > homework.points[name] / 2}
-        solved, recorded = Owners(results), Owners({folder: values[folder] for folder in fits})
+        solved, recorded = _owners(results), _owners({folder: values[folder] for folder in fits})
         for folder, value in values.items():
             if folder in fits or not is_rare(value):
                 continue
-            if owner := solved.of(value):
+            if owner := solved(value):
                 finding = f"is right for the data of {owner}"
-            elif owner := recorded.of(value):
+            elif owner := recorded(value):
                 finding = f"is the same as that of {owner}, whose data it fits"
             else:
                 continue

@@ -5,19 +5,17 @@ saved afterwards undoes nothing: only the cells that differ from that run's are 
 """
 
 import csv
-import json
 import re
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from anytable.reading.grid import open_file
-from coursekit.classroom.key import read_versioned, write_private
+from coursekit.classroom.key import read_versioned
 from coursekit.classroom.roster import MAX_STUDENTS
 from helpers.method.notes import collect_remarks
 
-VERSION = 2
 FILE, BACKUP, MEMORY = "grades.csv", "grades.previous.csv", "grades.json"
 LABELS = ["student", "id", "email", "out of", "notices", "handout"]  # Grading rewrites these.
 CHOICE = "counted file"  # Where the teacher settles a dispute.
@@ -58,9 +56,6 @@ class Memory:
     def load(cls, folder: Path) -> Memory:
         path = folder / MEMORY
         return read_versioned(path, _from_version_1, cls) if path.exists() else cls()
-
-    def save(self, folder: Path) -> None:
-        write_private(folder / MEMORY, json.dumps({"version": VERSION, **asdict(self)}))
 
 
 def _from_version_1(given: dict[str, dict[str, list[float]]], **rest: Any) -> Memory:

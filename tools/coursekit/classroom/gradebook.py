@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from anytable.reading.writing import FORMULA
-from coursekit.classroom.edits import BACKUP, CHOICE, FILE, OURS, Entries, Memory, as_points
+from coursekit.classroom.edits import BACKUP, CHOICE, FILE, MEMORY, OURS, Entries, Memory, as_points
 from coursekit.classroom.homework import Homework
-from coursekit.classroom.key import Key, Student, write_private
+from coursekit.classroom.key import Key, Student, write_private, write_versioned
 from coursekit.classroom.marking import Mark
 from coursekit.classroom.submissions import DISPUTED, GRADED, Submission
-from coursekit.classroom.written import ELSEWHERE
 
 UPLOAD = "upload.csv"
 # How Canvas and Blackboard end the header of a column that they already have.
@@ -67,13 +66,6 @@ class Grade:
         return is_marked and not held
 
 
-def may_answer(file: Submission, name: str) -> bool:
-    """Tell whether a file has words under a question, or others that could be meant for it."""
-    if name not in file.written:
-        return any(file.written.values())
-    return bool(file.written[name] or file.written.get(ELSEWHERE))
-
-
 def entered_points(typed: Entries, student: Student, homework: Homework) -> dict[str, float]:
     """Return the points among the teacher's cells of a row, and refuse impossible ones."""
     most = sum(homework.points.values())
@@ -123,7 +115,7 @@ def write_gradebook(
         memory.run = str(int(memory.run or 0) + 1)
         rows = {code: row | {"run": memory.run} for code, row in rows.items()}
     memory.sheets[FILE + memory.run] = rows
-    memory.save(folder)  # This goes first, so that it knows every run that a file can name.
+    write_versioned(folder / MEMORY, memory)  # First, so that it knows every run that a file names.
 
     if (folder / FILE).exists():
         write_private(folder / BACKUP, (folder / FILE).read_bytes())
@@ -137,9 +129,9 @@ def write_upload(folder: Path, grades: Mapping[str, Grade], key: Key, column: st
     """Write the roster's identifying columns and the totals. Return what to tell the teacher."""
     listed = [grade for grade in grades.values() if grade.student.person.row]
     people = [grade.student.person for grade in listed]
-    header, report = list(people[0].row), []
+    header = list(people[0].row)
     keys = [h for h in header if any(h in p.ids or p.row[h] == p.email != "" for p in people)]
-    if keys and "SIS User ID" not in header:
+    if keys and not all(person.canvas_id for person in people):
         # Moodle gives a row with a blank key to the student above, so no key may have gaps.
         # Canvas wants all of its columns, and goes by an id that is never blank.
         fullest = max(keys, key=lambda h: sum(bool(person.row[h]) for person in people))
@@ -156,7 +148,7 @@ def write_upload(folder: Path, grades: Mapping[str, Grade], key: Key, column: st
     write_private(folder / UPLOAD, _csv([[*header, column], *lines], quoting=csv.QUOTE_ALL))
 
     final = sum(grade.is_final for grade in listed)
-    report.append(f'{UPLOAD} has totals for {final:,} of {len(listed):,}, under "{column}".')
+    report = [f'{UPLOAD} has totals for {final:,} of {len(listed):,}, under "{column}".']
     if absent := sorted(set(grades) - {grade.student.folder for grade in listed}):
         report.append(f"It omits those off the last roster, or with no id: {', '.join(absent)}.")
     if not key.headers:

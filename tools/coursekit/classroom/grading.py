@@ -1,6 +1,5 @@
 """`workbook grade`: from what a class handed in to a gradebook and its pages."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -103,7 +102,7 @@ def _best(
     typed = {name: cell for name, cell in memory.typed.get(student.code, {}).items() if cell}
     memory.typed[student.code] = typed
     entered = gradebook.entered_points(typed, student, homework)
-    answered = [n for n in homework.written if any(gradebook.may_answer(f, n) for f in files)]
+    answered = [name for name in homework.written if any(f.may_answer(name) for f in files)]
     files = [files[best], *files[:best], *files[best + 1 :]]
     unmarked = [name for name in answered if name not in entered]
     return Grade(student, files, marks[best], entered, typed, unmarked)
@@ -151,8 +150,8 @@ def _rewritten(grade: Grade, homework: Homework, memory: Memory) -> list[Notice]
 def _report(
     folder: Path, homework: Homework, grades: Mapping[str, Grade], notices: list[Notice]
 ) -> list[str]:
-    statuses = Counter(grade.status for grade in grades.values())
-    lines = [f"{homework.title}: graded {statuses[GRADED]:,} of {count(len(grades), 'student')}."]
+    graded = sum(grade.status == GRADED for grade in grades.values())
+    lines = [f"{homework.title}: graded {graded:,} of {count(len(grades), 'student')}."]
     if any(grade.student.simulated for grade in grades.values()):
         lines.append("PRACTICE DATA: handouts in this folder hold SIMULATED rows.")
     for notice in notices:

@@ -25,6 +25,7 @@ from coursekit.source import display_bundle
 from helpers.method.installation import workbook_command
 from helpers.method.notes import count
 
+BLUE, RED, GREY = "#0072B2", "#D55E00", "#888888"
 RECORDED = "Your result is recorded, and has the form that was asked for. It has not been marked."
 
 
@@ -98,12 +99,11 @@ class Handout:
             display_bundle(box("✗ No such question", f"Give one of these names first: {names}"))
             return
         tables, expected = self.questions[name]
-        attempt = Run(answer)
-        if tables and callable(answer):
-            attempt = run(answer, tuple(map(self.table, tables)))
+        case = tuple(map(self.table, tables))
+        attempt = run(answer, case) if case and callable(answer) else Run(answer)
         if attempt.value is ...:
             unfilled = "Replace the `...` with your answer, and run the cell again."
-            display_bundle(box(f"○ Not started · {name}", unfilled, colour="#888888"))
+            display_bundle(box(f"○ Not started · {name}", unfilled, colour=GREY))
             return
 
         problem, evidence = "", ""
@@ -134,9 +134,7 @@ class Handout:
             given = [Given(*cell) for cell in notebook["metadata"]["handout"]]
         except IndexError, KeyError, ValueError, OSError:
             problem = "Save it in this folder from JupyterLab, and run this cell again."
-            display_bundle(
-                box("○ This notebook cannot be reviewed here", problem, colour="#888888")
-            )
+            display_bundle(box("○ This notebook cannot be reviewed here", problem, colour=GREY))
             return
         receipts, written = receipts_in(notebook["cells"]), find_answers(notebook["cells"], given)
         found = {
@@ -156,7 +154,7 @@ class Handout:
             f"This is `{path.name}` as it was saved at {when}. If you have worked on it since, "
             f"save it and run this cell again. The file to hand in is in `{Path.cwd()}`."
         )
-        colour = "#0072B2" if all(found.values()) else "#D55E00"
+        colour = BLUE if all(found.values()) else RED
         display_bundle(box(heading, message, "\n".join(lines), colour))
 
 
@@ -169,7 +167,7 @@ def _summary(answer: Answer) -> str:
 
 
 def _show(heading: str, message: str, evidence: str, receipt: str) -> None:
-    colour = "#0072B2" if message == RECORDED else "#D55E00"
+    colour = BLUE if message == RECORDED else RED
     bundle = box(heading, message, evidence, colour, fold("For the grader", code_block(receipt)))
     bundle["text/plain"] += f"\n{receipt}"
     display_bundle(bundle)

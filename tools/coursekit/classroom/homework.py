@@ -205,9 +205,7 @@ def _fault(homework: Homework) -> str:
         return "needs a function called draw, which returns one student's tables."
     if not homework.questions:
         return "holds no @exercise record."
-    if len(homework.points) < len(homework.questions) + len(
-        getattr(homework.module, "WRITTEN", [])
-    ):
+    if len(homework.points) < len([*homework.questions, *getattr(homework.module, "WRITTEN", [])]):
         return "gives two questions the same name."
     for name, points in homework.points.items():
         if not re.fullmatch(r"[A-Za-z0-9]+(-[A-Za-z0-9]+)+", name):

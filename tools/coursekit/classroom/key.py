@@ -10,7 +10,7 @@ from typing import Any
 from anytable.reading.writing import replacing
 from coursekit.classroom.people import Person
 
-VERSION = 2
+VERSION = 2  # Of this file, and of what grading remembers.
 FILE = "key.json"
 
 
@@ -57,9 +57,10 @@ class Key:
             return self.homework
         return (folder.resolve() / self.homework).resolve()
 
-    def save(self, folder: Path) -> None:
-        """Write the key whole or not at all."""
-        write_private(folder / FILE, json.dumps({"version": VERSION, **asdict(self)}))
+
+def write_versioned(path: Path, record: Any) -> None:
+    """Write a dataclass as JSON, with the version that `read_versioned` looks for."""
+    write_private(path, json.dumps({"version": VERSION, **asdict(record)}))
 
 
 def write_private(path: Path, content: str | bytes) -> None:

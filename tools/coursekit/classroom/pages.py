@@ -1,13 +1,13 @@
 """The pages that grading writes. Each is one file, with no script and no outside request."""
 
+import math
 import re
 import statistics
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
@@ -22,42 +22,26 @@ from coursekit.commands.copies import lessons
 from helpers.method.notes import count
 
 
-@dataclass(frozen=True)
-class Misconception:
-    """A known mistake, where it was made and by whom."""
-
-    diagnosis: str
-    lesson: str
-    questions: set[str]
-    students: set[str]
-
-
 def _ticks(text: str) -> Markup:
     """Escape text, and set whatever is between backticks as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def misconceptions(homework: Homework, grades: Mapping[str, Grade]) -> list[Misconception]:
-    """Return the known mistakes that the class made, commonest first."""
-    found: dict[str, Misconception] = {}
-    for folder, grade in grades.items():
+def misconceptions(graded: list[Grade]) -> list[tuple[str, dict[str, list[str]]]]:
+    """Return each diagnosis, commonest first, with its students and the questions that show it."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for grade in graded:
         for name, mark in grade.marks.items():
             for diagnosis in mark.diagnoses:
-                lesson = lesson_for(homework.questions[name], diagnosis)
-                entry = found.setdefault(diagnosis, Misconception(diagnosis, lesson, set(), set()))
-                entry.questions.add(name)
-                entry.students.add(folder)
-    return sorted(found.values(), key=lambda misconception: -len(misconception.students))
+                found[diagnosis].setdefault(grade.student.folder, []).append(name)
+    return sorted(found.items(), key=lambda item: -len(item[1]))
 
 
-def histogram(totals: Sequence[float], most: float) -> list[tuple[float, int]]:
+def histogram(totals: list[float], most: float) -> list[tuple[int, int]]:
     """Return where each of about twenty bins starts, and how many totals it holds."""
-    step = float(np.ceil(most / 24))
-    starts = np.arange(0, most + step / 2, step)
-    places = np.clip(np.floor(np.array(totals) / step), 0, len(starts) - 1).astype(int)
-    return list(
-        zip(starts.tolist(), np.bincount(places, minlength=len(starts)).tolist(), strict=True)
-    )
+    step = math.ceil(most / 24)
+    counts = Counter(min(total, most) // step * step for total in totals)
+    return [(start, counts[start]) for start in range(0, int(most) + 1, step)]
 
 
 def write_pages(
@@ -108,7 +92,7 @@ def write_pages(
         grades=grades,
         graded=graded,
         notices=notices,
-        misconceptions=misconceptions(homework, grades),
+        misconceptions=misconceptions(graded),
         complete=complete,
         top=top,
         median=round(statistics.median(totals or [0]), 2),

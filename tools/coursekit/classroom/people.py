@@ -28,6 +28,12 @@ class Person:
     def label(self) -> str:
         return self.name or self.id or self.email
 
+    @property
+    def canvas_id(self) -> str:
+        """Canvas's own number for them. Its export lacks the SIS columns for some teachers."""
+        is_canvas = "SIS User ID" in self.row or {"Student", "Section"} <= set(self.row)
+        return self.row.get("ID", "") if is_canvas else ""
+
 
 def _simple(text: str) -> str:
     """Return the text in lower case, without accents."""

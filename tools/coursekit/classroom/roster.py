@@ -51,8 +51,13 @@ def read_roster(path: Path, named: Sequence[str] = ()) -> Roster:
     unused = [header for header in columns if header not in used and any(columns[header])]
     filled = {role for role, found in roles.items() if any(any(columns[h]) for h in found)}
     worded = any(re.fullmatch(r"\D+", cell) for header in unused for cell in columns[header])
-    nameless = "name" not in filled and not {"first", "last"} <= filled
-    if nameless and (filled & {"first", "last"} or (worded and not picked)):
+    halves = filled & {"first", "last"}
+    if halves:
+        nameless = len(halves) == 1 and "name" not in filled
+    else:  # One capitalised word in every row may be half of a name that another column completes.
+        names = [cell for header in roles["name"] for cell in columns[header] if cell]
+        nameless = worded and not picked and all(n.isalpha() and n.istitle() for n in names)
+    if nameless:
         raise ValueError(
             f"Found no whole names in {path.name}, whose header is {list(columns)[:8]}. {OPTION}"
         )
@@ -60,17 +65,13 @@ def read_roster(path: Path, named: Sequence[str] = ()) -> Roster:
     rows = [{header: columns[header][i] for header in used} for i in range(len(cells))]
     listed = [person for row in rows if (person := _person(row, roles)).label]
     has_ids = any(person.id or person.email for person in listed)
-    real: list[Person] = []
-    others: list[Person] = []
-    for person in listed:
-        (real if not has_ids or _is_student(person, roles, path) else others).append(person)
+    others = [person for person in listed if has_ids and not _is_student(person, roles, path)]
+    real = [person for person in listed if person not in others]
     if not real:
         raise ValueError(f"Found no students under the header of {path.name}. {OPTION}")
     report = [f"Students are known by these columns of {path.name}: {', '.join(used)}."]
     if unused:
-        report.append(
-            f"Not used: {', '.join(unused[:8])}. If one is an id, name it with --columns."
-        )
+        report.append(f"Not used: {', '.join(unused[:8])}. Name any id among them in --columns.")
     if others:
         report.append(f"Not students, and left out: {'; '.join(p.label for p in others)}.")
     report += [remark.text for remark in remarks if remark.kind != "option"]  # Those are Python's.
@@ -89,9 +90,8 @@ def _roles(columns: dict[str, list[str]], picked: list[tuple[str, str]]) -> dict
         if role not in HEADERS:
             raise ValueError(f"In --columns, put one of {', '.join(HEADERS)} before each =.")
         if header not in columns:
-            raise ValueError(
-                f"The roster has no column {header!r}.{did_you_mean(header, list(columns))}"
-            )
+            guess = did_you_mean(header, list(columns))
+            raise ValueError(f"The roster has no column {header!r}.{guess}")
     free = {h: "".join(words_of(h)) for h in columns if h not in {h for _, h in picked}}
     roles = {}
     for role, patterns in HEADERS.items():
@@ -107,14 +107,15 @@ def _person(row: dict[str, str], roles: dict[str, list[str]]) -> Person:
     )
     if not name or (first and last):
         name = f"{first} {last}".strip()
-    elif first not in name or last not in name:  # Here "Name" is the other half.
+    elif not set(words_of(f"{first} {last}")) < set(words_of(name)):  # "Name" is the other half.
         name = f"{first} {name} {last}".strip()
     return Person(name, number, email, {header: row[header] for header in roles["id"]}, row)
 
 
 def _is_student(person: Person, roles: dict[str, list[str]], path: Path) -> bool:
     """Tell a student from a platform's own row, on a roster that has ids or emails."""
-    if traits(person)["email"] or person.row.get("SIS User ID", person.id):
+    registered = person.row.get("SIS User ID") if person.canvas_id else person.id
+    if traits(person)["email"] or registered:
         return True
     if " ".join(words_of(person.label)) in NOT_STUDENTS:
         return False

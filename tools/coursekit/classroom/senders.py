@@ -37,7 +37,7 @@ class Senders:
         self.handouts = {student.folder for student in students}
         self.names: dict[str, list[str]] = defaultdict(list)
         self.logins: dict[str, list[str]] = defaultdict(list)
-        self.canvas_ids: dict[str, list[str]] = {}
+        self.canvas_ids = {student.person.canvas_id: [student.folder] for student in students}
         for student in students:
             person, words = student.person, words_of(student.person.name)
             for name in {"".join(words[i:] + words[:i]) for i in range(len(words))}:
@@ -45,8 +45,6 @@ class Senders:
             logins = {person.id, person.email, person.email.partition("@")[0], *person.ids.values()}
             for login in {login.casefold() for login in logins if login}:
                 self.logins[login].append(student.folder)
-            if "SIS User ID" in person.row and "ID" in person.row:
-                self.canvas_ids[person.row["ID"]] = [student.folder]
 
     def of(self, path: str) -> Sender:
         """Return the sender that a path names first: a platform's part comes before a student's."""

@@ -13,7 +13,7 @@ from coursekit.classroom.notebooks import given_cells
 from coursekit.classroom.receipts import CODE, Receipt, encode, receipts_in
 from coursekit.classroom.senders import Sender, Senders
 from coursekit.classroom.uploads import Upload
-from coursekit.classroom.written import Answer, Given, find_answers
+from coursekit.classroom.written import ELSEWHERE, Answer, Given, find_answers
 from coursekit.commands import saved
 
 GRADED, MISSING, DAMAGED, UNRUN, DISPUTED = "graded", "missing", "damaged", "unrun", "disputed"
@@ -49,6 +49,11 @@ class Submission:
     def is_untouched(self) -> bool:
         return self.status == UNRUN and not any(self.written.values())
 
+    def may_answer(self, name: str) -> bool:
+        """Tell whether there are words under a question, or others that could be meant for it."""
+        places = [name, ELSEWHERE] if name in self.written else self.written
+        return any(map(self.written.get, places))
+
     def replaces(self, other: Submission) -> bool:
         """Tell whether one sender's other file is surely older, or has no words of its own."""
         is_older = 0 < other.last_run < self.last_run or other.sender.sent < self.sender.sent
@@ -80,9 +85,7 @@ def collect(
             if others := ", ".join(sorted(set(owners) - {owner})):
                 text = f"{upload.name} also holds the first cell of {others}."
                 notices.append(Notice(REPEATED, owner, text))
-        elif upload.problem:
-            notices.append(Notice(DAMAGED, _only(sender), f"{upload.name} {upload.problem}."))
-        elif name not in tables and not PLATFORM_NOTE.fullmatch(name):
+        elif upload.problem or not (name in tables or PLATFORM_NOTE.fullmatch(name)):
             kind, fault = _stranger(upload)
             notices.append(Notice(kind, _only(sender), f"{upload.name} {fault}."))
 
@@ -142,7 +145,7 @@ def _about(
             elif file.says_the_same(first) or file.is_untouched:
                 reason = "which adds nothing."
             elif file.sender.account == first.sender.account:
-                reason = "since of one sender's files, the one run last counts."
+                reason = "since of one sender's files, the latest counts."
             text = f"Took {first.file}, and not {file.file}, {reason}"
             notices.append(Notice(REPEATED, owner, text))
     if len(counted) > 1:
@@ -158,6 +161,8 @@ def _about(
 
 
 def _stranger(upload: Upload) -> tuple[str, str]:
+    if upload.problem:
+        return DAMAGED, upload.problem
     try:
         saved.parse(upload.content)
     except ValueError:

@@ -1,14 +1,16 @@
 """Go through what a class handed in: folders, zips and zips inside them. Nothing is unpacked."""
 
 import io
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, NamedTuple
 
 MB = 1_000_000
 MAX_FILE = 20 * MB  # One student's notebook, or their zip.
@@ -16,11 +18,9 @@ MAX_TOTAL = 2000 * MB  # Everything, once unpacked.
 MAX_FILES = 50_000
 MAX_DEPTH = 2  # The platform's zip, and a student's own inside it.
 CLUTTER = {"__MACOSX", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
-UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
-@dataclass(frozen=True)
-class Upload:
+class Upload(NamedTuple):
     """A file's path among the submissions, and its content or the reason that it was not read."""
 
     name: str
@@ -28,23 +28,28 @@ class Upload:
     problem: str = ""
 
 
+class _Entry(NamedTuple):
+    """A file in a folder or a zip, yet to be read."""
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
 @dataclass
 class _Allowance:
-    """What is left of the limits. A zip's list of contents is charged before any of it is read."""
+    """What is left of the limits. A list of contents is charged before any of it is read."""
 
     size: int
     files: int
 
-    def take(self, sizes: Sequence[int]) -> bool:
-        size = sum(size for size in sizes if size <= MAX_FILE)  # Larger files are never read.
-        if size > self.size or len(sizes) > self.files:
-            return False
+    def take(self, entries: Sequence[_Entry]) -> None:
+        size = sum(entry.size for entry in entries if entry.size <= MAX_FILE)  # Others are unread.
+        if size > self.size or len(entries) > self.files:
+            limit = f"{MAX_FILES:,} files and {MAX_TOTAL // MB:,} MB"
+            raise ValueError(f"is past the limit of {limit}, once unpacked")
         self.size -= size
-        self.files -= len(sizes)
-        return True
-
-
-TOO_MUCH = f"is past the limit of {MAX_FILES:,} files and {MAX_TOTAL // MB:,} MB, once unpacked"
+        self.files -= len(entries)
 
 
 def uploads(places: Sequence[Path]) -> Iterator[Upload]:
@@ -53,20 +58,13 @@ def uploads(places: Sequence[Path]) -> Iterator[Upload]:
     for place in places:
         if not place.exists():
             raise ValueError(f"There is no folder or zip at {place}.")
-        files = {place.name: place}
-        if place.is_dir():
-            files = _listing(place)
-            if not allowance.take([path.stat().st_size for path in files.values()]):
-                raise ValueError(f"{place} {TOO_MUCH}.")
-        for name, path in files.items():
-            if path.suffix.lower() != ".zip":
-                opener: Callable = partial(path.open, "rb")
-                yield from _file(name, path.stat().st_size, opener, allowance, 0)
-                continue
-            for upload in _archive(name, path, allowance, 1):
-                if path == place and upload.name == name:
-                    raise ValueError(f"{place} {upload.problem}.")
-                yield upload
+        try:
+            if place.is_file() and place.suffix.lower() == ".zip":
+                yield from _contents(_on_disk(place.name, place), allowance, 0)
+            else:
+                yield from _each(_listing(place), allowance, 0)
+        except ValueError as error:
+            raise ValueError(f"{place} {error}.") from None
 
 
 def _is_clutter(name: str) -> bool:
@@ -74,66 +72,56 @@ def _is_clutter(name: str) -> bool:
     return path.name.startswith("._") or not CLUTTER.isdisjoint(path.parts)
 
 
-def _listing(folder: Path) -> dict[str, Path]:
-    found = {}
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder).as_posix()
-        if path.is_file() and not _is_clutter(name):
-            found[f"{folder.resolve().name}/{name}"] = path
-        if len(found) > MAX_FILES:
-            break
-    return dict(sorted(found.items()))
+def _on_disk(name: str, path: Path) -> _Entry:
+    return _Entry(name, path.stat().st_size, partial(path.open, "rb"))
 
 
-def _file(
-    name: str, size: int, opener: Callable[[], IO[bytes]], allowance: _Allowance, depth: int
-) -> Iterator[Upload]:
-    if size > MAX_FILE:
-        yield Upload(name, problem=f"is {size / MB:,.1f} MB, and the limit is {MAX_FILE // MB} MB")
-        return
+def _listing(place: Path) -> list[_Entry]:
+    place = Path(os.path.abspath(place))
+    paths = filter(Path.is_file, place.rglob("*") if place.is_dir() else [place])
+    paths = (path for path in paths if not _is_clutter(path.relative_to(place).as_posix()))
+    entries = (_on_disk(path.relative_to(place.parent).as_posix(), path) for path in paths)
+    return list(islice(entries, MAX_FILES + 1))
+
+
+def _each(entries: list[_Entry], allowance: _Allowance, depth: int) -> Iterator[Upload]:
+    allowance.take(entries)
+    for entry in sorted(entries, key=lambda entry: entry.name):
+        try:
+            yield from _contents(entry, allowance, depth)
+        except ValueError as error:
+            yield Upload(entry.name, problem=str(error))
+
+
+def _contents(entry: _Entry, allowance: _Allowance, depth: int) -> Iterator[Upload]:
+    """Yield a file, or those in a zip. ``depth`` counts the zips that it is inside."""
+    is_zip = entry.name.lower().endswith(".zip")
+    limit = MAX_TOTAL if is_zip and not depth else MAX_FILE
+    if entry.size > limit:
+        raise ValueError(f"is {entry.size / MB:,.1f} MB, and the limit is {limit // MB:,} MB")
+    if is_zip and depth == MAX_DEPTH:
+        raise ValueError(f"is a zip inside {MAX_DEPTH} others, and was not opened")
     try:
-        with opener() as file:
-            content = file.read(size + 1)
-    except (*UNREADABLE, ValueError):
-        yield Upload(name, problem="could not be read: it is damaged, or needs a password")
-        return
-    if name.lower().endswith(".zip"):
-        yield from _archive(name, io.BytesIO(content), allowance, depth + 1)
-    else:
-        yield Upload(name, content)
+        with entry.open() as file:
+            if not is_zip:
+                yield Upload(entry.name, file.read(entry.size + 1))
+                return
+            with zipfile.ZipFile(io.BytesIO(file.read(limit)) if depth else file) as archive:
+                items = [item for item in archive.infolist() if not _is_clutter(item.filename)]
+                inside = [_zipped(entry.name, archive, item) for item in items if not item.is_dir()]
+                yield from _each(inside, allowance, depth + 1)
+    except OSError, EOFError, RuntimeError, UnicodeError, zipfile.BadZipFile, zlib.error:
+        raise ValueError("could not be read: it is damaged, or needs a password") from None
 
 
-def _name_of(entry: zipfile.ZipInfo) -> str:
-    """Return an entry's name. macOS writes UTF-8 without the flag, and Python then reads cp437."""
-    if not entry.flag_bits & 0x800:
-        with suppress(UnicodeError):
-            return entry.filename.encode("cp437").decode()
-    return entry.filename
+def _zipped(folder: str, archive: zipfile.ZipFile, item: zipfile.ZipInfo) -> _Entry:
+    def opened() -> IO[bytes]:
+        # Python cannot bound what the rarer methods unpack to.
+        if item.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("is packed in an unusual way; unzip it first")
+        return archive.open(item)
 
-
-def _archive(
-    name: str, file: Path | IO[bytes], allowance: _Allowance, depth: int
-) -> Iterator[Upload]:
-    if depth > MAX_DEPTH:
-        yield Upload(name, problem=f"is a zip inside {MAX_DEPTH} others, and was not opened")
-        return
-    if isinstance(file, Path) and file.stat().st_size > MAX_TOTAL:
-        yield Upload(name, problem=TOO_MUCH)
-        return
-    try:
-        archive = zipfile.ZipFile(file)
-    except (*UNREADABLE, ValueError):
-        yield Upload(name, problem="is not a whole zip file")
-        return
-    with archive:
-        entries = [e for e in archive.infolist() if not e.is_dir() and not _is_clutter(e.filename)]
-        if not allowance.take([entry.file_size for entry in entries]):
-            yield Upload(name, problem=TOO_MUCH)
-            return
-        for entry in sorted(entries, key=lambda entry: entry.filename):
-            inner, opener = f"{name}/{_name_of(entry)}", partial(archive.open, entry)
-            # Python cannot bound what the rarer methods unpack to.
-            if entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                yield from _file(inner, entry.file_size, opener, allowance, depth)
-            else:
-                yield Upload(inner, problem="is packed in an unusual way; unzip it first")
+    name = item.filename
+    with suppress(UnicodeError):  # macOS writes UTF-8 without the flag, and Python reads cp437.
+        name = name if item.flag_bits & 0x800 else name.encode("cp437").decode()
+    return _Entry(f"{folder}/{name}", item.file_size, opened)

@@ -23,7 +23,7 @@ from tests.support.week import EXAMPLE, HIDDEN_TARGETS, SLOPE, Week, recorded, z
 
 
 def test_a_handout_is_a_valid_notebook_with_its_own_data_and_no_secret(tmp_path):
-    week = Week(tmp_path, EXAMPLE + HIDDEN_TARGETS)
+    week = Week(tmp_path, EXAMPLE + HIDDEN_TARGETS, "abcdef")
     key = load_key(week.out)
     assert len({student.tables["days"] for student in key.students}) == 6
     folder = week.out / "handouts/a"
@@ -59,7 +59,7 @@ def test_a_handout_refuses_other_data_but_not_other_line_endings(week):
 
 def test_a_late_joiner_changes_nobody_and_a_lost_handout_comes_back(week):
     before = week.files()
-    shutil.rmtree(week.out / "handouts/c")
+    shutil.rmtree(week.out / "handouts/b")
     report = week.assign(pd.DataFrame({"Name": list("gFedcb"), "ID": range(6)}))
     assert "New: g" in report and "but kept: a" in report
     after = week.files()
@@ -205,7 +205,7 @@ def test_practice_data_goes_out_only_when_asked_for_and_is_labelled(
     save(notebook, week.inbox / "a.ipynb")
     assert main(["grade", str(out), str(week.inbox)]) == 0
     assert "SIMULATED" in capsys.readouterr().out
-    assert pd.read_csv(out / "grades.csv")["total"].tolist() == [16, 0, 0, 0, 0, 0]
+    assert pd.read_csv(out / "grades.csv")["total"].tolist() == [16, 0]
 
 
 @pytest.mark.parametrize(
@@ -224,7 +224,15 @@ def test_a_platforms_roster_gives_the_real_students_whole(tmp_path, text):
     assert read_roster(tmp_path / "r.csv").people == [Person("Ann Lee", "12", "al@x.edu")]
 
 
-@pytest.mark.parametrize("header", ["Imię,Nazwisko,Email", "First name,Nazwisko,Email"])
+@pytest.mark.parametrize(("first", "last"), [("Jo", "Johansson"), ("Martin", "Martin")])
+def test_a_surname_that_holds_the_first_name_is_still_half_a_name(tmp_path, first, last):
+    (tmp_path / "r.csv").write_text(f"Name;Vorname;Matrikelnummer\n{last};{first};12\n")
+    assert read_roster(tmp_path / "r.csv").people[0].name == f"{first} {last}"
+
+
+@pytest.mark.parametrize(
+    "header", ["Imię,Nazwisko,Email", "First name,Nazwisko,Email", "Name,Nazwisko,Email"]
+)
 def test_unknown_headers_are_asked_for_and_no_student_is_made_from_half_a_name(
     week, header, capsys
 ):
@@ -286,7 +294,7 @@ def test_each_week_opens_in_a_folder_of_its_own_and_replaces_nothing(week, tmp_p
 def test_open_says_what_is_wrong_and_copies_nothing(week, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (week.out / "handouts/a/days.csv").write_text("resaved")
-    faults = {"handouts/a": "days.csv that came", "handouts": "holds 6", "key.json": "holds no"}
+    faults = {"handouts/a": "days.csv that came", "handouts": "holds 2", "key.json": "holds no"}
     for path, message in faults.items():
         assert opened(week.out / path) == 1 and message in capsys.readouterr().err
     assert not (tmp_path / "my-work").exists()

@@ -181,7 +181,7 @@ def test_a_zero_typed_over_a_late_students_mark_is_kept(week):
 def test_an_added_row_a_status_and_a_note_are_kept(graded):
     sheet = graded.sheet()
     sheet.loc[0, ["status", "bread-cause", "notices"]] = ["excused", "1", "Spoke to her."]
-    sheet.loc[6, ["student", "total", "Why"]] = ["On Paper", "4", "no laptop"]
+    sheet.loc[2, ["student", "total", "Why"]] = ["On Paper", "4", "no laptop"]
     sheet.to_csv(graded.out / "grades.csv", index=False)
     for _ in range(2):
         assert "Your row 'On Paper'" in graded.grade()
@@ -251,6 +251,12 @@ Student,ID,SIS User ID,SIS Login ID,Section,Bread (881),Current Score
         ["Ray, Bob", "42", "", "br2", "Stats 1", ""],
         ["Núñez, Cy", "43", "009", "cn4", "Stats 2", ""],
     ]
+
+
+def test_canvas_without_the_sis_id_gets_the_columns_that_it_gave(tmp_path):
+    roster = "Student,ID,SIS Login ID,Section\nAnn Lee,41,al7,S\nBob Ray,42,,S\nCy Orr,43,co4,S\n"
+    rows = uploaded(tmp_path, f'{roster}"Student, Test",99,4f1c9a,S\n')
+    assert [",".join(row[:-1]) for row in rows] == roster.splitlines()
 
 
 def test_blackboard_gets_usernames_quoted_cells_and_its_own_columns_id(tmp_path):

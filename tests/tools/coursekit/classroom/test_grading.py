@@ -164,6 +164,14 @@ def test_words_corrected_with_no_new_run_count_or_are_put_to_the_teacher(tmp_pat
     assert "Mended." in page and ("first draft" not in page) is counts
 
 
+def test_a_disputed_file_is_in_none_of_the_figures_for_the_class(week):
+    slip = {SLOPE: week.homework.questions[SLOPE].mistakes[0][0]}
+    for words in ["Mine", "Theirs"]:
+        save(week.work("a", slip, words=words), week.inbox / f"{words}.ipynb")
+    week.grade()
+    assert "No result matched a known mistake" in week.page("class.html").text
+
+
 def test_the_untouched_handout_beside_the_work_is_no_dispute(week):
     week.hand_in("a")
     shutil.copy(week.out / "handouts/a/bakery-a.ipynb", week.inbox)
@@ -351,7 +359,7 @@ def letter():
 
 
 def test_labelled_results_go_by_label_and_words_by_their_letters(tmp_path):
-    week = Week(tmp_path, EXAMPLE + OWN_QUESTIONS)
+    week = Week(tmp_path, EXAMPLE + OWN_QUESTIONS, names="abcd")
     line, warm = week.right["bread-line"], week.right["bread-warm"]
     answers = [
         (lambda days: line(days)[::-1], lambda days: warm(days)[::-1], "b"),
@@ -469,7 +477,7 @@ def test_any_markdown_is_rendered_and_none_of_its_html_is(text):
 
 
 def test_hidden_targets_give_part_marks_and_a_shared_result_is_noticed(tmp_path):
-    week = Week(tmp_path, EXAMPLE.replace("(0, 20, 80)", "(0, 5, 80)") + HIDDEN_TARGETS)
+    week = Week(tmp_path, EXAMPLE.replace("(0, 20, 80)", "(0, 5, 80)") + HIDDEN_TARGETS, "abcdef")
     fixed = {"bread-forecast": lambda *_: np.sqrt(np.arange(20)) + 500}
     for student, answers in zip("abcd", [None, fixed, fixed, {"bread-forecast": len}], strict=True):
         week.hand_in(student, answers)
