@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
 
-from anytable.model.folds import KINDS
+from anytable.model.folds import KINDS, Novelty
 from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
+from helpers.method.splits import Fold
 
 MIN_ERRORS = 9  # The fewest that can give a 90% range.
 MIN_GAP_ERRORS = 40  # The fewest from which rows with a gap get a steady range of their own.
@@ -137,29 +139,25 @@ class Fit:
         return min(low, -margin), max(high, margin)
 
 
-@dataclass
-class HeldOut:
-    """Predictions of training rows by fits that never saw them.
+class HeldOut(NamedTuple):
+    """Predictions, in the target's units, of some training rows by fits that never saw them."""
 
-    Attributes:
-        positions: The rows that were predicted.
-        kinds: What kind of row each was to the fit that predicted it.
-        predictions: In the target's units, with a column for each candidate penalty.
-    """
-
+    kind: str  # What the rows were to those fits.
     positions: Array
-    kinds: Array
     predictions: Array
 
 
-def held_out_by_kind(folds: Sequence[tuple[Array, ...]]) -> dict[str, HeldOut]:
-    """Join the positions, kinds and predictions of folds, for each kind that has enough rows."""
-    positions, kinds, predictions = map(np.concatenate, zip(*folds, strict=True))
-    return {
-        kind: HeldOut(positions[mask], kinds[mask], predictions[mask])
+def held_out_by_kind(
+    rows: pd.DataFrame, novelty: Novelty, folds: Sequence[Fold], predicted: Sequence[Array]
+) -> list[HeldOut]:
+    """Join what was predicted for each fold, for each kind of row that has enough errors."""
+    kinds = np.concatenate([novelty.kinds_in(rows, fold) for fold in folds])
+    positions, predictions = np.concatenate([s for _, s in folds]), np.concatenate(predicted)
+    return [
+        HeldOut(kind, positions[mask], predictions[mask])
         for kind in KINDS
         if (mask := kinds == kind).sum() >= MIN_ERRORS
-    }
+    ]
 
 
 def rmse_interval(misses: Array, cases: Array, n: int) -> tuple[float, tuple[float, float]]:

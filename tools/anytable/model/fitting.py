@@ -73,15 +73,15 @@ def fit_model(
     month = month_beside(rows[[name for name in rows if name in (*inputs, time)]], time)
     novelty = Novelty(rows, groups, time, month)
 
-    def choose(held: HeldOut, penalties: Array, kind: str) -> Fit:
+    def choose(held: HeldOut, penalties: Array) -> Fit:
         """Fit with the best penalty, but judge each row at the best for rows unrelated to it."""
         squares = (y[held.positions, None] - scale.forward(held.predictions)) ** 2
-        cases = training.related(held.positions, novelty, kind)
+        cases = training.related(held.positions, novelty, held.kind)
         own = pd.DataFrame(squares).groupby(cases).transform("sum").to_numpy()
         fair = np.argmin(squares.sum(axis=0) - own, axis=1)
-        held.predictions = held.predictions[np.arange(len(fair)), fair]
+        held = held._replace(predictions=held.predictions[np.arange(len(fair)), fair])
         alpha = float(penalties[np.argmin(squares.sum(axis=0))])
-        return training.assess(ridge.at(alpha), alpha, scale, held, novelty, kind)
+        return training.assess(ridge.at(alpha), alpha, scale, held, novelty)
 
     def predict(fit: Array, score: Array) -> Array:
         """Predict some rows from others, with a column for each penalty."""
@@ -93,18 +93,16 @@ def fit_model(
         return scale.back(linear_predictor(inner, ridges.means, each, rows.iloc[score]))
 
     alone = scale.back(ridge.leave_one_out(alphas, training.records))
-    familiar = HeldOut(np.arange(len(y)), np.full(len(y), FAMILIAR), alone)
-    fits, folds = {FAMILIAR: choose(familiar, alphas, FAMILIAR)}, []
+    fits, folds = {FAMILIAR: choose(HeldOut(FAMILIAR, np.arange(len(y)), alone), alphas)}, []
     if novelty.groups and len(novelty.members.seen) > 1:
         enough = enough_for_groups(rows, novelty.groups, 4000)
         folds += fold_plan(rows, novelty, NEW_GROUP, training.records, enough)
     if time is not None and rows[time].nunique() > 1:
         folds += fold_plan(rows, novelty, LATER, training.records)
     if folds:
-        parts = [(fold[1], novelty.kinds_in(rows, fold), predict(*fold)) for fold in folds]
-        for kind, held in held_out_by_kind(parts).items():
-            if kind != FAMILIAR:
-                fits[kind] = choose(held, NEW_KIND_PENALTIES, kind)
+        for held in held_out_by_kind(rows, novelty, folds, [predict(*fold) for fold in folds]):
+            if held.kind != FAMILIAR:
+                fits[held.kind] = choose(held, NEW_KIND_PENALTIES)
     training.choices += level_caps(encoder)
     return training.model(inputs, scale, encoder, ridge.means, novelty, fits)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from anytable.model.contributions import unseen
-from anytable.model.times import as_days, times
+from anytable.model.times import times
 from helpers.method.features.categories import Category
 from helpers.method.features.numeric import numbers
 from helpers.method.inputs import Array, require_columns
@@ -14,7 +14,6 @@ from helpers.method.splits import Fold, label_codes, make_folds
 
 Names = str | Collection[str] | None
 KINDS = FAMILIAR, NEW_GROUP, LATER, BOTH = "familiar", "new group", "later", "new group, later"
-STRETCHES = 10  # Later rows are taken to err together within each tenth of their time.
 
 
 def as_names(names: Names) -> list[str]:
@@ -105,17 +104,11 @@ class Novelty:
             return np.zeros(len(rows), dtype=bool)
         return unseen(self.members, *self.members.labels_in(rows))
 
-    def when(self, rows: pd.DataFrame) -> Array:
-        """Return the times of typed rows."""
-        if self.time is None or self.month is None:
-            return as_days(rows[self.time])
-        return times(rows, self.time, self.month)
-
     def later(self, rows: pd.DataFrame, by: float = 0.0) -> Array:
         """Mark the rows that are later than every training row, ``by`` this share of their span."""
         if self.time is None:
             return np.zeros(len(rows), dtype=bool)
-        return self.when(rows) > self.latest + by * (self.latest - self.earliest)
+        return times(rows, self.time, self.month) > self.latest + by * (self.latest - self.earliest)
 
     def kinds(self, rows: pd.DataFrame) -> Array:
         """Return each row's kind."""
@@ -155,7 +148,7 @@ def honest_folds(
     codes = np.arange(len(rows)) if records is None else records
     if groups:
         codes = group_codes(rows, groups)
-    folds = make_folds(rows, min(k, codes.max() + 1), seed=0, groups=codes)
+    folds = make_folds(rows, min(k, int(codes.max()) + 1), seed=0, groups=codes)
     if time is None:
         return folds
 
@@ -211,18 +204,3 @@ def fold_plan(
 def enough_for_groups(rows: pd.DataFrame, groups: list[str], enough: int) -> float:
     """Raise a number of rows to score, if need be, to the number that about 100 groups have."""
     return max(enough, 100 * len(rows) / (label_codes(rows, groups).max() + 1))
-
-
-def related_rows(
-    rows: pd.DataFrame, novelty: Novelty, kind: str, records: Array | None = None
-) -> Array:
-    """Give the same number, from 0, to held-out rows whose errors are likely to go the same way.
-
-    They are the rows of one group or one stretch of time, or else the copies of one record.
-    """
-    if kind in (NEW_GROUP, BOTH):
-        return label_codes(rows[novelty.groups].reset_index(drop=True), novelty.groups)
-    if kind == LATER:
-        ranks = pd.Series(novelty.when(rows)).rank(method="min").to_numpy()
-        return pd.factorize((ranks - 1) * STRETCHES // len(rows))[0]
-    return np.arange(len(rows)) if records is None else pd.factorize(records)[0]

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from anytable.model.errors import Fit, HeldOut, Scale, costly_gaps, rmse_interval
-from anytable.model.folds import LATER, Novelty, record_codes, related_rows
+from anytable.model.folds import BOTH, LATER, NEW_GROUP, Novelty, record_codes
 from anytable.model.model import Model
 from anytable.model.remarks import listing
 from anytable.model.spellings import Spellings, learn_spellings, respelled
+from anytable.model.times import times
 from anytable.model.unknowns import digests
 from anytable.reading.schema import Schema
 from helpers.method.features.categories import Category, Words
@@ -20,9 +21,11 @@ from helpers.method.features.numeric import log_lift
 from helpers.method.inputs import Array, as_rows, require_columns
 from helpers.method.linear import LinearModel
 from helpers.method.notes import Remark, count, note
+from helpers.method.splits import label_codes
 from helpers.method.textbook import log_target
 
 MIN_ROWS, SAMPLE_ROWS = 20, 1000
+STRETCHES = 10  # Later rows are taken to err together within each tenth of their time.
 Limits = tuple[float | None, float | None]
 
 
@@ -80,9 +83,8 @@ def pile_ups(y: Array) -> tuple[float, float]:
         return len(counts) > 10 and counts[0] >= 2 * counts[1:11].max() + 3
 
     floor = piled(counts) or (values[0] == 0 and counts[0] >= 3 and len(values) > 1)
-    return float(values[0]) if floor else -np.inf, float(values[-1]) if piled(
-        counts[::-1]
-    ) else np.inf
+    cap = piled(counts[::-1])
+    return float(values[0]) if floor else -np.inf, float(values[-1]) if cap else np.inf
 
 
 def scale_for(y: Array, log: bool, limits: Limits = (None, None)) -> Scale:
@@ -161,21 +163,25 @@ class Training:
         return record_codes(self.rows, self.y)
 
     def related(self, positions: Array, novelty: Novelty, kind: str) -> Array:
-        """Give the same number to those of these rows whose errors may go the same way."""
-        return related_rows(self.rows.iloc[positions], novelty, kind, self.records[positions])
+        """Give the same number, from 0, to held-out rows whose errors may go the same way.
+
+        They are the rows of one group or one stretch of time, or else the copies of one record.
+        """
+        rows = self.rows.iloc[positions].reset_index(drop=True)
+        if kind in (NEW_GROUP, BOTH):
+            return label_codes(rows, novelty.groups)
+        if kind == LATER and novelty.time is not None:
+            ranks = pd.Series(times(rows, novelty.time, novelty.month)).rank(method="min")
+            return pd.factorize((ranks - 1) * STRETCHES // len(rows))[0]
+        return pd.factorize(self.records[positions])[0]
 
     def assess(
-        self,
-        linear: LinearModel,
-        alpha: float,
-        scale: Scale,
-        held: HeldOut,
-        novelty: Novelty,
-        kind: str,
+        self, linear: LinearModel, alpha: float, scale: Scale, held: HeldOut, novelty: Novelty
     ) -> Fit:
         """Return a `Fit` with the errors of the held-out rows of one kind."""
-        rows, y = self.rows.iloc[held.positions], self.y[held.positions]
-        predictions, cases = held.predictions, self.related(held.positions, novelty, kind)
+        kind, positions, predictions = held
+        rows, y = self.rows.iloc[positions], self.y[positions]
+        cases = self.related(positions, novelty, kind)
         error, interval = rmse_interval(y - predictions, cases, len(self.y))
         misses = np.quantile(np.abs(y - predictions), [0.5, 0.9], method="higher")
         if scale.log:  # A held-out fit that took no log may have predicted less than nothing.

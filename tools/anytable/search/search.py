@@ -88,7 +88,7 @@ class Search:
                 rows=draft.rows.iloc[: draft.records], y=draft.y[: draft.records]
             )
         when = np.zeros(len(y)) if self.time is None else times(rows, self.time, self.month)
-        forecast = when[score].min() > when[fit].max()
+        forecast = bool(when[score].min() > when[fit].max())
         scale, encoder, means, linear, _ = self.complete(draft, forecast)
         return scale.back(linear_predictor(encoder, means, linear, rows.iloc[score]))
 

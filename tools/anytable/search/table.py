@@ -32,7 +32,7 @@ from anytable.search.survey import Survey, survey
 from anytable.search.workers import LARGE, workers
 from helpers.method.features.categories import Category, Words
 from helpers.method.inputs import Array, as_penalties, as_rows, require_columns
-from helpers.method.notes import note
+from helpers.method.notes import Remark, note
 from helpers.method.splits import Fold
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 250_000, 500, 10_000_000
@@ -95,15 +95,13 @@ def fit_table(
         )
         start(_present_folds(training, novelty, asked=bool(groups)))
         pool.bar.total = len(y) + sum(len(fit) for (fit, _), _ in jobs)
-        parts = [(fold[1], novelty.kinds_in(rows, fold), job.result()) for fold, job in jobs]
-        outcome = completing.result()
-    held = held_out_by_kind(parts)
-    asked = KINDS[bool(groups) + 2 * (time is not None)]  # This kind of row comes first.
+        predicted, outcome = [job.result() for _, job in jobs], completing.result()
+    held = held_out_by_kind(rows, novelty, [fold for fold, _ in jobs], predicted)
+    asked = KINDS[bool(groups) + 2 * (time is not None)]
+    held.sort(key=lambda part: part.kind != asked)  # That kind of row comes first.
     fits = {
-        kind: training.assess(
-            outcome.linear, outcome.alpha, outcome.scale, held[kind], novelty, kind
-        )
-        for kind in sorted(held, key=lambda kind: kind != asked)
+        part.kind: training.assess(outcome.linear, outcome.alpha, outcome.scale, part, novelty)
+        for part in held
     }
     names = {name for t in outcome.trial.terms for name in (t.feature.name, *t.feature.columns)}
     if search.time in names and search.month is not None:
@@ -113,11 +111,10 @@ def fit_table(
         used, outcome.scale, outcome.encoder, outcome.column_means, novelty, fits
     )
     model.unused += [name for name in as_names(drop) if name not in rows.columns]
-    first = held[next(iter(fits))]
-    model.choices[:0] = unsteady(y[first.positions] - first.predictions)
+    model.choices[:0] = unsteady(y[held[0].positions] - held[0].predictions)
     remarks = worth_a_note(search, outcome, used, model.fit.rmse / y.std())
     model.choices += describe(search, outcome, training, used) + [r.text for r in remarks]
-    for remark in [*remarks, *limits_in_words(model.scale, y)]:
+    for remark in remarks + [Remark("limit", text) for text in limits_in_words(model.scale, y)]:
         note(remark)
     return model
 
