@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
@@ -73,13 +72,13 @@ def _is_clutter(name: str) -> bool:
 
 
 def _on_disk(name: str, path: Path) -> _Entry:
-    return _Entry(name, path.stat().st_size, partial(path.open, "rb"))
+    return _Entry(name, path.stat().st_size, lambda: path.open("rb"))
 
 
 def _listing(place: Path) -> list[_Entry]:
     place = Path(os.path.abspath(place))
-    paths = filter(Path.is_file, place.rglob("*") if place.is_dir() else [place])
-    paths = (path for path in paths if not _is_clutter(path.relative_to(place).as_posix()))
+    files = filter(Path.is_file, place.rglob("*") if place.is_dir() else [place])
+    paths = (path for path in files if not _is_clutter(path.relative_to(place).as_posix()))
     entries = (_on_disk(path.relative_to(place.parent).as_posix(), path) for path in paths)
     return list(islice(entries, MAX_FILES + 1))
 
