@@ -14,7 +14,7 @@ import scipy
 from anytable.model.predictor import AVERAGE, Predictor
 from helpers.method.inputs import Array, Rows, require_columns
 
-TOGETHER, LINKED_WITH = "(columns together)", "linked with"
+TOGETHER = "(columns together)"
 BATCH = 10_000  # Rows predicted at once: enough to be quick, and few enough to fit in memory.
 LINKED = 0.85  # The rank correlation, of either sign, from which two columns are linked.
 Swap = dict[str, Array]  # New values for one column, or for some linked ones.
@@ -87,7 +87,7 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
         A line for the average training row, then one for each column. ``effect`` is in the
         target's units and sums to the prediction, as ``running total`` shows.
         ``contribution`` is the same on the model's scale, which may be a log. If the model has
-        linked columns, ``linked with`` names each one's partners.
+        linked columns, ``linked`` is True for each of them.
     """
     typed = model.read(row)
     if len(typed) != 1:
@@ -104,9 +104,8 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
         for predictions, (_, weights) in zip(others, usual.values(), strict=True)
     ]
     parts = pd.Series(own, index=model.columns)
-    partners: dict[str, str] = {}
-    for names in linked(model):
-        partners |= {name: ", ".join(str(n) for n in names if n != name) for name in names}
+    sets = linked(model)
+    for names in sets:
         swap = {name: model.sample[name].to_numpy() for name in names}
         joint = end - forward(_swapped(model, typed, [swap])[0]).mean()
         parts[names] = share_out(parts[names].to_numpy(), joint)
@@ -125,8 +124,8 @@ def explain(model: Predictor, row: Rows) -> pd.DataFrame:
         index=[AVERAGE, *parts.index],
     )
     table["running total"] = table["effect"].cumsum()
-    if partners:
-        table[LINKED_WITH] = [partners.get(name, "") for name in table.index]
+    if sets:
+        table["linked"] = table.index.isin([name for names in sets for name in names])
     return table
 
 

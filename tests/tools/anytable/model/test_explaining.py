@@ -201,7 +201,8 @@ def test_linked_columns_that_pull_apart_both_show_and_are_marked(figure):
     model, row = accounts(np.random.RandomState(0), 5), {"revenue": 120, "cost": 120, "staff": 0}
     table = model.explain(row).loc[["revenue", "cost", "staff"]]
     assert table["effect"].tolist() == pytest.approx([20, -30, 0], abs=0.5)
-    assert table["linked with"].tolist() == ["cost", "revenue", ""]
+    assert table["linked"].tolist() == [True, True, False]
+    assert (table + 0).shape == table.shape  # Learners' copies of lesson 14 do arithmetic on it.
     reports.explanation(model, row)
     assert list(bars(figure))[:3] == ["cost = 120 (linked)", "revenue = 120 (linked)", "staff = 0"]
 
