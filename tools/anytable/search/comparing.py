@@ -68,7 +68,7 @@ def compare(
 
     HistGradientBoostingRegressor()  # This loads OpenMP, so that it can be limited.
     openmp = ThreadpoolController().select(user_api="openmp")
-    with workers("Comparing", len(y)) as pool, openmp.limit(limits=1):
+    with workers("Comparing", len(y), many_jobs=True) as pool, openmp.limit(limits=1):
         search.progress, pool.bar.total = pool.progress, sum(len(fit) for fit, _ in folds)
         jobs = [(method, pool.submit(timed, method, fold)) for fold in folds for method in methods]
         results = {m: [job.result() for method, job in jobs if method == m] for m in methods}

@@ -344,7 +344,7 @@ def test_a_table_too_long_to_search_whole_is_still_fitted_whole(monkeypatch):
 
 def test_a_long_fit_shows_progress_on_stderr_and_a_small_one_never_does(monkeypatch, capsys):
     monkeypatch.setattr(
-        workers, "tqdm", lambda *given, **options: tqdm.tqdm(*given, **options | {"delay": 0})
+        workers, "Bar", lambda *given, **options: tqdm.tqdm(*given, **options | {"delay": 0})
     )
     monkeypatch.setattr(logging.getLogger("helpers"), "isEnabledFor", lambda level: True)
     quick(line())

@@ -1,6 +1,8 @@
 """Fits side by side leave the process as they found it, and stop when they are told to."""
 
 import itertools
+import subprocess
+import sys
 from concurrent.futures import CancelledError
 
 import pytest
@@ -33,3 +35,13 @@ def test_an_interruption_stops_the_jobs_that_are_running():
         raise KeyboardInterrupt
     with pytest.raises(CancelledError):
         job.result()
+
+
+def test_a_fit_starts_no_process_for_a_restarting_kernel_to_wait_for():
+    code = """
+import psutil
+from anytable.search.workers import workers
+with workers("", 0):
+    print(len(psutil.Process().children()))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0\n"
