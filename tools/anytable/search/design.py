@@ -60,8 +60,7 @@ class Design:
                 end += block.shape[1]
         if blocks:
             self.panels.append(_join(blocks))
-            side = np.vstack([_cross(panel, self.panels[-1]) for panel in self.panels])
-            self.sums = np.block([[self.sums, side[: len(self.sums)]], [side.T]])
+            self.sums = _extended(self.sums, self.panels)
         return [term for feature in features if (term := self.terms[repr(feature)])]
 
     def products(self, terms: Sequence[Term], y: Array) -> Array:
@@ -70,7 +69,7 @@ class Design:
         runs = np.split(order, np.flatnonzero(np.diff(order) != 1) + 1)
         spans = [slice(run[0], run[-1] + 1) for run in runs]  # Far quicker than picking one by one.
         sums = np.block([[self.sums[down, across] for across in spans] for down in spans])
-        with_y = np.hstack([_cross(y[:, None], panel) for panel in self.panels])
+        with_y = np.hstack([_cross([y[:, None]], panel) for panel in self.panels])
         sums[-2] = sums[:, -2] = with_y[0, order]
         sums[-2, -2] = y @ y
         return sums
@@ -109,26 +108,34 @@ def _join(blocks: Sequence[Matrix]) -> Matrix:
     return np.hstack(blocks)
 
 
-def _cross(first: Matrix, second: Matrix) -> Array:
-    """Return firstᵀ second, by the quick route for any mix of sparse and dense."""
-    if second.dtype == np.float32:  # The kernel, which is too large to convert whole.
-        if first is second:
-            return _rough_square(second)
-        total = np.zeros((first.shape[1], second.shape[1]))
-        for start in range(0, len(second), 1024):
-            total += _cross(first[start : start + 1024], second[start : start + 1024].astype(float))
-        return total
-    if sparse.issparse(second) and not sparse.issparse(first):
-        return (second.T @ first).T
-    return dense(first.T @ second)
+def _extended(sums: Array, panels: Sequence[Matrix]) -> Array:
+    """Return XᵀX for the panels side by side, given it for all but the last."""
+    if len(panels) == 1:
+        return _square(panels[0])
+    side = _cross(panels[:-1], panels[-1])
+    return np.block([[sums, side], [side.T, _square(panels[-1])]])
 
 
-def _rough_square(X: Array) -> Array:
-    """Return XᵀX. A long X is multiplied in single precision, which takes half the time.
+def _cross(panels: Sequence[Matrix], last: Matrix) -> Array:
+    """Return Xᵀ last, where X is the panels side by side, each by its quickest route."""
+    if last.dtype == np.float32:  # The kernel, which is too large to convert whole.
+        panels = [_join(list(run)) for _, run in groupby(panels, sparse.issparse)]
+        batches = (slice(start, start + 512) for start in range(0, len(last), 512))
+        return sum(_cross([p[rows] for p in panels], last[rows].astype(float)) for rows in batches)
+    turned = sparse.issparse(last)
+    return np.vstack(
+        [(last.T @ p).T if turned and not sparse.issparse(p) else dense(p.T @ last) for p in panels]
+    )
+
+
+def _square(X: Matrix) -> Array:
+    """Return XᵀX. A long kernel is multiplied in single precision, which takes half the time.
 
     Centring first keeps the rounding errors small. The diagonal is then raised by more than they
     can take from any eigenvalue, which acts as a minute extra penalty.
     """
+    if X.dtype != np.float32:
+        return dense(X.T @ X)
     means, precision = X.mean(axis=0, dtype=float), np.float32 if len(X) > 2000 else float
     total = np.zeros((len(means), len(means)))
     for start in range(0, len(X), 2048):
@@ -156,13 +163,9 @@ def products_in_batches(
         # Runs of like blocks are multiplied together, so each keeps its own quick route.
         runs = groupby(blocks, lambda block: (sparse.issparse(block), block.dtype))
         panels = [_join(list(run)) for _, run in runs]
-        edges = np.cumsum([0, *(panel.shape[1] for panel in panels)])
-        if start == 0:
-            total = np.zeros((edges[-1], edges[-1]))
-        for i, j in zip(*np.triu_indices(len(panels)), strict=True):
-            down, across = slice(*edges[i : i + 2]), slice(*edges[j : j + 2])
-            total[down, across] += _cross(panels[i], panels[j])
-            if i != j:
-                total[across, down] = total[down, across].T
+        sums = np.zeros((0, 0))
+        for i in range(len(panels)):
+            sums = _extended(sums, panels[: i + 1])
+        total = total + sums
         progress(len(own))
     return total
