@@ -305,5 +305,7 @@ def _leverage(trial: Trial) -> Array:
 
 def _left_out_squares(scale: Scale, trial: Trial, leverage: Array) -> Array:
     """Return the squared leave-one-out misses of the first rows, in the target's own units."""
-    y, residuals = trial.y[: len(leverage)], trial.residuals[: len(leverage)]
-    return (scale.back(y) - scale.back(y - left_out_residuals(residuals, leverage))) ** 2
+    some = slice(len(leverage))
+    y = scale.back(trial.y[some])
+    left_out = trial.y[some] - left_out_residuals(trial.residuals[some], leverage)
+    return (y - scale.smeared(y, left_out).back(left_out)) ** 2
