@@ -30,6 +30,7 @@ from helpers.method.splits import Fold
 
 TRIAL_ROWS = 25_000  # Ideas are tried on a sample of this size. The final fit uses every row.
 CLEAR_GAIN = 3.0  # The rise in log evidence that an idea must bring: odds of 20 to 1.
+NEGLIGIBLE = 0.02  # A difference between logs: 2% of a prediction.
 
 
 class Draft(NamedTuple):
@@ -130,8 +131,14 @@ class Search:
             if joint.ridge.evidence > trial.ridge.evidence + CLEAR_GAIN:
                 best = joint
         features, means, weights = self._fit_every_row(draft, best)
+        fitted = best.y - best.residuals
+        if scale.log and (scatter := self._scatter(best)):
+            features = [term.feature for term in scatter.terms] + features
+            means = np.append(scatter.design.means(scatter.terms), means)
+            weights = np.append(scatter.ridge.weights, weights)
+            fitted += scatter.y - scatter.y.mean() - scatter.residuals
         linear = LinearModel(float(scale.forward(y).mean() - means @ weights), weights)
-        scale = scale.smeared(y[: len(best.y)], best.y - best.residuals)
+        scale = scale.smeared(y[: len(best.y)], fitted)
         return Outcome(scale, Encoder(features, steps), means, linear, trial)
 
     def _ridge(self, problem: Problem, terms: Sequence[Term], start: Array) -> Ridge:
@@ -210,13 +217,27 @@ class Search:
             gain = squares - theirs
             standard_error = gain.std() / np.sqrt(len(gain))
             likelier = _evidence(scale, rival) > _evidence(chosen, best)
-            # So few rows tell little by their misses, and then the evidence breaks a near tie.
-            near_tie = standard_error if len(y) < 100 else 0
-            if gain.mean() > (-near_tie if likelier else 2 * standard_error):
+            if gain.mean() > (-1 if likelier else 2) * standard_error:  # Evidence breaks a tie.
                 chosen, best, squares = scale, rival, theirs
         if chosen != first and len(y) < 1000:  # Some ideas may only have made up for the scale.
             best = self._climb(self._try(design, best.y, plain, None))
         return chosen, best
+
+    def _scatter(self, trial: Trial) -> Trial | None:
+        """Fit how far the mean of a logged target lies above its typical value, if rows differ.
+
+        That gap is the mean of exp(e) - 1 - e over the residuals e, or about half their variance.
+        """
+        e, n = trial.residuals, len(trial.y)
+        gaps = np.minimum(np.expm1(e) - e, e**2 / 2)
+        gaps = np.minimum(gaps, min(2, np.sort(gaps)[-min(n, 5 + n // 200)]))  # No few rows decide.
+        plain = [t for t in trial.terms if t.idea in ("lines", "levels") and len(t.positions) <= 50]
+        if not plain or gaps.std() < NEGLIGIBLE:
+            return None
+        scatter = self._try(trial.design, gaps, plain, None)
+        alike = -(n - 1) / 2 * np.log(n * gaps.var())  # The evidence with no features.
+        matters = (gaps - scatter.residuals).std() > NEGLIGIBLE
+        return scatter if matters and scatter.ridge.evidence > alike + CLEAR_GAIN else None
 
     def _hold(self, trial: Trial) -> HoldLatest | None:
         """Return a step that stops the trend in time, if that predicts the latest rows better."""

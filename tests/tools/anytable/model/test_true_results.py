@@ -41,6 +41,35 @@ def test_predictions_under_a_log_add_up(noise):
     assert 0.87 < covered(model, new) < 0.95
 
 
+def orders(rng, n, scatter):
+    """Return lognormal amounts, and their true means."""
+    rows = pd.DataFrame({"x": rng.uniform(0, 3, n), "kind": rng.choice(["shop", "trade"], n)})
+    typical, spread = np.exp(3 + 0.8 * rows["x"]), rows["kind"].map(scatter).to_numpy(float)
+    return rows.assign(y=typical * rng.lognormal(0, spread)), typical * np.exp(spread**2 / 2)
+
+
+@SEEDS
+@pytest.mark.parametrize("scatter", [{"shop": 0.2, "trade": 0.8}, {"shop": 1, "trade": 1}])
+def test_each_part_adds_up_however_much_it_scatters(scatter, seed):
+    rng = np.random.RandomState(seed)
+    model = h.fit_table(orders(rng, 4000, scatter)[0], "y", skip="bumps")
+    new, means = orders(rng, 4000, scatter)
+    predicted = model.predict(new, quiet=True)
+    for part in [new["kind"] == "shop", new["kind"] == "trade", new["x"] < 1]:
+        assert predicted[part].sum() == pytest.approx(means[part].sum(), rel=0.09)
+    assert 0.86 < covered(model, new) < 0.94
+
+
+@SEEDS
+@pytest.mark.parametrize("n", [30, 300])
+def test_a_slip_in_a_rare_level_is_not_taken_for_wide_scatter(n, seed):
+    rows, means = orders(np.random.RandomState(seed), n, {"shop": 0.2, "trade": 0.2})
+    rows.loc[:2, "kind"] = "export"
+    rows.loc[0, "y"] /= 1000
+    model = h.fit_table(rows, "y", log=True, skip="bumps")
+    assert (model.predict(rows[:3], quiet=True) < 2 * means[:3]).all()
+
+
 def test_new_groups_add_up_too_and_fit_model_keeps_the_typical_value():
     rng, shop = np.random.RandomState(0), np.repeat(np.arange(300), 6)
     rows = pd.DataFrame({"shop": [f"s{i}" for i in shop], "x": rng.normal(size=len(shop))})
