@@ -35,6 +35,12 @@ class Trial:
         """What it leaves unexplained."""
         return self.y - self.y.mean() - self.design.times(self.terms, self.ridge.weights)
 
+    @property
+    def gain(self) -> float:
+        """How far its log evidence lies above that of a model with no features."""
+        n = len(self.y)
+        return self.ridge.evidence + (n - 1) / 2 * np.log(n * self.y.var())
+
     @cached_property
     def weights(self) -> dict[Term, Array]:
         """Each term's weights."""

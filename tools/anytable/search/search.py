@@ -235,9 +235,8 @@ class Search:
         if not plain or gaps.std() < NEGLIGIBLE:
             return None
         scatter = self._try(trial.design, gaps, plain, None)
-        alike = -(n - 1) / 2 * np.log(n * gaps.var())  # The evidence with no features.
         matters = (gaps - scatter.residuals).std() > NEGLIGIBLE
-        return scatter if matters and scatter.ridge.evidence > alike + CLEAR_GAIN else None
+        return scatter if matters and scatter.gain > CLEAR_GAIN else None
 
     def _hold(self, trial: Trial) -> HoldLatest | None:
         """Return a step that stops the trend in time, if that predicts the latest rows better."""

@@ -109,8 +109,8 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
     if counts_time or (running and ELAPSED_NAME.fullmatch(str(name))) or are_years(distinct):
         found.clocks.append(name)
     elif running and not keep:
-        # Rows are numbered from about 1, or from 100 or more. An age or a size starts in between.
-        if not 10 <= distinct[0] < 100 and is_sorted_by(y[np.argsort(x)], np.sort(x)):
+        may_be_ages = distinct[0] >= 10 and distinct[-1] <= 120
+        if not may_be_ages and is_sorted_by(y[np.argsort(x)], np.sort(x)):
             found.left_out[name] = "sorted"
         else:
             found.ids.append(name)

@@ -27,7 +27,7 @@ from anytable.model.times import month_beside, times
 from anytable.model.training import Training, limits_in_words
 from anytable.search import ideas
 from anytable.search.choices import describe, unsteady, worth_a_note
-from anytable.search.search import Search
+from anytable.search.search import CLEAR_GAIN, Search
 from anytable.search.survey import Survey, survey
 from anytable.search.workers import LARGE, workers
 from helpers.method.features.categories import Category, Words
@@ -165,7 +165,24 @@ def set_up(
         time, month = _plain_time(rows, found)
     if month is not None and time in found.numbers:
         found.move(time, found.dates)
-    return training, Search(found, skip, log, alpha, time, month)
+    search = Search(found, skip, log, alpha, time, month)
+    _require_other_predictors(training, search)
+    return training, search
+
+
+def _require_other_predictors(training: Training, search: Search) -> None:
+    """Refuse to take a column for a sorted file's row number, if nothing else tells the target.
+
+    A dose against a rising curve, or a count against a running total, looks just the same.
+    """
+    for name in (name for name, why in search.found.left_out.items() if why == "sorted"):
+        draft = search.begin(training.rows, training.y, training.records)
+        if draft is not None and draft.trial.gain < CLEAR_GAIN:
+            raise ValueError(
+                f"{training.target!r} is in order along {name!r}, and no other column predicts it. "
+                f"If {name!r} only numbers the rows of a sorted file, pass drop=[{name!r}]. If it "
+                f"measures something, such as a dose or a time, pass keep=[{name!r}]."
+            )
 
 
 def nothing_left(training: Training, search: Search) -> ValueError:

@@ -94,7 +94,22 @@ def test_the_row_number_of_a_sorted_file_is_a_leak_whatever_its_name(name, order
         blocks = y[np.argsort(rng.randint(2, size=n), kind="stable")]
         y = {"rising": y, "falling": y[::-1], "with ties": y.round(), "in blocks": blocks}[order]
         kept = rng.permutation(n)[: n * 4 // 5]  # As after a split.
-        assert part_of(5001 + kept, y[kept], name) == "sorted"
+        for first in [1, 95, 5001]:
+            assert part_of(first + kept, y[kept], name) == "sorted"
+
+
+@pytest.mark.parametrize("curve", ["saturating", "running total"])
+def test_a_curve_that_looks_like_a_sorted_file_is_put_to_the_user(curve):
+    for rng, n in draws([120, 400], seeds=3):
+        rows = noisy_line(rng, n).assign(dose=np.arange(1, n + 1))
+        assert "dose" not in quick(rows.assign(y=np.sort(rows["y"]), a=np.sort(rows["a"]))).columns
+        rows["y"] = rng.exponential(10, n).cumsum()
+        if curve == "saturating":
+            rows["y"] = (100 * rows["dose"] / (rows["dose"] + 15)).round()
+        for job in (h.fit_table, h.compare):
+            with pytest.raises(ValueError, match=r"drop=\['dose'\].*keep=\['dose'\]"):
+                job(rows, "y")
+        assert scored(quick(rows, keep="dose"), rows)[0] < rows["y"].std() / 4
 
 
 @pytest.mark.parametrize("n", [40, 60, 150])
