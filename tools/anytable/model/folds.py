@@ -197,8 +197,16 @@ def fold_plan(
     folds = honest_folds(rows, groups, time, k, novelty.month, records)
     if time is not None:
         folds.reverse()  # The latest rows say most about the future.
+        when = times(rows, time, novelty.month)
+        folds = [fold for fold in folds if not _is_far_ahead(when, fold)] or folds
     scored = np.cumsum([len(score) for _, score in folds])
     return folds[: np.searchsorted(scored, enough) + 1]
+
+
+def _is_far_ahead(when: Array, fold: Fold) -> bool:
+    """Tell whether even the first scored row lies well past where a fit stops following a trend."""
+    fit, score = fold
+    return bool(when[score].min() - when[fit].max() > 0.6 * np.ptp(when[fit]))
 
 
 def enough_for_groups(rows: pd.DataFrame, groups: list[str], enough: int) -> float:

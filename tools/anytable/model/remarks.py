@@ -13,6 +13,7 @@ from helpers.method.inputs import Array, Rows, did_you_mean
 from helpers.method.notes import Remark, count
 
 Finding = tuple[str, Array, str]  # A kind of remark, a mask of rows, and what is true of them.
+SCALE_TOPS = 1, 5, 10, 100  # Where shares, ratings and percentages end.
 
 
 def in_full(remark: Remark, rows: pd.DataFrame) -> Remark:
@@ -137,8 +138,11 @@ def on_predictions(predictions: Array, low: float, high: float) -> list[Remark]:
     wild = np.abs(predictions - (low + high) / 2) > high - low
     negative = (predictions < 0) & (low >= 0) & ~wild
     outside = f"The prediction is far outside the training targets, {low:,.6g} to {high:,.6g}"
-    below = "The prediction is negative, which no training target was: check that it can be."
+    top = next((top for top in SCALE_TOPS if low >= 0 and 0.9 * top <= high <= top), np.inf)
+    past_top = (predictions > top) & ~wild
+    check = "The prediction is {}, which no training target was: check that it can be.".format
     return [
         Remark("wild prediction", f"{outside}: do not trust it.", rows=np.flatnonzero(wild)),
-        Remark("negative prediction", below, rows=np.flatnonzero(negative)),
+        Remark("negative prediction", check("negative"), rows=np.flatnonzero(negative)),
+        Remark("past the top", check(f"over {top}"), rows=np.flatnonzero(past_top)),
     ]

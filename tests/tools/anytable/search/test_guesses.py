@@ -263,8 +263,8 @@ def test_a_trend_over_five_financial_years_runs_on():
     rng, year = np.random.RandomState(0), np.repeat(np.arange(6), 40)
     rows = noisy_line(rng, 240).assign(year=[f"{2019 + i}/{20 + i}" for i in year])
     rows["y"] += 100 * year
-    error, coverage = scored(quick(rows[:200]), rows[200:])
-    assert error < 13 and coverage > 0.8
+    error, coverage = scored(model := quick(rows[:200]), rows[200:])
+    assert error < 13 and coverage > 0.8 and model.fits["later"].rmse < 14
 
 
 def test_other_numbers_from_1_to_12_are_no_months():
