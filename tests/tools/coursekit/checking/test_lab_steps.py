@@ -228,3 +228,8 @@ def test_a_file_is_shown_by_its_lines_and_misnamed_columns_by_both_names():
     verdict = judge(step, lambda path: step.solution(path).rename(columns={"Job": "job"}))
     assert "['Job']`, and should not have these columns: `['job']" in verdict.message
     assert "\nJob,Date,Town" in verdict.evidence
+
+
+def test_a_column_with_a_gap_is_not_an_empty_column():
+    cell = "from helpers import fit_table\n" + edited("16-lab-deliver", ".all()", ".any()")
+    assert "No column is left" in checked("16-lab-deliver", cell).evidence
