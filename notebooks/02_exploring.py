@@ -184,7 +184,8 @@ plots.show("Several features tell much the same story", "", "")
 # %% alt="Pair plot of horsepower, city mpg and highway mpg. Economy falls along a curve as power rises. The two mpg columns lie on a line, apart from one dot far above it." slideshow={"slide_type": "-"} tags=["hide-input"]
 shown = cars[["engine_hp", "city_mpg", "highway_mpg"]]
 dots = {"s": 8, "linewidth": 0}
-sns.pairplot(shown, corner=True, height=1.9, aspect=1.25, plot_kws=dots, diag_kws={"bins": 30})
+look = {"plot_kws": dots, "diag_kws": {"bins": 30}, "grid_kws": {"diag_sharey": False}}
+sns.pairplot(shown, corner=True, height=1.9, aspect=1.25, **look)
 plt.suptitle("The dots show a curve and a stray that a correlation hides", y=1.02)
 plt.show()
 

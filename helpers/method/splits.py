@@ -15,7 +15,7 @@ Fold = tuple[Positions, Positions]
 
 
 def shuffle_and_cut(n: int, seed: int, val: float, test: float) -> list[Positions]:
-    """Shuffle the positions 0 to n - 1, and cut them into train, validation and test."""
+    """Shuffle the positions 0 to n - 1, and cut them into three parts."""
     order = np.random.RandomState(seed).permutation(n)
     n_val, n_test = int(n * val), int(n * test)
     return np.split(order, [n - n_val - n_test, n - n_test])

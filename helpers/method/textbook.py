@@ -80,10 +80,11 @@ def textbook_ridge(X: Matrix, y: Any, r: float) -> LinearModel:
 
 @cleaned_by(lambda train, columns, n: [_having(train, columns), columns, n])
 def top_levels(train: pd.DataFrame, columns: Sequence[str], n: int = 5) -> dict[str, list[Any]]:
-    """Learn the n commonest values of each column. Ties go to the value seen first."""
+    """Learn each column's n commonest values. Ties go to the first seen."""
     levels = {}
     for name in columns:
-        counts = train[name].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+        counts = train[name].value_counts(sort=False)
+        counts = counts.sort_values(ascending=False, kind="stable")
         levels[name] = counts.index[:n].tolist()
     return levels
 
@@ -91,7 +92,8 @@ def top_levels(train: pd.DataFrame, columns: Sequence[str], n: int = 5) -> dict[
 @cleaned_by(lambda df, levels: [_having(df, levels), levels])
 def one_hot(df: pd.DataFrame, levels: Levels) -> pd.DataFrame:
     """Return a column of zeros and ones for each level that was learned."""
-    flags = {f"{name}={level}": df[name] == level for name in levels for level in levels[name]}
+    pairs = [(name, level) for name in levels for level in levels[name]]
+    flags = {f"{name}={level}": df[name] == level for name, level in pairs}
     return pd.DataFrame(flags, index=df.index).fillna(False).astype(float)
 
 
@@ -102,7 +104,7 @@ def car_levels(train: pd.DataFrame, n: int = 5) -> dict[str, list[Any]]:
 
 @cleaned_by(lambda cars, levels: [_having(cars, [*BASE_COLUMNS, "year", *levels]), levels])
 def car_features(cars: Any, levels: Levels) -> pd.DataFrame:
-    """Build Part I's features: five numbers with gaps set to 0, age, and one-hot columns."""
+    """Build Part I's features: five numbers, age, and one-hot columns."""
     base = ["engine_hp", "engine_cylinders", "highway_mpg", "city_mpg", "popularity"]
     numbers = cars[base].astype(float).fillna(0).assign(age=2017 - cars["year"])
     return pd.concat([numbers, one_hot(cars, levels)], axis=1).astype(float)

@@ -332,7 +332,7 @@ def effect_curve(predict: Callable, rows: pd.DataFrame, name: str, values: list)
 def _assess_delivery(answer: Callable) -> tuple[bool, str]:
     history, new = (t.rename(columns={"tax": "levy"}) for t in _blocks())  # Found, not typed.
     y, new = new[TARGET].to_numpy(), new.drop(columns=TARGET)
-    got = answer(history, new.mask(np.eye(*new.shape, dtype=bool)))  # A gap is no empty column.
+    got = answer(history, new.mask(np.eye(*new.shape) == 1))  # A gap is no empty column.
     wanted = ["low", "prediction", "high"]
     if not isinstance(got, pd.DataFrame) or not set(wanted) <= set(got.columns):
         return False, "Return a DataFrame with the columns `low`, `prediction` and `high`."

@@ -30,3 +30,4 @@ def test_displayed_source_uses_only_names_that_the_lesson_has(path):
         for source in sources:
             used = names_in(compile(source, path.name, "exec"), "LOAD_GLOBAL", "LOAD_NAME")
             assert used <= known, source
+            assert max(map(len, source.splitlines())) <= 85, "A narrow window would split a word."

@@ -62,7 +62,7 @@ class Scale:
 
 
 def conformal_margin(errors: Array, coverage: float = 0.9) -> float:
-    """Return the margin that a new error stays within, with at least this probability."""
+    """Return a margin that holds at least this share of new errors."""
     sizes = np.sort(np.abs(errors))
     rank = int(np.ceil(coverage * (len(sizes) + 1)))
     return float(sizes[rank - 1]) if rank <= len(sizes) else np.inf

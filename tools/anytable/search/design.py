@@ -121,7 +121,8 @@ def _cross(panels: Sequence[Matrix], last: Matrix) -> Array:
     if last.dtype == np.float32:  # The kernel, which is too large to convert whole.
         panels = [_join(list(run)) for _, run in groupby(panels, sparse.issparse)]
         batches = (slice(start, start + 512) for start in range(0, len(last), 512))
-        return sum(_cross([p[rows] for p in panels], last[rows].astype(float)) for rows in batches)
+        parts = (_cross([p[rows] for p in panels], last[rows].astype(float)) for rows in batches)
+        return sum(parts, np.zeros(()))
     turned = sparse.issparse(last)
     return np.vstack(
         [(last.T @ p).T if turned and not sparse.issparse(p) else dense(p.T @ last) for p in panels]
