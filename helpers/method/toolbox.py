@@ -110,7 +110,7 @@ def _determined(X: Matrix, y: ArrayLike) -> tuple[Array, Array]:
 
 @cleaned_by(_determined)
 def standard_errors(X: Matrix, y: Any) -> Array:
-    """Return the intercept's and weights' errors, for independent rows."""
+    """Return the standard errors, intercept first, for independent rows."""
     A = add_ones(X)
     M = np.linalg.pinv(A)  # The weights are M @ y.
     residuals = y - A @ (M @ y)
