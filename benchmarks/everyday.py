@@ -32,8 +32,8 @@ def run():
             h.check("09-ridge", exercises("09")["09-ridge"].mistakes[-1][0])
 
     jobs = {
-        "Start Python and `import helpers`": (
-            python("import helpers"),
+        "Start Python, and import four names for Part I": (
+            python("from helpers import check, fit_linear, load_cars, split"),
             python("import pandas, sklearn.linear_model"),
         ),
         "`load_cars`": (h.load_cars, None),

@@ -1,20 +1,27 @@
-"""Each lesson, in a new kernel."""
+"""Run All on each lesson, in a kernel that has just started."""
 
-import time
+import tempfile
+from datetime import datetime
 
 import nbformat
+from nbclient import NotebookClient
 
 from benchmarks.report import header, row
-from coursekit.commands.authoring import execute
-from coursekit.commands.copies import lessons as lesson_files
+from coursekit.commands.copies import lessons
+
+
+def run_all(path):
+    notebook = nbformat.read(path, 4)
+    with tempfile.TemporaryDirectory() as folder:
+        NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute(cwd=folder)
+    clocks = [cell.metadata.get("execution", {}) for cell in notebook.cells]
+    moments = [datetime.fromisoformat(moment) for clock in clocks for moment in clock.values()]
+    return (max(moments) - min(moments)).total_seconds()
 
 
 def run():
-    header("Lesson", "Seconds, with a new kernel")
-    total = 0
-    for path in lesson_files():
-        start = time.perf_counter()
-        execute(nbformat.read(path, 4), path.parent)
-        total += (seconds := time.perf_counter() - start)
-        row(path.stem, f"{seconds:.1f}")
-    row("All", f"{total:.0f}")
+    paths = lessons()
+    for start in range(0, len(paths), 14):
+        some = paths[start : start + 14]
+        header("Lesson", *(path.name[:2] for path in some))
+        row("Seconds", *(f"{run_all(path):.1f}" for path in some))

@@ -43,6 +43,7 @@ def solver_row(n, p, kind):
         return np.isclose(ours.min(), -theirs.best_score_, rtol=1e-6)
 
     search = RidgeCV(ALPHAS, cv=5, scoring="neg_root_mean_squared_error")
+    h.fit_linear(X, y, 1.0), h.cv_ridge(X, y, ALPHAS)  # So that no import is counted.
     tracemalloc.start()
     h.fit_linear(X, y, 1.0), h.cv_ridge(X, y, ALPHAS)
     peak = tracemalloc.get_traced_memory()[1]
