@@ -9,12 +9,11 @@ import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
 
-from anytable.model.folds import KINDS, Novelty
+from anytable.model.folds import KINDS, MIN_ERRORS, Novelty
 from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
 from helpers.method.splits import Fold
 
-MIN_ERRORS = 9  # The fewest that can give a 90% range.
 MIN_GAP_ERRORS = 40  # The fewest from which rows with a gap get a steady range of their own.
 
 
@@ -54,10 +53,15 @@ class Scale:
 
         Undoing a log gives a typical value, which is less than the mean. The ratio of the totals
         corrects that. Duan's mean of exp(residual) overshoots where small targets scatter most.
+        A lost decimal point must not raise every prediction, so no row counts as more than five
+        times as far above its fit as the highest hundredth of the rows are.
         """
         if not self.log:
             return self
-        smearing = np.log(np.sum(y + self.lift)) - np.logaddexp.reduce(fitted)
+        above = np.log(y + self.lift) - fitted
+        highest = np.sort(above[y > 0])[-max(3, len(y) // 100) :].min(initial=np.inf)
+        capped = fitted + np.minimum(above, highest + np.log(5))
+        smearing = np.logaddexp.reduce(capped) - np.logaddexp.reduce(fitted)
         return replace(self, smearing=float(smearing))
 
 

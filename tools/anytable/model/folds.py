@@ -14,6 +14,7 @@ from helpers.method.splits import Fold, label_codes, make_folds
 
 Names = str | Collection[str] | None
 KINDS = FAMILIAR, NEW_GROUP, LATER, BOTH = "familiar", "new group", "later", "new group, later"
+MIN_ERRORS = 9  # The fewest that can give a 90% range.
 
 
 def as_names(names: Names) -> list[str]:
@@ -198,15 +199,18 @@ def fold_plan(
     if time is not None:
         folds.reverse()  # The latest rows say most about the future.
         when = times(rows, time, novelty.month)
-        folds = [fold for fold in folds if not _is_far_ahead(when, fold)] or folds
+        near = [(fit, score[_within_reach(when[fit], when[score])]) for fit, score in folds]
+        if sum(len(score) for _, score in near) >= MIN_ERRORS:
+            folds = [(fit, score) for fit, score in near if len(score)]
+        else:
+            enough = MIN_ERRORS
     scored = np.cumsum([len(score) for _, score in folds])
     return folds[: np.searchsorted(scored, enough) + 1]
 
 
-def _is_far_ahead(when: Array, fold: Fold) -> bool:
-    """Tell whether even the first scored row lies well past where a fit stops following a trend."""
-    fit, score = fold
-    return bool(when[score].min() - when[fit].max() > 0.6 * np.ptp(when[fit]))
+def _within_reach(fitted: Array, scored: Array) -> Array:
+    """Mark the times that are not well past where a fit stops following a trend."""
+    return scored - fitted.max() <= 0.6 * np.ptp(fitted)
 
 
 def enough_for_groups(rows: pd.DataFrame, groups: list[str], enough: int) -> float:

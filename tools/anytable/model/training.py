@@ -117,7 +117,7 @@ def limits_in_words(scale: Scale, y: Array) -> list[str]:
 def level_caps(encoder: Encoder) -> list[str]:
     """Say where a cap left some levels or words without a weight."""
     said = []
-    for feature in dict.fromkeys(encoder.features):
+    for feature in encoder.features:
         if isinstance(feature, Category):
             common = sum(n >= feature.min_rows for n in feature.seen.values())
             if len(feature.levels) < common:

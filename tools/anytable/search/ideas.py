@@ -248,6 +248,16 @@ def combinations(trial: Trial) -> Landmarks | None:
     return kernel
 
 
+def scatter(trial: Trial, found: Survey) -> list[Feature]:
+    """What the scatter may depend on: levels with many rows, and curves that can level off."""
+    used, many = [t.feature.name for t in trial.terms], max(10, len(trial.y) // 200)
+    numbers = [name for name in found.numbers if name in used and name not in found.clocks]
+    return [
+        *(Number(name, log=name in found.long_tailed, bends=2) for name in numbers[:AXES]),
+        *(Category(name, min_rows=many) for name in found.categories if name in used),
+    ]
+
+
 IDEAS = {
     idea.__name__: idea
     for idea in (codes, ids, logs, seasons, bends, words, more_codes, more_levels)

@@ -231,10 +231,12 @@ class Search:
         e, n = trial.residuals, len(trial.y)
         gaps = np.minimum(np.expm1(e) - e, e**2 / 2)
         gaps = np.minimum(gaps, min(2, np.sort(gaps)[-min(n, 5 + n // 200)]))  # No few rows decide.
-        plain = [t for t in trial.terms if t.idea in ("lines", "levels") and len(t.positions) <= 50]
-        if not plain or gaps.std() < NEGLIGIBLE:
+        if gaps.std() < NEGLIGIBLE:
             return None
-        scatter = self._try(trial.design, gaps, plain, None)
+        design = Design(trial.design.rows, self.progress)
+        if not (terms := design.add("scatter", ideas.scatter(trial, self.found))):
+            return None
+        scatter = self._try(design, gaps, terms, None)
         matters = (gaps - scatter.residuals).std() > NEGLIGIBLE
         return scatter if matters and scatter.gain > CLEAR_GAIN else None
 
@@ -244,7 +246,9 @@ class Search:
         if column is None or column not in trial.influence:
             return None
         rows, hold = trial.design.rows, HoldLatest(column)
-        late = (rows[column] >= rows[column].quantile(0.8)).to_numpy()
+        # The latest fifth of the rows may span too little time for a trend to show.
+        first, middle, most, last = rows[column].quantile([0, 0.5, 0.8, 1])
+        late = (rows[column] >= np.clip(last - (last - first) / 5, middle, most)).to_numpy()
         early, y = Design(rows[~late], self.progress), trial.y[~late]
         if late.sum() < 3 or len(y) < 5 or early.rows[column].nunique() < 2:
             return None
@@ -265,7 +269,7 @@ class Search:
             rmse(trial.y[late], linear_predictor(encoder, gram.x_means, linear, asked))
             for asked in (rows[late], hold(rows[late]))
         )
-        return hold if holding < following else None
+        return hold if holding < 0.98 * following else None  # A near tie proves nothing.
 
     def _fit_every_row(self, draft: Draft, trial: Trial) -> tuple[list[Feature], Array, Array]:
         """Return the features, their columns' means and their weights, given a trial on a part."""

@@ -25,8 +25,8 @@ SEVERAL_WORDS = r"[^\W_][\W_]+[^\W_]"
 REASONS = {
     "constant": "it is the same in every row",
     "copy": "it copies the target, which would be a leak (lesson 12). To use it, pass keep=",
-    "sorted": "it numbers rows that are sorted by the target, a leak (lesson 12). To use it, "
-    "pass keep=",
+    "sorted": "the target is in order along it, as along a rank or a sorted file's row number, "
+    "which would be a leak (lesson 12). If it measures something, pass keep=",
     "id": "it looks like a running number, and the target does not clearly drift along it. To use "
     "it, pass keep=",
     "unique": "its values do not recur, so they teach nothing",
@@ -108,16 +108,22 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
     counts_time = whole and (running or distinct[-1] > 60) and CLOCK_NAME.fullmatch(str(name))
     if counts_time or (running and ELAPSED_NAME.fullmatch(str(name))) or are_years(distinct):
         found.clocks.append(name)
+    elif whole and not keep and len(distinct) > 0.7 * len(x) and _ranks_target(x, y):
+        found.left_out[name] = "sorted"
+        return
     elif running and not keep:
-        may_be_ages = distinct[0] >= 10 and distinct[-1] <= 120
-        if not may_be_ages and is_sorted_by(y[np.argsort(x)], np.sort(x)):
-            found.left_out[name] = "sorted"
-        else:
-            found.ids.append(name)
+        found.ids.append(name)
         return
     found.numbers.append(name)
     if len(distinct) > 10 and distinct[0] >= 0 and pd.Series(x / distinct[-1]).skew() > 1:
         found.long_tailed.append(name)
+
+
+def _ranks_target(x: Array, y: Array) -> bool:
+    """Tell whether x counts rows in the target's order. Rows that tie in both count once."""
+    x, y = pd.DataFrame({"x": x, "y": y}).drop_duplicates().to_numpy().T
+    may_be_ages = x.min() >= 10 and x.max() <= 120
+    return not may_be_ages and is_running_number(x) and is_sorted_by(y[np.argsort(x)], np.sort(x))
 
 
 def _rises(column: pd.Series) -> bool:

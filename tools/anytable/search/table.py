@@ -177,11 +177,11 @@ def _require_other_predictors(training: Training, search: Search) -> None:
     """
     for name in (name for name, why in search.found.left_out.items() if why == "sorted"):
         draft = search.begin(training.rows, training.y, training.records)
-        if draft is not None and draft.trial.gain < CLEAR_GAIN:
+        if draft is None or draft.trial.gain < CLEAR_GAIN:
             raise ValueError(
-                f"{training.target!r} is in order along {name!r}, and no other column predicts it. "
-                f"If {name!r} only numbers the rows of a sorted file, pass drop=[{name!r}]. If it "
-                f"measures something, such as a dose or a time, pass keep=[{name!r}]."
+                f"{training.target!r} is in order along {name!r}, and no other column clearly "
+                f"predicts it alone. If {name!r} is a rank, or numbers the rows of a sorted file, "
+                f"pass drop=[{name!r}]. If it measures something, pass keep=[{name!r}]."
             )
 
 
@@ -195,11 +195,11 @@ def nothing_left(training: Training, search: Search) -> ValueError:
 
 def _plain_time(rows: pd.DataFrame, found: Survey) -> tuple[str | None, str | None]:
     """Return the date or else the year that runs latest, such as a sale's, and any month of it."""
-    dates = [name for name in found.dates if rows[name].nunique() > 3]
+    dates = [name for name in found.dates if rows[name].nunique() > 2]
     if names := [name for name in dates or found.clocks if name not in found.groups]:
         time = max(names, key=lambda name: np.nanquantile(times(rows, name), 0.95))
         month = month_beside(rows, time)
-        if month is not None or rows[time].nunique() > 3:
+        if month is not None or rows[time].nunique() > 2:
             return time, month
     return None, None
 

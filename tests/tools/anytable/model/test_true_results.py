@@ -70,6 +70,33 @@ def test_a_slip_in_a_rare_level_is_not_taken_for_wide_scatter(n, seed):
     assert (model.predict(rows[:3], quiet=True) < 2 * means[:3]).all()
 
 
+@SEEDS
+@pytest.mark.parametrize("n", [200, 500])
+def test_a_lost_decimal_point_does_not_raise_every_prediction(n, seed):
+    rows, means = orders(np.random.RandomState(seed), n, {"shop": 0.2, "trade": 0.2})
+    rows.loc[0, "y"] *= 100
+    model = h.fit_table(rows, "y", skip="bumps")
+    assert np.median(model.predict(rows, quiet=True) / means) == pytest.approx(1, abs=0.1)
+
+
+def test_rare_large_claims_still_add_up():
+    rng = np.random.RandomState(0)
+    rows = amounts(rng, 3000, lambda m: (rng.rand(3000) < m / 200) * rng.lognormal(8, 0.7, 3000))
+    model = h.fit_table(rows, "y", log=True, skip="bumps")
+    assert model.predict(rows, quiet=True).sum() == pytest.approx(rows["y"].sum(), rel=0.15)
+
+
+def test_scatter_that_falls_along_a_long_tail_does_not_drag_its_end_down():
+    ratios = []
+    for seed in range(6):
+        rng = np.random.RandomState(seed)
+        staff = np.ceil(rng.lognormal(3, 1.3, 1500))
+        spread = np.clip(1.2 - 0.2 * np.log(staff), 0.25, 2)
+        rows = pd.DataFrame({"staff": staff, "y": 50 * staff * rng.lognormal(0, spread)})
+        ratios += [*h.fit_table(rows, "y").predict({"staff": 700}, quiet=True) / (50 * 700)]
+    assert np.median(ratios) == pytest.approx(np.exp(0.25**2 / 2), abs=0.15)
+
+
 def test_new_groups_add_up_too_and_fit_model_keeps_the_typical_value():
     rng, shop = np.random.RandomState(0), np.repeat(np.arange(300), 6)
     rows = pd.DataFrame({"shop": [f"s{i}" for i in shop], "x": rng.normal(size=len(shop))})

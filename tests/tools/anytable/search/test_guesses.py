@@ -112,6 +112,14 @@ def test_a_curve_that_looks_like_a_sorted_file_is_put_to_the_user(curve):
         assert scored(quick(rows, keep="dose"), rows)[0] < rows["y"].std() / 4
 
 
+def test_a_rank_with_ties_is_a_leak_and_a_price_list_is_not():
+    for rng, n in draws([100, 200]):
+        y = pd.Series(rng.normal(50, 10, n).round(1))
+        assert part_of(y.rank(method="min", ascending=False), y.to_numpy()) == "sorted"
+        size = rng.randint(1, 21, n)
+        assert part_of(size, rng.exponential(5, 21).cumsum().round()[size]) == "numbers"
+
+
 @pytest.mark.parametrize("n", [40, 60, 150])
 def test_a_plateau_or_an_even_staircase_is_no_sorted_file(n):
     dose = np.arange(1, n + 1)
@@ -265,6 +273,32 @@ def test_a_trend_over_five_financial_years_runs_on():
     rows["y"] += 100 * year
     error, coverage = scored(model := quick(rows[:200]), rows[200:])
     assert error < 13 and coverage > 0.8 and model.fits["later"].rmse < 14
+
+
+def yearly(rng, years, n=80):
+    rows = noisy_line(rng, n * len(years), noise=2).assign(year=np.repeat(years, n))
+    return rows.assign(y=rows["y"] + 8 * (rows["year"] - 2015))
+
+
+@pytest.mark.parametrize("years", [range(2015, 2021), [*range(2015, 2020), 2022]])
+def test_the_later_error_is_measured_no_further_ahead_than_a_fit_follows_a_trend(years):
+    for rng, _ in draws([0], seeds=3):
+        assert quick(yearly(rng, years)).fits["later"].rmse == pytest.approx(2, rel=0.25)
+
+
+def test_next_year_is_no_familiar_row_after_three_years():
+    assert "later" in quick(yearly(np.random.RandomState(0), range(2015, 2018))).fits
+
+
+def test_a_trend_is_held_if_it_has_levelled_off_and_not_by_chance():
+    for rng, _ in draws([0]):
+        rows = yearly(rng, range(2015, 2020))
+        days = pd.to_timedelta(rng.randint(14, size=len(rows)), "D")  # A fortnight of each year.
+        rows["date"] = pd.to_datetime(rows.pop("year").astype(str)) + days
+        assert scored(quick(rows[:320]), rows[320:])[0] < 3
+        rows = noisy_line(rng, 400, noise=2).assign(day=np.arange(400))
+        rows["y"] += np.minimum(rows["day"], 230) / 4
+        assert "stops at its latest" in str(quick(rows[:300]))
 
 
 def test_other_numbers_from_1_to_12_are_no_months():

@@ -45,7 +45,7 @@ def test_a_sum_of_columns_that_gives_the_target_away_is_pointed_out():
 @pytest.mark.parametrize("name", ["Unnamed: 0", "column_1", "No", "customer_id", "CustomerID"])
 def test_a_row_number_in_a_sorted_file_is_left_out_unless_kept(name):
     df = table().sort_values("price").assign(**{name: range(200)})
-    assert f"Left out {name!r}: it numbers rows that are sorted" in str(fit_table(df, "price"))
+    assert f"Left out {name!r}: the target is in order along" in str(fit_table(df, "price"))
     assert "Left out" not in str(fit_table(df, "price", keep=name))
 
 
