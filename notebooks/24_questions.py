@@ -21,7 +21,7 @@
 #   which columns to adjust for, to test several weights at once, and to write the answer.
 # - **You need** dummies ([lesson 08](08_features.ipynb)), and standard errors and intervals
 #   ([lesson 20](20_uncertainty.ipynb)).
-# - **Time:** about 45 minutes, then 10 of optional practice, and 30 more for the lab.
+# - **Time:** about 45 minutes, then 15 of optional practice, and 30 more for the lab.
 
 # %%
 import matplotlib.pyplot as plt
@@ -135,40 +135,12 @@ print(f"elasticity of income: {adjusted.params['np.log(income)']:.2f}")
 # worth 78% more than one inland. Between districts *with the same income*, the gap is 54%. We say
 # that the second figure is **adjusted** for income.
 
-# %% [markdown]
-# ### Exercise: read a weight
-#
-# In a model of `np.log(rent)`, the weight of `floor[T.basement]` is −0.36, and the reference level
-# is the ground floor. By how many per cent is a basement cheaper? Answer with a positive whole
-# number.
-
-# %% tags=["exercise"]
-answer = ...
-
-check("24-percent", answer)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Which columns to adjust for
 #
-# Adding a column changed the answer. It can even change the sign. Here are six invented cars, three
-# powerful and three small.
-
-# %% alt="Six cars in two groups, by fuel economy and log price. Within each group the line rises. The single line through all six falls." slideshow={"slide_type": "fragment"} tags=["hide-input"]
-cars = pd.DataFrame({"mpg": [16, 18, 20, 30, 32, 34], "kind": ["powerful"] * 3 + ["small"] * 3})
-cars["log_price"] = [10.9, 11.0, 11.1, 9.9, 10.0, 10.1]
-for (kind, rows), style in zip(cars.groupby("kind"), ["o-", "s-"], strict=True):
-    plt.plot(rows["mpg"], rows["log_price"], style, label=f"{kind} cars")
-plt.plot(cars["mpg"], smf.ols("log_price ~ mpg", cars).fit().predict(), "k--", label="all six")
-plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon", "Log price")
-
-# %% [markdown] slideshow={"slide_type": "fragment"}
-# Alone, economy gets a negative weight, because it stands in for being small. Adjusted for the kind
-# of car, its weight is positive.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# So should we adjust for everything that we have? Suppose that we want the effect of $x$ on $y$:
-# what would happen to $y$ if we *changed* $x$. A third column $z$ can play three parts, where an
-# arrow means "affects".
+# Adding a column changed the answer, and it can even change the sign. So should we adjust for
+# everything that we have? Suppose that we want the effect of $x$ on $y$: what would happen to $y$
+# if we *changed* $x$. A third column $z$ can play three parts, where an arrow means "affects".
 #
 # | $z$ is a | Arrows | For $x$ = a training course and $y$ = pay |
 # |---|---|---|
@@ -274,13 +246,8 @@ plots.plain_ticks(plt.gca().xaxis, plt.gca().yaxis)
 plots.show("Inland is cheaper at every income", "Income (tens of thousands of $)", "Value ($)")
 
 # %% [markdown] slideshow={"slide_type": "fragment"}
-# The lines are roughly parallel. Is the difference more than luck?
-
-# %% [markdown]
-# Beware of reading `region[T.ocean]` in this model. It is now the gap where log income is zero, at
-# an income of 1, which few districts have. To get the gap at an income of 4, write
-# `np.log(income / 4)`. When slopes really differ, there is no single gap: report it in this way at
-# a low, a middle and a high value.
+# The lines are roughly parallel. Is the difference more than luck? If so, there is no single gap to
+# report.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We now have three nested models: income, then the region, then a slope for each region. Each row
@@ -340,8 +307,8 @@ pd.DataFrame({"weight": crowded.params, "error": crowded.bse}).iloc[1:].assign(V
 # weight that you mean to report.
 
 # %% [markdown]
-# The region's weights did move a little, as any weight may in new company. The lender asked about
-# districts with the same income, so we stay with that model.
+# The ocean's weight did move, from 0.43 to 0.38, since it now compares districts of the same size
+# too. The lender asked only about income, so we leave the sizes out.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A typical district, or this district?
@@ -419,8 +386,24 @@ gaps = final.conf_int().set_axis(["low", "high"], axis=1).assign(estimate=final.
 # %% [markdown]
 # ## More practice
 #
-# Here are two checks on our work, and an exercise. They are optional, and the lab does not depend on
-# them.
+# Here are an example, two checks on our work, and two exercises. They are optional, and the lab
+# does not depend on them.
+
+# %% [markdown]
+# **How can adjusting change a weight's sign?** Here are six invented cars, three powerful and three
+# small.
+
+# %% alt="Six cars in two groups, by fuel economy and log price. Within each group the line rises. The single line through all six falls."
+cars = pd.DataFrame({"mpg": [16, 18, 20, 30, 32, 34], "kind": ["powerful"] * 3 + ["small"] * 3})
+cars["log_price"] = [10.9, 11.0, 11.1, 9.9, 10.0, 10.1]
+for (kind, rows), style in zip(cars.groupby("kind"), ["o-", "s-"], strict=True):
+    plt.plot(rows["mpg"], rows["log_price"], style, label=f"{kind} cars")
+plt.plot(cars["mpg"], smf.ols("log_price ~ mpg", cars).fit().predict(), "k--", label="all six")
+plots.show("Each group slopes up, and the whole slopes down", "Miles per gallon", "Log price")
+
+# %% [markdown]
+# Alone, economy gets a negative weight, because it stands in for being small. Adjusted for the kind
+# of car, its weight is positive.
 
 # %% [markdown]
 # **Do the intervals for a typical district and a single one keep their promises?** We happen to
@@ -454,6 +437,18 @@ pd.DataFrame({"straight": final.params, "bent": bent.params}).filter(like="regio
 
 # %% [markdown]
 # The region's weights hardly move, so we keep the model that we planned.
+
+# %% [markdown]
+# ### Exercise: read a weight
+#
+# In a model of `np.log(rent)`, the weight of `floor[T.basement]` is −0.36, and the reference level
+# is the ground floor. By how many per cent is a basement cheaper? Answer with a positive whole
+# number.
+
+# %% tags=["exercise"]
+answer = ...
+
+check("24-percent", answer)
 
 # %% [markdown]
 # ### Exercise: find the bug
@@ -564,6 +559,7 @@ if solved("24-lab-percent") and solved("24-lab-nested") and solved("24-lab-vif")
 # | Your list of levels misspells one, or leaves it out | Its rows are dropped | Copy the levels from `value_counts()` |
 # | A level has only a row or two | Its interval means little, and HC3 may give `inf` | Merge it with a similar level, or leave it out and say so |
 # | The target can be zero or less | Its log gives `nan` weights | Leave out `np.log` and `100 * np.expm1`: the weights are then in the target's units. For counts, see lesson 25 |
+# | The formula has `region * np.log(income)` | `region[T.ocean]` is only the gap where log income is zero, at an income of 1 | Write `np.log(income / 4)` for the gap at 4. Report it at a low, a middle and a high income |
 # | One shop, person or date gives many rows | The intervals are usually too short | See lesson 26 |
 
 # %% [markdown] slideshow={"slide_type": "slide"}

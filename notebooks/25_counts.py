@@ -327,8 +327,9 @@ print(f"Gamma: {gamma.predict().sum() / total:.0%} of the total")
 #
 # Did a person see a doctor at all? The mean of a column of zeros and ones is a chance, and must
 # stay between 0 and 1. So we put the log on the **odds**, $\mu / (1 - \mu)$: a chance of 0.75 is
-# odds of 3 to 1. The variance is $\mu (1 - \mu)$, and it takes the place of $\mu$ as the trust, and
-# as the divisor in the working target. This is **logistic regression**.
+# odds of 3 to 1. Adding a small $d$ to the log of the odds adds about $d \, \mu (1 - \mu)$ to the
+# chance, and the variance is $\mu (1 - \mu)$ too. So our two steps give that in place of $\mu$, as
+# the working target's divisor and as the trust. This is **logistic regression**.
 
 # %% slideshow={"slide_type": "fragment"}
 health["went"] = (health["mdvis"] > 0).astype(int)
@@ -343,7 +344,7 @@ print("by hand:", w.round(3), " statsmodels:", logistic.params.to_numpy().round(
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here $e^w$ multiplies the odds, and not the chance. That is easy to misread, so report some
-# chances too. Take two people with free care, without a limitation and with one.
+# chances too. Take two people whose `lncoins` is 0, without a limitation and with one.
 
 # %% slideshow={"slide_type": "fragment"}
 chances = logistic.predict(pd.DataFrame({"lncoins": [0, 0], "physlm": [0, 1]}))

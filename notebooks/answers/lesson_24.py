@@ -37,6 +37,24 @@ def recall() -> str:
 
 
 @exercise(
+    "24-adjust",
+    hints=[
+        "Draw an arrow for each 'affects'. Which column has an arrow into the advertising?",
+        "Adjust for what was settled before the advertising, and affects the sales too.",
+    ],
+    why="Large shops advertise more and would sell more anyway, so size is a confounder.",
+    mistakes=[
+        (lambda: "a", "Visitors are a mediator. Holding them fixed hides what advertising does."),
+        (lambda: "b", "The bonus is a collider. Holding it fixed makes a false link."),
+        (lambda: "c", "Mediators and colliders lower the error too, so a score cannot choose."),
+    ],
+    others=["D"],
+)
+def adjust() -> str:
+    return "d"
+
+
+@exercise(
     "24-percent",
     tolerance=0.012,
     hints=[
@@ -55,24 +73,6 @@ def recall() -> str:
 )
 def percent() -> float:
     return 30
-
-
-@exercise(
-    "24-adjust",
-    hints=[
-        "Draw an arrow for each 'affects'. Which column has an arrow into the advertising?",
-        "Adjust for what was settled before the advertising, and affects the sales too.",
-    ],
-    why="Large shops advertise more and would sell more anyway, so size is a confounder.",
-    mistakes=[
-        (lambda: "a", "Visitors are a mediator. Holding them fixed hides what advertising does."),
-        (lambda: "b", "The bonus is a collider. Holding it fixed makes a false link."),
-        (lambda: "c", "Mediators and colliders lower the error too, so a score cannot choose."),
-    ],
-    others=["D"],
-)
-def adjust() -> str:
-    return "d"
 
 
 def _ends(table: pd.DataFrame, income: float, kind: str, alpha: float = 0.05) -> np.ndarray:

@@ -13,6 +13,7 @@ from coursekit.answers.lesson_25 import dispersion, fit_poisson, weighted_fit
 from coursekit.answers.lesson_26 import within_slope
 from coursekit.answers.lesson_27 import recursive_forecast
 from scipy.signal import lfilter
+from scipy.special import expit, logit
 
 from coursekit.commands.copies import lessons
 from helpers import add_ones, load_cars, load_housing, rmse
@@ -146,6 +147,14 @@ def test_a_working_target_has_a_variance_of_one_over_the_mean_and_trust_counts_a
     A, z, trust = add_ones(rng.normal(size=6)), rng.normal(size=6), rng.randint(1, 5, 6)
     copied = np.linalg.lstsq(A.repeat(trust, axis=0), z.repeat(trust))[0]
     assert weighted_fit(A, z, trust) == pytest.approx(copied)
+
+
+@pytest.mark.parametrize("mu", [0.1, 0.5, 0.75])
+def test_a_step_in_the_log_odds_moves_a_chance_by_its_variance(rng, mu):
+    variance, d = mu * (1 - mu), 1e-4
+    assert expit(logit(mu) + d) - mu == pytest.approx(d * variance, rel=1e-3)
+    working = ((rng.rand(50_000) < mu) - mu) / variance
+    assert 1 / working.var() == pytest.approx(variance, rel=0.05)
 
 
 def test_a_dispersion_of_nine_makes_the_usual_errors_a_third_of_the_truth(rng):
