@@ -33,8 +33,30 @@ def load() -> pd.DataFrame:
 
 
 def draw(rng: np.random.RandomState, cars: pd.DataFrame) -> Tables:
-    rows = cars.sample(350, random_state=rng)
-    return {"train": rows[:200], "val": rows[200:]}
+    """Draw 350 cars, and draw again if boosting them would have more than one right result."""
+    while True:
+        rows = cars.sample(350, random_state=rng)
+        if not _splits_tie(rows[:200]):
+            return {"train": rows[:200], "val": rows[200:]}
+
+
+def _splits_tie(train: pd.DataFrame) -> bool:
+    """Say whether two splits share the best gain, in any of the eight rounds of `h8-boost`.
+
+    Two columns can cut off the same training cars and different validation cars. Which of them a
+    tree takes then depends on its seed, on the order of the columns and on rounding.
+    """
+    lefts = np.vstack([x <= np.unique(x)[:-1, None] for x in _features(train).T])
+    sizes, residuals = lefts.sum(axis=1), (train["hp"] - train["hp"].mean()).to_numpy()
+    for _ in range(8):
+        # The residuals add up to zero, so the left side's sum settles a split's gain.
+        gains = (lefts @ residuals) ** 2 / (sizes * (len(train) - sizes))
+        if np.sum(gains >= (1 - 1e-9) * gains.max()) > 1:
+            return True
+        left = lefts[gains.argmax()]
+        means = np.where(left, residuals[left].mean(), residuals[~left].mean())
+        residuals = residuals - means / 2
+    return False
 
 
 def _features(rows: pd.DataFrame) -> Array:
@@ -213,7 +235,7 @@ def lasso_weights(train: pd.DataFrame) -> Array:
 
 
 def _boosted(train: pd.DataFrame, val: pd.DataFrame, rate: float = 0.5, start: float = 1) -> float:
-    """Grow the solution's own trees, which break ties as a student's do, without input checks."""
+    """Grow the solution's own trees, without input checks."""
     X = np.vstack([_features(train), _features(val)]).astype(np.float32)
     y, n = train["hp"].to_numpy(), len(train)
     tree = DecisionTreeRegressor(max_depth=1, random_state=0)

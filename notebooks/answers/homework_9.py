@@ -72,7 +72,7 @@ def _without_worst(trial: pd.DataFrame, by_leverage: bool = False) -> list[float
         "`argmax` gives the position of the largest distance.",
         "`trial.drop(trial.index[position])` leaves out the row at a position.",
     ],
-    why="One mistyped figure decided the answer. Look at such a row before you trust a weight.",
+    why="One mistyped figure can rule a whole fit. Look at such a row before you trust a weight.",
     mistakes=[
         (
             partial(_without_worst, by_leverage=True),
@@ -174,6 +174,10 @@ def _ends(cars: pd.DataFrame, errors: str = "cluster", use_t: bool = True) -> Ar
             lambda cars: np.log1p(_ends(cars) / 100),
             "These ends are on the log scale. Turn each into per cent (lesson 24).",
         ),
+        (
+            lambda cars: 100 * np.log1p(_ends(cars) / 100),
+            "These are the weight's ends times 100, which is only close. Undo the log (lesson 24).",
+        ),
     ],
     others=[_ends],
 )
@@ -212,6 +216,10 @@ def _within(cars: pd.DataFrame, *adjusted_for: str) -> float:
             lambda cars: _within(cars, "hp", "year"),
             "This is the weight, on the log scale. Turn it into per cent (lesson 24).",
         ),
+        (
+            lambda cars: 100 * _within(cars, "hp", "year"),
+            "This is the weight times 100, which is only close. Undo the log (lesson 24).",
+        ),
     ],
     others=[lambda cars: 100 * np.expm1(_within(cars, "hp", "year"))],
 )
@@ -220,12 +228,15 @@ def gain_within(cars: pd.DataFrame) -> float:
     return 100 * np.expm1(within.params["manual"])
 
 
-def _rates(fleet: pd.DataFrame, robust: bool = True, undo: Any = np.exp) -> list[float]:
+def _rates(
+    fleet: pd.DataFrame, robust: bool = True, undo: Any = np.exp, use_t: bool = False
+) -> list[float]:
     A, (y, exposure) = _design(fleet, fleet["age"]), fleet[["repairs", "distance"]].to_numpy().T
     w = fit_poisson(A, y, exposure)
     mu = exposure * np.exp(A @ w)
     m = np.linalg.solve(A.T * mu @ A, A.T)[1]
-    margin = special.ndtri(0.975) * np.sqrt(m**2 @ ((y - mu) ** 2 if robust else mu))
+    multiple = special.stdtrit(len(y) - 3, 0.975) if use_t else special.ndtri(0.975)
+    margin = multiple * np.sqrt(m**2 @ ((y - mu) ** 2 if robust else mu))
     return [*undo([w[1], w[1] - margin, w[1] + margin]), dispersion(y, mu, 3)]
 
 
@@ -235,6 +246,7 @@ def _rates(fleet: pd.DataFrame, robust: bool = True, undo: Any = np.exp) -> list
     lesson="25",
     **samples.inputs("h9-repairs"),
     tolerance=1e-5,
+    also=[partial(_rates, use_t=True)],  # Question 3 asks for Student's t, and this one is silent.
     hints=[
         "The distance is the exposure, and not a column of the formula.",
         "`np.exp` turns the weight and its ends into ratios. Divide `pearson_chi2` by `df_resid`.",
@@ -252,6 +264,10 @@ def _rates(fleet: pd.DataFrame, robust: bool = True, undo: Any = np.exp) -> list
         (
             partial(_rates, undo=np.asarray),
             "The first three numbers are on the log scale. A rate ratio is e to the weight.",
+        ),
+        (
+            partial(_rates, undo=lambda logs: [np.exp(logs[0]), *logs[1:]]),
+            "The ratio is right, but its two ends are still on the log scale. Undo their logs too.",
         ),
     ],
     others=[_rates],
@@ -278,8 +294,8 @@ WRITTEN = [
         "h9-adjust",
         2,
         [
-            "1 point: adjust for the couriers. Who drives a car is linked to its gearbox and "
-            "affects its repairs, so it is a confounder.",
+            "1 point: adjust for the couriers. Who orders a car affects both its gearbox and "
+            "its repairs, so it is a confounder.",
             "1 point: do not adjust for the clutch. Its wear comes after the gearbox and leads to "
             "repairs, so it is a mediator, and holding it fixed would hide part of the effect.",
         ],

@@ -70,9 +70,10 @@ check("h9-influence", one_row)
 # %% [markdown]
 # ## 2. Alone, and adjusted (3 points)
 #
-# From here on, use `cars`, with the log of `mpg` as the target. By how many per cent does a manual
-# car's `mpg` differ from an automatic's? Return that with no other column in the model, and then
-# adjusted for the log of `hp` and for `year`, as a number. A gain of a tenth is 10.
+# In questions 2 to 4, use `cars`, with `np.log(mpg)` as the target. By how many per cent does a
+# manual car's `mpg` differ from an automatic's? (A gain of a tenth is 10.) Return that with no
+# other column in the model, and then adjusted for `np.log(hp)` and `year`. Give `year` one slope,
+# and not dummies.
 
 
 # %% tags=["exercise"]
@@ -139,10 +140,10 @@ check("h9-repairs", repair_ratio)
 # %% [markdown]
 # ## 6. In words: one more column? (2 points)
 #
-# The manager can add two columns to the repair book. One says whether a car was given to the city
-# couriers, who were handed most of the manual cars and are hard on any car. The other says whether
-# its clutch was found to be worn. She wants the whole effect of the gearbox on repairs. Should you
-# adjust for each, and why?
+# The manager can add two columns to the repair book. One says whether a car was ordered by the city
+# couriers, who mostly choose manual cars and are hard on any car. The other says whether its clutch
+# was found to be worn. She wants the whole effect of the gearbox on repairs. Should you adjust for
+# each, and why?
 
 # %% [markdown] tags=["answer"]
 # *Write your answer here.*

@@ -7,6 +7,8 @@ from functools import cache
 import jupytext
 import numpy as np
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -169,6 +171,33 @@ def test_fair_readings_earn_their_points(seed):
 def test_every_student_meets_a_make_that_the_pipeline_has_not_seen():
     for tables in map(parse_tables, map(load_homework(6).dealer(), range(20))):
         assert set(tables["val"]["make"]) - set(tables["train"]["make"])
+
+
+@pytest.mark.real_data("cars.csv")
+def test_no_student_is_dealt_cars_whose_boosted_score_hangs_on_a_tie():
+    homework = load_homework(8).module
+    ways = [homework.boosted_rmse, load_homework(8).questions["h8-boost"].others[0]]
+    rows = homework.load().sample(350, random_state=np.random.RandomState(np.random.MT19937(131)))
+    by_hand, by_library = (way(rows[:200], rows[200:]) for way in ways)
+    assert by_hand != pytest.approx(by_library)  # This seed's first draw has such a tie.
+    assert [marked("h8-boost", way, seed=131).points for way in ways] == [3, 3]
+
+
+def test_two_columns_that_cut_off_the_same_cars_are_a_tie():
+    train, tie = drawn(8)["train"], load_homework(8).module._splits_tie
+    assert not tie(train)
+    assert tie(train.assign(doors=-train["cylinders"]))
+
+
+@pytest.mark.parametrize("use_t", [False, True])
+def test_the_interval_for_repairs_may_use_students_t_or_not(use_t):
+    def repair_ratio(fleet):
+        options = {"family": sm.families.Poisson(), "exposure": fleet["distance"]}
+        fit = smf.glm("repairs ~ manual + age", fleet, **options).fit(cov_type="HC0", use_t=use_t)
+        ratios = np.exp([fit.params["manual"], *fit.conf_int().loc["manual"]])
+        return *ratios, fit.pearson_chi2 / fit.df_resid
+
+    assert marked("h9-repairs", repair_ratio).points == 4
 
 
 @pytest.mark.parametrize(
