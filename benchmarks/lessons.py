@@ -1,5 +1,6 @@
-"""Run All on each lesson, in a kernel that has just started."""
+"""Run All on each lesson, in a kernel that has just started under `workbook`'s settings."""
 
+import os
 import tempfile
 from datetime import datetime
 
@@ -8,12 +9,14 @@ from nbclient import NotebookClient
 
 from benchmarks.report import header, row
 from coursekit.commands.copies import lessons
+from coursekit.commands.main import THREAD_SETTINGS
 
 
 def run_all(path):
     notebook = nbformat.read(path, 4)
     with tempfile.TemporaryDirectory() as folder:
-        NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute(cwd=folder)
+        client = NotebookClient(notebook, extra_arguments=["--log-level=ERROR"])
+        client.execute(cwd=folder, env=THREAD_SETTINGS | os.environ)
     clocks = [cell.metadata.get("execution", {}) for cell in notebook.cells]
     moments = [datetime.fromisoformat(moment) for clock in clocks for moment in clock.values()]
     return (max(moments) - min(moments)).total_seconds()

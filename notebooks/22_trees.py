@@ -29,10 +29,12 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
 from sklearn.tree import DecisionTreeRegressor, plot_tree
+from threadpoolctl import threadpool_limits
 
 from helpers import check, cut_losses, fit_linear, load_housing, one_hot, rmse, split, top_levels
 from helpers.workbook import plots, sliders
 
+threadpool_limits(1)  # Boosting's threads would wait for each other on a busy computer.
 plots.use_style()
 housing = load_housing()
 band = pd.cut(housing["median_income"], [0, 1.5, 3, 4.5, 6, np.inf], labels=False)

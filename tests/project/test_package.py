@@ -13,6 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from coursekit.commands import copies
+from coursekit.commands.main import THREAD_SETTINGS
 from tests.support import ROOT
 
 
@@ -26,6 +27,12 @@ def test_every_route_asks_for_the_same_python():
     assert f"python={python}\n" in text("environment.yml")
     for container in [".binder/Dockerfile", ".devcontainer/devcontainer.json"]:
         assert f"python:{python}" in text(container)
+
+
+def test_the_containers_set_threads_as_the_command_does():
+    for container in [".binder/Dockerfile", ".devcontainer/devcontainer.json"]:
+        for name, value in THREAD_SETTINGS.items():
+            assert re.search(rf"{name}\W+{value}", text(container))
 
 
 def test_conda_lists_every_test_tool_that_is_not_optional():

@@ -15,6 +15,9 @@ from helpers.method.datasets import SOURCES, data_folder, fetch
 lazy from coursekit.classroom.opening import place_handout
 lazy from coursekit.commands import authoring
 
+# Beside another busy program, threads that spin while they wait make a lesson many times slower.
+THREAD_SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "passive"}
+
 
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(
@@ -83,7 +86,7 @@ def launch(folder: Path, notebook: str, options: list[str]) -> int:
         *options,
     ]
     # Kernels start in another folder, where a relative path would point elsewhere.
-    environment = os.environ | {"WORKBOOK_DATA": str(data_folder().resolve())}
+    environment = THREAD_SETTINGS | os.environ | {"WORKBOOK_DATA": str(data_folder().resolve())}
     signal.signal(signal.SIGINT, lambda *_: None)  # JupyterLab handles Ctrl+C, and asks first.
     return subprocess.call(command, env=environment)
 

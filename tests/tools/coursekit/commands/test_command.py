@@ -129,6 +129,17 @@ def test_messages_give_the_command_in_the_form_that_works(tmp_path, monkeypatch)
 
 
 @pytest.mark.real_data("cars.csv", "housing.csv")
+def test_kernels_do_not_spin_for_a_core_unless_the_learner_asks(tmp_path, monkeypatch):
+    seen = {}
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("subprocess.call", lambda command, env: seen.update(env))
+    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "8")
+    main([])
+    assert (seen["OMP_WAIT_POLICY"], seen["OPENBLAS_NUM_THREADS"]) == ("passive", "8")
+
+
 def test_refreshing_twice_makes_no_diff_and_a_failure_keeps_the_notebook(tmp_path):
     script = Path(shutil.copy(authoring.scripts(["06"])[0], tmp_path))
     assert authoring.refresh(script) and not authoring.refresh(script)
