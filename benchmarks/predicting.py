@@ -34,5 +34,7 @@ def run():
     header("Cars to predict", "Time", "scikit-learn's", "Speed beside it")
     for size in [1, 2000, 100_000]:
         rows = test.sample(size, replace=True, random_state=0)
-        ours, theirs = (timed(partial(fitted.predict, rows))[0] for fitted in (model, pipeline))
+        jobs = [partial(fitted.predict, rows) for fitted in (model, pipeline)]
+        # They take turns, since a shared machine's speed drifts from second to second.
+        ours, theirs = np.min([[timed(job)[0] for job in jobs] for _ in range(5)], axis=0)
         row(f"{size:,}", ms(ours), ms(theirs), f"{theirs / ours:.1f}×")

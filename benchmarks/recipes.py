@@ -32,6 +32,16 @@ def run():
             )
         row(seed, *cells)
     next_year(cars)
+    new_regions(train_test_split(housing, test_size=0.2, random_state=42, stratify=band)[0])
+
+
+def new_regions(train):
+    square = train["latitude"].floordiv(1).astype(str) + train["longitude"].floordiv(1).astype(str)
+    guesses = h.cross_predict(h.fit_housing, train, h.make_folds(train, 5, seed=0, groups=square))
+    misses = np.abs(train["median_house_value"] - guesses)
+    header("Housing, whole one-degree squares held out", "Within the usual margin")
+    within = np.mean(misses <= h.fit_housing(train).fit.margin)
+    row(rounded(np.sqrt(np.mean(misses**2))), f"{within:.0%}")
 
 
 def next_year(cars):

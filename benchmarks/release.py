@@ -53,5 +53,6 @@ def run():
         with tarfile.open(fileobj=BytesIO(archive.stdout)) as release:
             release.extractall(folder)
         for name, *job in jobs(Path(folder)):
-            ours, theirs = seconds(ROOT, *job), seconds(Path(folder), *job)
+            turns = [[seconds(tree, *job) for tree in (ROOT, Path(folder))] for _ in range(3)]
+            ours, theirs = np.min(turns, axis=0)
             row(name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}")

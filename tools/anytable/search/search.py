@@ -231,7 +231,7 @@ class Search:
         e, n = trial.residuals, len(trial.y)
         gaps = np.minimum(np.expm1(e) - e, e**2 / 2)
         gaps = np.minimum(gaps, min(2, np.sort(gaps)[-min(n, 5 + n // 200)]))  # No few rows decide.
-        if gaps.std() < NEGLIGIBLE:
+        if gaps.std() < 2 * NEGLIGIBLE:  # Most of their spread is chance, which no feature fits.
             return None
         design = Design(trial.design.rows, self.progress)
         if not (terms := design.add("scatter", ideas.scatter(trial, self.found))):
