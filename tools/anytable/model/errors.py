@@ -53,14 +53,15 @@ class Scale:
 
         Undoing a log gives a typical value, which is less than the mean. The ratio of the totals
         corrects that. Duan's mean of exp(residual) overshoots where small targets scatter most.
-        A lost decimal point must not raise every prediction, so no row counts as more than five
-        times as far above its fit as the highest hundredth of the rows are.
+        A lost decimal point must not raise every prediction, so a row or two that lie far beyond
+        the third highest count as it does. The more the others scatter, the further that is.
         """
         if not self.log:
             return self
         above = np.log(y + self.lift) - fitted
-        highest = np.sort(above[y > 0])[-max(3, len(y) // 100) :].min(initial=np.inf)
-        capped = fitted + np.minimum(above, highest + np.log(5))
+        third = np.sort(above[y > 0])[-3:].min(initial=np.inf)
+        far = np.log(5) + np.ptp(np.quantile(above, [0.25, 0.75]))
+        capped = fitted + np.where(above > third + far, third, above)
         smearing = np.logaddexp.reduce(capped) - np.logaddexp.reduce(fitted)
         return replace(self, smearing=float(smearing))
 

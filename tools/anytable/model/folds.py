@@ -200,10 +200,11 @@ def fold_plan(
         folds.reverse()  # The latest rows say most about the future.
         when = times(rows, time, novelty.month)
         near = [(fit, score[_within_reach(when[fit], when[score])]) for fit, score in folds]
-        if sum(len(score) for _, score in near) >= MIN_ERRORS:
-            folds = [(fit, score) for fit, score in near if len(score)]
-        else:
+        ahead = np.concatenate([when[score] - when[fit].max() for fit, score in near])
+        if len(ahead) < MIN_ERRORS:
             enough = MIN_ERRORS
+        elif ahead.max() > (novelty.latest - novelty.earliest) / 10:  # Or they would be too easy.
+            folds = [(fit, score) for fit, score in near if len(score)]
     scored = np.cumsum([len(score) for _, score in folds])
     return folds[: np.searchsorted(scored, enough) + 1]
 

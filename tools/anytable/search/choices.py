@@ -76,6 +76,13 @@ def worth_a_note(search: Search, outcome: Outcome, used: list[str], error: float
     ``error`` is the held-out RMSE, as a share of the target's standard deviation.
     """
     said = search.found.unused(used) + [Remark("cap", text) for text in level_caps(outcome.encoder)]
+    if outcome.discounted is not None:
+        text = (
+            f"The target of row {outcome.discounted!r} is far above what its columns suggest: "
+            "check it. It was not allowed to raise every prediction, so they add up to less than "
+            "the training total. If such rows are real and totals matter, pass log=False."
+        )
+        said.append(Remark("discounted", text))
     if error < 0.02:
         leader = next(iter(outcome.trial.influence))
         text = f"The fit is almost perfect. Check that {leader!r} does not give the target away."
@@ -109,5 +116,7 @@ def _about_the_log(search: Search, outcome: Outcome, y: Array) -> str:
         why = "which suited the training rows better than the target as it is"
     else:
         why = "since a log did not do clearly better"
-    mean = " Predictions are scaled up to means, so they add up." if outcome.scale.log else ""
+    mean = " Predictions are scaled up to means, so they add up."
+    if not outcome.scale.log or outcome.discounted is not None:
+        mean = ""
     return f"Fitted {form}, {why} (lesson 03).{mean}"

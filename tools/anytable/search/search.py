@@ -1,6 +1,6 @@
 """Climb from straight lines to combinations, keeping each idea that the evidence supports."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -51,13 +51,17 @@ class Draft(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What a search ends with. ``trial`` is that of its draft."""
+    """What a search ends with. ``trial`` is that of its draft.
+
+    ``discounted`` is the label of a row so far above its fit that the fit's total leaves it short.
+    """
 
     scale: Scale
     encoder: Encoder
     column_means: Array
     linear: LinearModel
     trial: Trial
+    discounted: Hashable | None
 
     @property
     def alpha(self) -> float:
@@ -90,7 +94,7 @@ class Search:
             )
         when = np.zeros(len(y)) if self.time is None else times(rows, self.time, self.month)
         forecast = bool(when[score].min() > when[fit].max())
-        scale, encoder, means, linear, _ = self.complete(draft, forecast)
+        scale, encoder, means, linear, *_ = self.complete(draft, forecast)
         return scale.back(linear_predictor(encoder, means, linear, rows.iloc[score]))
 
     def begin(self, rows: pd.DataFrame, y: Array, records: Array) -> Draft | None:
@@ -138,8 +142,11 @@ class Search:
             weights = np.append(scatter.ridge.weights, weights)
             fitted += scatter.y - scatter.y.mean() - scatter.residuals
         linear = LinearModel(float(scale.forward(y).mean() - means @ weights), weights)
-        scale = scale.smeared(y[: len(best.y)], fitted)
-        return Outcome(scale, Encoder(features, steps), means, linear, trial)
+        tried, discounted = y[: len(fitted)], None
+        scale = scale.smeared(tried, fitted)
+        if scale.log and scale.back(fitted).sum() < 0.95 * tried.sum():
+            discounted = rows.index.tolist()[np.argmax(best.residuals)]
+        return Outcome(scale, Encoder(features, steps), means, linear, trial, discounted)
 
     def _ridge(self, problem: Problem, terms: Sequence[Term], start: Array) -> Ridge:
         if self.alpha is not None:
@@ -269,7 +276,9 @@ class Search:
             rmse(trial.y[late], linear_predictor(encoder, gram.x_means, linear, asked))
             for asked in (rows[late], hold(rows[late]))
         )
-        return hold if holding < 0.98 * following else None  # A near tie proves nothing.
+        # A near tie proves nothing. Nor does a narrow win if both miss a turn that came late.
+        both_miss = holding > 2 * trial.residuals[late].std()
+        return hold if holding < (0.8 if both_miss else 0.98) * following else None
 
     def _fit_every_row(self, draft: Draft, trial: Trial) -> tuple[list[Feature], Array, Array]:
         """Return the features, their columns' means and their weights, given a trial on a part."""

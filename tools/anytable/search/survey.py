@@ -120,8 +120,10 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
 
 
 def _ranks_target(x: Array, y: Array) -> bool:
-    """Tell whether x counts rows in the target's order. Rows that tie in both count once."""
-    x, y = pd.DataFrame({"x": x, "y": y}).drop_duplicates().to_numpy().T
+    """Tell whether x counts rows in the target's order. A rank ties where the target does."""
+    pairs = pd.DataFrame({"x": x, "y": y}).drop_duplicates()
+    if pairs["x"].is_unique and pairs["y"].is_unique:
+        x, y = pairs.to_numpy().T
     may_be_ages = x.min() >= 10 and x.max() <= 120
     return not may_be_ages and is_running_number(x) and is_sorted_by(y[np.argsort(x)], np.sort(x))
 

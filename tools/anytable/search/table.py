@@ -195,8 +195,8 @@ def nothing_left(training: Training, search: Search) -> ValueError:
 
 def _plain_time(rows: pd.DataFrame, found: Survey) -> tuple[str | None, str | None]:
     """Return the date or else the year that runs latest, such as a sale's, and any month of it."""
-    dates = [name for name in found.dates if rows[name].nunique() > 2]
-    if names := [name for name in dates or found.clocks if name not in found.groups]:
+    dates = [name for name in found.dates if rows[name].nunique() > 3]
+    if names := [name for name in dates or found.clocks or found.dates if name not in found.groups]:
         time = max(names, key=lambda name: np.nanquantile(times(rows, name), 0.95))
         month = month_beside(rows, time)
         if month is not None or rows[time].nunique() > 2:

@@ -76,13 +76,17 @@ def test_a_lost_decimal_point_does_not_raise_every_prediction(n, seed):
     rows, means = orders(np.random.RandomState(seed), n, {"shop": 0.2, "trade": 0.2})
     rows.loc[0, "y"] *= 100
     model = h.fit_table(rows, "y", skip="bumps")
+    assert "The target of row 0 is far above" in str(model) and "so they add up." not in str(model)
     assert np.median(model.predict(rows, quiet=True) / means) == pytest.approx(1, abs=0.1)
 
 
-def test_rare_large_claims_still_add_up():
+@pytest.mark.parametrize("usual", [0, 0.01])
+def test_rare_large_claims_still_add_up(usual):
     rng = np.random.RandomState(0)
-    rows = amounts(rng, 3000, lambda m: (rng.rand(3000) < m / 200) * rng.lognormal(8, 0.7, 3000))
+    share = np.where(rng.rand(3000) < 0.005, 1, usual)
+    rows = amounts(rng, 3000, lambda mean: mean * share * rng.lognormal(8, 0.5, 3000))
     model = h.fit_table(rows, "y", log=True, skip="bumps")
+    assert "far above" not in str(model)
     assert model.predict(rows, quiet=True).sum() == pytest.approx(rows["y"].sum(), rel=0.15)
 
 

@@ -116,6 +116,9 @@ def test_a_rank_with_ties_is_a_leak_and_a_price_list_is_not():
     for rng, n in draws([100, 200]):
         y = pd.Series(rng.normal(50, 10, n).round(1))
         assert part_of(y.rank(method="min", ascending=False), y.to_numpy()) == "sorted"
+        quantity = rng.randint(1, 2 * n, n)
+        for bill in [np.round(5 + 0.37 * quantity), np.ceil(quantity / 12), quantity.clip(40)]:
+            assert part_of(quantity, bill) == "numbers"
         size = rng.randint(1, 21, n)
         assert part_of(size, rng.exponential(5, 21).cumsum().round()[size]) == "numbers"
 
@@ -288,6 +291,28 @@ def test_the_later_error_is_measured_no_further_ahead_than_a_fit_follows_a_trend
 
 def test_next_year_is_no_familiar_row_after_three_years():
     assert "later" in quick(yearly(np.random.RandomState(0), range(2015, 2018))).fits
+
+
+def test_three_days_of_typing_in_do_not_displace_the_year():
+    rows = yearly(np.random.RandomState(0), range(2015, 2021), n=20)
+    rows["entered"] = pd.Timestamp("2024-01-02") + pd.to_timedelta(rows.index % 3, "D")
+    assert quick(rows).novelty.time == "year"
+
+
+def test_yearly_waves_are_judged_from_one_wave_to_the_next():
+    for rng, _ in draws([0], seeds=3):
+        wave = np.repeat(range(3), [130, 100, 90])
+        rows = noisy_line(rng, len(wave), noise=1)
+        days = pd.to_timedelta(365 * wave + rng.randint(30, size=len(wave)), "D")
+        rows = rows.assign(date=pd.Timestamp("2020") + days, y=rows["y"] + np.take([0, 6, 2], wave))
+        assert quick(rows, time="date").fits["later"].rmse > 2.5
+
+
+def test_a_trend_that_takes_off_late_runs_on():
+    for rng, n in draws([300]):
+        rows = noisy_line(rng, n, noise=1).assign(day=rng.randint(1000, size=n))
+        rows["y"] += np.maximum(rows["day"] - 800, 0) / 20
+        assert "stops at its latest" not in str(quick(rows))
 
 
 def test_a_trend_is_held_if_it_has_levelled_off_and_not_by_chance():
