@@ -128,7 +128,6 @@ def test_messages_give_the_command_in_the_form_that_works(tmp_path, monkeypatch)
     assert workbook_command("fetch") == "`python ../run.py workbook fetch`"
 
 
-@pytest.mark.real_data("cars.csv", "housing.csv")
 def test_kernels_do_not_spin_for_a_core_unless_the_learner_asks(tmp_path, monkeypatch):
     seen = {}
     monkeypatch.chdir(tmp_path)
@@ -140,6 +139,7 @@ def test_kernels_do_not_spin_for_a_core_unless_the_learner_asks(tmp_path, monkey
     assert (seen["OMP_WAIT_POLICY"], seen["OPENBLAS_NUM_THREADS"]) == ("passive", "8")
 
 
+@pytest.mark.real_data("cars.csv", "housing.csv")
 def test_refreshing_twice_makes_no_diff_and_a_failure_keeps_the_notebook(tmp_path):
     script = Path(shutil.copy(authoring.scripts(["06"])[0], tmp_path))
     assert authoring.refresh(script) and not authoring.refresh(script)
