@@ -77,12 +77,13 @@ def worth_a_note(search: Search, outcome: Outcome, used: list[str], error: float
     """
     said = search.found.unused(used) + [Remark("cap", text) for text in level_caps(outcome.encoder)]
     if outcome.discounted is not None:
-        text = (
-            f"The target of row {outcome.discounted!r} is far above what its columns suggest: "
-            "check it. It was not allowed to raise every prediction, so they add up to less than "
-            "the training total. If such rows are real and totals matter, pass log=False."
+        brief = (
+            "One target is far above what its columns suggest. It was not allowed to raise every "
+            "prediction, so they add up to less than the training total. If such rows are real and "
+            "totals matter, pass log=False."
         )
-        said.append(Remark("discounted", text))
+        # A model keeps only the brief, since a row's label may be private.
+        said.append(Remark("discounted", f"{brief} Check row {outcome.discounted!r}.", brief=brief))
     if error < 0.02:
         leader = next(iter(outcome.trial.influence))
         text = f"The fit is almost perfect. Check that {leader!r} does not give the target away."

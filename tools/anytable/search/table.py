@@ -113,7 +113,8 @@ def fit_table(
     model.unused += [name for name in as_names(drop) if name not in rows.columns]
     model.choices[:0] = unsteady(y[held[0].positions] - held[0].predictions)
     remarks = worth_a_note(search, outcome, used, model.fit.rmse / y.std())
-    model.choices += describe(search, outcome, training, used) + [r.text for r in remarks]
+    model.choices += describe(search, outcome, training, used)
+    model.choices += [remark.brief or remark.text for remark in remarks]
     for remark in remarks + [Remark("limit", text) for text in limits_in_words(model.scale, y)]:
         note(remark)
     return model

@@ -75,8 +75,11 @@ def test_a_slip_in_a_rare_level_is_not_taken_for_wide_scatter(n, seed):
 def test_a_lost_decimal_point_does_not_raise_every_prediction(n, seed):
     rows, means = orders(np.random.RandomState(seed), n, {"shop": 0.2, "trade": 0.2})
     rows.loc[0, "y"] *= 100
-    model = h.fit_table(rows, "y", skip="bumps")
-    assert "The target of row 0 is far above" in str(model) and "so they add up." not in str(model)
+    with collect_remarks() as said:
+        model = h.fit_table(rows.rename({0: "private"}), "y", skip="bumps")
+    assert [r.text[-20:] for r in said if r.kind == "discounted"] == ["Check row 'private'."]
+    assert "far above" in str(model) and "so they add up." not in str(model)
+    assert "private" not in str(model)
     assert np.median(model.predict(rows, quiet=True) / means) == pytest.approx(1, abs=0.1)
 
 
