@@ -144,7 +144,8 @@ class Search:
         linear = LinearModel(float(scale.forward(y).mean() - means @ weights), weights)
         tried, discounted = y[: len(fitted)], None
         scale = scale.smeared(tried, fitted)
-        if scale.log and scale.back(fitted).sum() < 0.95 * tried.sum():
+        total = replace(scale, high=np.inf).back(fitted).sum()  # A cap would lower it too.
+        if scale.log and total < 0.95 * tried.sum():
             discounted = rows.index.tolist()[np.argmax(best.residuals)]
         return Outcome(scale, Encoder(features, steps), means, linear, trial, discounted)
 

@@ -83,6 +83,21 @@ def test_a_lost_decimal_point_does_not_raise_every_prediction(n, seed):
     assert np.median(model.predict(rows, quiet=True) / means) == pytest.approx(1, abs=0.1)
 
 
+@pytest.mark.parametrize("share", [0.5, 0.7, 0.9])
+def test_a_cap_is_not_taken_for_a_row_far_above_the_rest(share):
+    rng = np.random.RandomState(1)
+    rows = amounts(rng, 600, lambda mean: mean * rng.lognormal(0, 0.4, 600))
+    rows["y"] = rows["y"].clip(upper=rows["y"].quantile(share))
+    assert "far above" not in str(h.fit_table(rows, "y", log=True, skip=["bumps", "bends"]))
+
+
+def test_claims_that_grow_likelier_with_a_column_add_up():
+    rng = np.random.RandomState(0)
+    rows = amounts(rng, 3000, lambda m: (rng.rand(3000) < m / 200) * rng.lognormal(8, 0.7, 3000))
+    model = h.fit_table(rows, "y", log=True, skip="bumps")
+    assert model.predict(rows, quiet=True).sum() == pytest.approx(rows["y"].sum(), rel=0.15)
+
+
 @pytest.mark.parametrize("usual", [0, 0.01])
 def test_rare_large_claims_still_add_up(usual):
     rng = np.random.RandomState(0)
