@@ -115,7 +115,10 @@ class Number(Feature):
         return np.clip(self.z_scores(numbers(rows[self.columns[0]])), *self.limits)
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
-        values = numbers(rows[self.columns[0]])
+        return self.block(numbers(rows[self.columns[0]]))
+
+    def block(self, values: Array) -> Array:
+        """Return the block for some values of the column."""
         z = self.z_scores(values).clip(*self.limits)
         # Each hinge opens away from the middle, so the first column is the slope at the middle.
         hinges = [np.maximum(knot - z if knot < 0 else z - knot, 0) for knot in self.knots]

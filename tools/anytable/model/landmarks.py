@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from anytable.model.contributions import contribution
+from anytable.model.contributions import Columns, contribution
 from helpers.method.features.numeric import Feature, numbers
 from helpers.method.inputs import Array, Matrix
 
@@ -55,7 +55,7 @@ class Effect:
         return self.feature.columns[0]
 
     def __call__(self, rows: pd.DataFrame) -> Array:
-        effect, unknown = contribution(self.feature, rows, self.weights)
+        effect, unknown = contribution(self.feature, Columns(rows), self.weights)
         return np.where(unknown, np.nan, effect)
 
 
@@ -125,6 +125,6 @@ class Landmarks(Feature):
 
 
 @contribution.register
-def _of_landmarks(feature: Landmarks, rows: pd.DataFrame, weights: Array) -> tuple[Array, Array]:
-    parts = [part @ weights for _, part in feature.kernel_in_parts(feature.points(rows))]
-    return np.concatenate(parts), np.zeros(len(rows), dtype=bool)
+def _of_landmarks(feature: Landmarks, columns: Columns, weights: Array) -> tuple[Array, Array]:
+    parts = [part @ weights for _, part in feature.kernel_in_parts(feature.points(columns.rows))]
+    return np.concatenate(parts), np.zeros(len(columns.rows), dtype=bool)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from anytable.model.contributions import contributions
+from anytable.model.contributions import Columns, contributions
 from anytable.model.errors import Fit, Scale
 from anytable.model.folds import BOTH, FAMILIAR, KINDS, LATER, NEW_GROUP, Novelty
 from anytable.model.remarks import (
@@ -34,7 +34,7 @@ def linear_predictor(
     encoder: Encoder, means: Array, linear: LinearModel, typed: pd.DataFrame
 ) -> Array:
     """Predict typed rows on the model's scale: the average row, plus what each feature adds."""
-    added, _ = contributions(encoder, means, linear, encoder.prepare(typed))
+    added, _ = contributions(encoder, means, linear, Columns(encoder.prepare(typed)))
     return linear.intercept + means @ linear.weights + added.sum(axis=0)
 
 
@@ -50,7 +50,7 @@ class Prediction(NamedTuple):
     """
 
     typed: pd.DataFrame
-    prepared: pd.DataFrame
+    prepared: Columns
     kinds: dict[str, Array]
     average: Array
     added: Array
@@ -104,19 +104,22 @@ class Predictor:
 
     def read(self, rows: Rows) -> pd.DataFrame:
         """Return the model's columns, read as they were in training."""
-        return self._read(rows)[0]
+        return self._read(rows)[0].rows
 
-    def _read(self, rows: Rows) -> tuple[pd.DataFrame, list[Remark]]:
+    def _read(self, rows: Rows) -> tuple[Columns, list[Remark]]:
         known = [*self.columns, *self.unused, self.target]
         rows = match_headers(rows, known)
-        read = self.schema.read_columns(rows)
-        typed = respelled(read, self.spellings)
+        read = respelled(self.schema.read_columns(rows), self.spellings)
+        typed = read.frame()
         for name in self.hashed:
             typed[name] = digests(typed[name])
-        return typed, misspelt_keys(rows, known, len(typed)) + read.remarks
+            del read.columns[name]
+        return Columns(typed, read.columns), misspelt_keys(rows, known, len(typed)) + read.remarks
 
-    def _predict(self, typed: pd.DataFrame) -> Prediction:
-        prepared, kinds = self.encoder.prepare(typed), {FAMILIAR: np.ones(len(typed), dtype=bool)}
+    def _predict(self, columns: Columns) -> Prediction:
+        typed = columns.rows
+        prepared = Columns(self.encoder.prepare(typed)) if self.encoder.steps else columns
+        kinds = {FAMILIAR: np.ones(len(typed), dtype=bool)}
         if self.novelty.columns:
             labels = self.novelty.kinds(typed)
             kinds = {kind: mask for kind in KINDS if (mask := labels == kind).any()}
@@ -129,7 +132,7 @@ class Predictor:
                 added, unknown = contributions(self.encoder, means, linear, prepared)
             else:
                 added[:, mask], unknown[:, mask] = contributions(
-                    self.encoder, means, linear, prepared[mask]
+                    self.encoder, means, linear, Columns(prepared.rows[mask])
                 )
         if self.scale.log:
             for value in self._unknown_values(kinds, unknown):
@@ -169,7 +172,7 @@ class Predictor:
 
     def predict_typed(self, typed: pd.DataFrame) -> Array:
         """Predict rows that `read` has returned, without remarks."""
-        return self._predict(typed).values
+        return self._predict(Columns(typed)).values
 
     def predict(self, rows: Rows, *, quiet: bool = False) -> Array:
         """Return a prediction for each row, in the target's own units.
@@ -180,7 +183,7 @@ class Predictor:
         made = self._predict(typed)
         if not quiet:
             for remark in said + self._remarks(made):
-                note(in_full(remark, made.prepared))
+                note(in_full(remark, made.prepared.rows))
         return made.values
 
     def predict_range(
@@ -206,9 +209,11 @@ class Predictor:
             said.append(Remark("no bound", endless, rows=np.flatnonzero(np.isinf(reach[1]))))
         if not quiet:
             for remark in said:
-                note(in_full(remark, made.prepared))
+                note(in_full(remark, made.prepared.rows))
         low, high = (self.scale.back(self.scale.forward(made.values) + end) for end in reach)
-        ranges = pd.DataFrame({"low": low, "prediction": made.values, "high": high}, typed.index)
+        ranges = pd.DataFrame(
+            {"low": low, "prediction": made.values, "high": high}, made.typed.index
+        )
         if remarks:
             ranges["remark"] = by_row(said, len(ranges))
         return ranges
@@ -247,7 +252,7 @@ class Predictor:
 
     def contributions(self, rows: Rows) -> pd.DataFrame:
         """Return what each feature adds to the average prediction, on the model's scale."""
-        made = self._predict(self.read(rows))
+        made = self._predict(self._read(rows)[0])
         names = [AVERAGE, *(feature.name for feature in self.encoder.features)]
         table = pd.DataFrame(np.vstack([made.average, made.added]), names, made.typed.index)
         return table.groupby(level=0, sort=False).sum().T

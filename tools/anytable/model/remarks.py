@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from anytable.model.contributions import Columns
 from anytable.model.folds import BOTH, LATER, NEW_GROUP, Novelty
 from helpers.method.features.categories import Codes
-from helpers.method.features.numeric import Feature, Number, numbers
+from helpers.method.features.numeric import Feature, Number
 from helpers.method.inputs import Array, Rows, did_you_mean
 from helpers.method.notes import Remark, count
 
@@ -79,7 +80,7 @@ def on_kinds(
 def on_values(
     feature: Feature,
     typed: pd.DataFrame,
-    prepared: pd.DataFrame,
+    prepared: Columns,
     unknown: Array,
     expected: Array | bool,
 ) -> list[Remark]:
@@ -96,15 +97,15 @@ def on_values(
     return said
 
 
-def _findings(feature: Feature, rows: pd.DataFrame, unknown: Array) -> list[Finding]:
+def _findings(feature: Feature, prepared: Columns, unknown: Array) -> list[Finding]:
     """Say what in a feature's column is unlike anything seen in training."""
     column = feature.columns[0]
-    found = _out_of_range(feature, numbers(rows[column])) if isinstance(feature, Number) else []
+    found = _out_of_range(feature, prepared.numbers(column)) if isinstance(feature, Number) else []
     if not unknown.any():
         return found
     blank = unknown.copy()
     if not isinstance(feature, Number):
-        blank[unknown] = pd.isna(rows[column].to_numpy()[unknown])
+        blank[unknown] = pd.isna(prepared.rows[column].to_numpy()[unknown])
     if isinstance(feature, Codes):  # Its `Number` speaks of the gaps.
         new = "has a value unseen in training, so it is less sure"
         return [("unseen level", unknown & ~blank, new)]

@@ -56,19 +56,12 @@ def _written(levels: Levels) -> list[Any]:
     ]
 
 
-def respelled(typed: Typed, spellings: Spellings) -> pd.DataFrame:
+def respelled(typed: Typed, spellings: Spellings) -> Typed:
     """Return the rows with known levels written as in training, and new ones as they were given."""
-    columns = {}
-    for name, read in typed.columns.items():
-        if not isinstance(read, Levels):
-            columns[name] = read.copy()  # It may be the caller's own, and a step may write to it.
-            continue
-        cells = list(map(spellings.get(name, {}).get, read.spelled))
-        if None in cells:
-            pairs = zip(cells, _written(read), strict=True)
-            cells = [given if known is None else known for known, given in pairs]
-        dtype = bool if cells and all(isinstance(cell, bool) for cell in cells) else object
-        columns[name] = pd.Series(
-            np.array(cells, dtype)[read.codes], typed.index, dtype, copy=False
-        )
-    return pd.DataFrame(columns, typed.index, copy=False)
+    columns = dict(typed.columns)
+    for name, levels in columns.items():
+        if isinstance(levels, Levels):
+            known = spellings.get(name, {})
+            cells = map(known.get, levels.spelled, _written(levels), strict=True)
+            columns[name] = levels._replace(spelled=list(cells))
+    return typed._replace(columns=columns)

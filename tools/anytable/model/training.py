@@ -154,7 +154,7 @@ class Training:
             note(remark)
         read = schema.select(list(train.columns.drop(target))).read_columns(train)
         spellings, known = learn_spellings(read, train), ~np.isnan(y)
-        rows = respelled(read, spellings)[known]
+        rows = respelled(read, spellings).frame()[known]
         return cls(target, schema, rows, y[known], said + read.remarks, spellings)
 
     @cached_property

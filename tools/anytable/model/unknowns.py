@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from anytable.model.contributions import contribution
+from anytable.model.contributions import Columns, contribution
 from anytable.reading.schema import spell
 from helpers.method.features.categories import Words, distinct_labels
 from helpers.method.features.encoder import Encoder
@@ -89,8 +89,8 @@ class UnknownCosts:
         for feature, own in zip(self.encoder.features, self.encoder.spans(rows), strict=True):
             # A new mix of known tags or words hides nothing from the feature that reads them.
             if column in feature.columns and not isinstance(feature, Words):
-                before, _ = contribution(feature, rows, self.linear.weights[own])
-                after, unknown = contribution(feature, hidden, self.linear.weights[own])
+                before, _ = contribution(feature, Columns(rows), self.linear.weights[own])
+                after, unknown = contribution(feature, Columns(hidden), self.linear.weights[own])
                 lost += before - np.where(unknown, before.mean(), after)
         # The average of logs is less than the log of the average, which is what is wanted.
         shift = 0.0

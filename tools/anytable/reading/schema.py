@@ -50,12 +50,15 @@ class Typed(NamedTuple):
 
     def frame(self) -> pd.DataFrame:
         """Return the columns as a DataFrame, with text as it is spelled."""
-        columns = dict(self.columns)
-        for name, levels in columns.items():
-            if isinstance(levels, Levels):
-                texts = np.array(levels.spelled, dtype=object)[levels.codes]
-                columns[name] = pd.Series(texts, self.index, object, copy=False)
-        return pd.DataFrame(columns, self.index)
+        columns = {}
+        for name, read in self.columns.items():
+            if isinstance(read, Levels):
+                dtype = bool if set(map(type, read.spelled)) == {bool} else object
+                cells = np.array(read.spelled, dtype)[read.codes]
+                columns[name] = pd.Series(cells, self.index, dtype, copy=False)
+            else:
+                columns[name] = read.copy()  # It may be the caller's own, and a step may change it.
+        return pd.DataFrame(columns, self.index, copy=False)
 
 
 @dataclass

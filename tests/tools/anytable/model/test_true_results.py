@@ -131,6 +131,27 @@ def test_new_groups_add_up_too_and_fit_model_keeps_the_typical_value():
     assert np.mean(rows["y"] < typical) == pytest.approx(0.5, abs=0.05)
 
 
+@SEEDS
+def test_columns_as_read_predict_as_their_frame_does(seed):
+    rng = np.random.RandomState(seed)
+
+    def draw(n, makes):
+        columns = {
+            "make": rng.choice(np.array([*makes, None, "NA", 7], dtype=object), n),
+            "sold": rng.rand(n) < 0.5,
+            "maybe": rng.choice(np.array([True, False, None]), n),
+            "doors": rng.choice([2, 4, np.nan], n),
+        }
+        return pd.DataFrame(columns).assign(y=rng.normal(size=n))
+
+    features = [*map(h.Category, ["make", "sold", "maybe", "doors"]), h.Category("make", "sold")]
+    features += [h.Number("sold"), h.Number("doors", bends=1)]
+    model = h.fit_model(draw(80, ["Kia", "Land Rover"]), "y", features, alphas=[0.1])
+    for n in [1, 40]:
+        new = draw(n, ["KIA", "kia ", "land_rover", "Fiat"])
+        assert_allclose(model.predict(new, quiet=True), model.predict_typed(model.read(new)))
+
+
 def flats(rng, n, share):
     rows = pd.DataFrame({"area": rng.uniform(20, 120, n), "floor": rng.uniform(0, 9, n)})
     rows["y"] = 10 * rows["area"] + rng.normal(0, 20, n)
