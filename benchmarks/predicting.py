@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import helpers as h
-from benchmarks.report import header, ms, row, timed
+from benchmarks.report import header, in_turns, ms, row
 
 
 def every_column(cars):
@@ -34,7 +34,5 @@ def run():
     header("Cars to predict", "Time", "scikit-learn's", "Speed beside it")
     for size in [1, 2000, 100_000]:
         rows = test.sample(size, replace=True, random_state=0)
-        jobs = [partial(fitted.predict, rows) for fitted in (model, pipeline)]
-        # They take turns, since a shared machine's speed drifts from second to second.
-        ours, theirs = np.min([[timed(job)[0] for job in jobs] for _ in range(5)], axis=0)
+        ours, theirs = in_turns(*(partial(fitted.predict, rows) for fitted in (model, pipeline)))
         row(f"{size:,}", ms(ours), ms(theirs), f"{theirs / ours:.1f}×")

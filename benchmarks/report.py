@@ -14,6 +14,12 @@ def timed(job):
     return min(times), result
 
 
+def in_turns(*jobs, rounds=3):
+    """Return each job's best time. A shared machine's speed drifts, so they take turns."""
+    times = [[timed(job)[0] for job in jobs] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
 def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
 
 import helpers as h
-from benchmarks.report import header, ms, row, timed
+from benchmarks.report import header, in_turns, ms, row, timed
 from helpers.method.notes import rounded
 
 ALPHAS = np.logspace(-3, 4, 30)
@@ -26,11 +26,13 @@ def problem(n, p, kind):
     return X, X @ rng.normal(size=X.shape[1]) + rng.normal(size=n)
 
 
+def ratio(their_time, our_time, agree):
+    return f"{rounded(their_time / our_time, 2)}× ({ms(our_time)})" + ("" if agree else " DIFFERS")
+
+
 def versus(ours, theirs, agree):
     (our_time, mine), (their_time, peer) = timed(ours), timed(theirs)
-    return f"{rounded(their_time / our_time, 2)}× ({ms(our_time)})" + (
-        "" if agree(mine, peer) else " DIFFERS"
-    )
+    return ratio(their_time, our_time, agree(mine, peer))
 
 
 def solver_row(n, p, kind):
@@ -48,12 +50,14 @@ def solver_row(n, p, kind):
     h.fit_linear(X, y, 1.0), h.cv_ridge(X, y, ALPHAS)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
+    ours, peer = lambda: h.fit_linear(X, y, 1.0), lambda: Ridge(1.0).fit(X, y)
+    our_time, peer_time, bare_time = in_turns(ours, peer, lambda: X.T @ X)
     row(
         f"{n:,} × {p:,} {kind}",
         versus(lambda: h.fit_linear(X, y), lambda: LinearRegression().fit(X, y), same_fit),
-        versus(lambda: h.fit_linear(X, y, 1.0), lambda: Ridge(1.0).fit(X, y), same_fit),
+        ratio(peer_time, our_time, same_fit(ours(), peer())),
         versus(lambda: h.cv_ridge(X, y, ALPHAS), lambda: search.fit(X, y), same_score),
-        f"{timed(lambda: h.fit_linear(X, y, 1.0))[0] / timed(lambda: X.T @ X)[0]:.2f}",
+        f"{our_time / bare_time:.2f}",
         f"{peak / (8 * n * p):.2f}",
     )
 

@@ -5,6 +5,7 @@ returns None when that may have happened, and its caller turns to `helpers.metho
 """
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,19 +57,29 @@ def products(X: Matrix, y: Array, shift: Array) -> Array:
 
     The products of two sets of rows add up to the products of both together.
     """
+    n, p = X.shape
+    if sparse.issparse(X) or n * p < 4_000_000 or p > 60:
+        sums = _products(X, y, shift)
+    else:  # BLAS gains little from more cores on so few columns, so each half gets a thread.
+        with ThreadPoolExecutor(1) as pool:
+            first = pool.submit(_products, X[: n // 2], y[: n // 2], shift)
+            sums = _products(X[n // 2 :], y[n // 2 :], shift) + first.result()
+    if not np.isfinite(sums.diagonal()).all():
+        require_finite(X, "X")
+        raise ValueError("Some values are too large to square (over 1e150). Use larger units.")
+    return sums
+
+
+def _products(X: Matrix, y: Array, shift: Array) -> Array:
     p = X.shape[1]
     sums = np.zeros((p + 2, p + 2))
     with np.errstate(all="ignore"):
         for rows, block in blocks(X, shift):
             sums[:p, :p] += dense(block.T @ block)
-            sums[-2, :p] += y[rows] @ block
-            sums[-1, :p] += np.ones(block.shape[0]) @ block
+            sums[p:, :p] += np.vstack([y[rows], np.ones(block.shape[0])]) @ block
         sums[-2, -2], sums[-1, -1] = y @ y, len(y)
         sums[-1, -2] = sums[-2, -1] = y.sum()
     sums[:p, p:] = sums[p:, :p].T
-    if not np.isfinite(sums.diagonal()).all():
-        require_finite(X, "X")
-        raise ValueError("Some values are too large to square (over 1e150). Use larger units.")
     return sums
 
 
@@ -103,12 +114,13 @@ def checked_solve(gram: Array, right: Array, alpha: float, size: Array, floor: f
     scale[empty] = 1
     system = gram / scale / scale[:, None]
     diagonal = system.diagonal() + alpha / scale**2 + empty
-    try:
-        # Cholesky's method succeeds only if every eigenvalue is positive.
-        np.fill_diagonal(system, diagonal - floor)
-        np.linalg.cholesky(system)
-    except np.linalg.LinAlgError:
-        return None
+    if np.any(alpha < 2 * floor * scale**2):  # A larger penalty lifts every eigenvalue by itself.
+        try:
+            # Cholesky's method succeeds only if every eigenvalue is positive.
+            np.fill_diagonal(system, diagonal - floor)
+            np.linalg.cholesky(system)
+        except np.linalg.LinAlgError:
+            return None
     np.fill_diagonal(system, diagonal)
     return np.linalg.solve(system, right / scale) / scale
 
@@ -187,5 +199,6 @@ def wide_path(X: Matrix, y: Array, alphas: Array) -> tuple[Array, Array]:
     # Centred rows sum to zero, which makes the matrix singular. Adding a constant to every entry
     # cures that and changes nothing else, since c sums to zero too.
     gram = gram - means - means[:, None] + means.mean() + size[0] / len(y)
-    weights = X.T @ solve_path(gram, y - y.mean(), alphas, size, ACCURATE_RIDGE)
-    return y.mean() - (shift + X.mean(axis=0)) @ weights, weights
+    c = solve_path(gram, y - y.mean(), alphas, size, ACCURATE_RIDGE)
+    weights = X.T @ c
+    return y.mean() - shift @ weights - means @ c, weights

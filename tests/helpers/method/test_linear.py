@@ -274,3 +274,12 @@ def test_folds_may_be_labels_or_positions():
     X, y = problem(3)
     for folds in (np.repeat(["a", "b", "c"], 20), np.arange(60).reshape(3, 20).tolist()):
         assert_allclose(cv_ridge(X, y, [2], folds), cv_ridge(X, y, [2], 3))
+
+
+def test_a_long_table_fitted_in_two_halves_agrees_and_reports_a_gap_by_its_row():
+    X, y = problem(0, n=100_001, p=40)
+    X[:, 0] += 1e4
+    assert_allclose(fit_linear(X, y, 1.0).weights, Ridge(1.0).fit(X, y).coef_, rtol=1e-9)
+    X[70_000, 3] = np.nan
+    with pytest.raises(ValueError, match="row 70000, column 3"):
+        fit_linear(X, y)
