@@ -62,7 +62,10 @@ class Scale:
         third = np.sort(above[y > 0])[-3:].min(initial=np.inf)
         far = np.log(5) + np.ptp(np.quantile(above, [0.25, 0.75]))
         capped = fitted + np.where(above > third + far, third, above)
-        smearing = np.logaddexp.reduce(capped) - np.logaddexp.reduce(fitted)
+        total, ceiling = np.logaddexp.reduce(capped), np.log(self.high + self.lift)
+        smearing = total - np.logaddexp.reduce(fitted)
+        for _ in range(8 if np.isfinite(ceiling) else 0):  # Make up what a cap takes off the total.
+            smearing += total - np.logaddexp.reduce(np.minimum(fitted + smearing, ceiling))
         return replace(self, smearing=float(smearing))
 
 
@@ -181,6 +184,16 @@ def rmse_interval(misses: Array, cases: Array, n: int) -> tuple[float, tuple[flo
     spread = max(spread, np.sqrt(2 / len(misses))) * (1 + 20 / n)
     factor = float(np.exp(scipy.special.stdtrit(size - 1, 0.975) * spread / 2))
     return error, (error / factor, error * factor)
+
+
+def with_unsure_periods(errors: Array, periods: Array) -> Array:
+    """Enlarge what the errors of each period share, as Student's t would for so few periods.
+
+    A good or a bad year moves all of its rows, and two or three years say little about the next.
+    """
+    shared = (np.bincount(periods, errors) / np.bincount(periods))[periods]
+    widen = scipy.special.stdtrit(max(periods.max() + 1, 2), 0.95) / scipy.special.ndtri(0.95)
+    return errors + (widen - 1) * shared
 
 
 def costly_gaps(errors: Array, held_out: pd.DataFrame, columns: Sequence[str]) -> dict[str, Array]:

@@ -7,7 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from anytable.model.errors import Fit, HeldOut, Scale, costly_gaps, rmse_interval
+from anytable.model.errors import (
+    Fit,
+    HeldOut,
+    Scale,
+    costly_gaps,
+    rmse_interval,
+    with_unsure_periods,
+)
 from anytable.model.folds import BOTH, LATER, NEW_GROUP, Novelty, record_codes
 from anytable.model.model import Model
 from anytable.model.remarks import listing
@@ -187,7 +194,9 @@ class Training:
         if scale.log:  # A held-out fit that took no log may have predicted less than nothing.
             predictions = np.where(predictions + scale.lift > 0, predictions, y.min())
         errors = scale.forward(y) - scale.forward(predictions) + scale.smearing
-        unrelated = len(y) if kind == LATER else int(cases.max() + 1)
+        unrelated = int(cases.max() + 1)
+        if kind == LATER:
+            errors, unrelated = with_unsure_periods(errors, cases), len(y)
         gaps = costly_gaps(errors, rows, list(self.rows.columns[self.rows.isna().any()]))
         return Fit(linear, alpha, errors, error, interval, unrelated, tuple(misses.tolist()), gaps)
 

@@ -1,9 +1,11 @@
 """What `fit_table` decided, in words."""
 
 import numpy as np
+import pandas as pd
 
 from anytable.model.landmarks import Landmarks
 from anytable.model.remarks import listing
+from anytable.model.times import times
 from anytable.model.training import Training, level_caps
 from anytable.search.search import Outcome, Search
 from helpers.method.features.categories import Codes
@@ -89,6 +91,23 @@ def worth_a_note(search: Search, outcome: Outcome, used: list[str], error: float
         text = f"The fit is almost perfect. Check that {leader!r} does not give the target away."
         said.append(Remark("almost perfect", text, leader))
     return said
+
+
+def stray_times(search: Search, rows: pd.DataFrame) -> list[Remark]:
+    """Point out a time far from all others, such as a mistyped year, which can bend a trend."""
+    if search.time not in search.found.dates + search.found.clocks:
+        return []
+    when = times(rows, str(search.time), search.month)
+    first, last = np.nanquantile(when, [0.02, 0.98], method="nearest")
+    beyond = np.fmax(first - when, when - last) > last - first
+    if first == last or not 1 <= beyond.sum() <= 2:
+        return []
+    brief = (
+        f"{search.time!r} lies far from all the others in {count(int(beyond.sum()), 'row')}. If "
+        "that is a slip, mend it and refit: it can bend the trend, and spoil every forecast."
+    )
+    labels = listing(rows.index[beyond].tolist())
+    return [Remark("stray time", f"{brief} Check {labels}.", search.time, brief=brief)]
 
 
 def unsteady(misses: Array) -> list[str]:

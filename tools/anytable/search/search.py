@@ -19,12 +19,12 @@ from anytable.search.design import Design, Progress, Term, products_in_batches
 from anytable.search.evidence import SETTLED, Problem, Ridge
 from anytable.search.ideas import IDEAS, Trial
 from anytable.search.survey import Survey
+from anytable.search.trend import stop_trend
 from helpers.method.features.categories import Category, Codes, Phrases
 from helpers.method.features.encoder import Encoder, Step
-from helpers.method.features.numeric import Feature, HoldLatest, Number
+from helpers.method.features.numeric import Feature, Number
 from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
-from helpers.method.metrics import rmse
 from helpers.method.solver.gram import Gram, centre
 from helpers.method.splits import Fold
 
@@ -125,7 +125,8 @@ class Search:
     def complete(self, draft: Draft, forecast: bool = True) -> Outcome:
         """Do the slow part: add combinations, fit every row, and settle how to ``forecast``."""
         rows, y, _, steps, scale, trial = draft
-        if forecast and (hold := self._hold(trial)):
+        clock = f"{self.time} (days)" if self.time in self.found.dates else self.time
+        if forecast and (hold := stop_trend(trial, clock)):
             hold.fit(rows, y)
             steps = [*steps, hold]
         best = trial
@@ -144,8 +145,7 @@ class Search:
         linear = LinearModel(float(scale.forward(y).mean() - means @ weights), weights)
         tried, discounted = y[: len(fitted)], None
         scale = scale.smeared(tried, fitted)
-        total = replace(scale, high=np.inf).back(fitted).sum()  # A cap would lower it too.
-        if scale.log and total < 0.95 * tried.sum():
+        if scale.log and scale.back(fitted).sum() < 0.95 * tried.sum():
             discounted = rows.index.tolist()[np.argmax(best.residuals)]
         return Outcome(scale, Encoder(features, steps), means, linear, trial, discounted)
 
@@ -247,39 +247,6 @@ class Search:
         scatter = self._try(design, gaps, terms, None)
         matters = (gaps - scatter.residuals).std() > NEGLIGIBLE
         return scatter if matters and scatter.gain > CLEAR_GAIN else None
-
-    def _hold(self, trial: Trial) -> HoldLatest | None:
-        """Return a step that stops the trend in time, if that predicts the latest rows better."""
-        column = f"{self.time} (days)" if self.time in self.found.dates else self.time
-        if column is None or column not in trial.influence:
-            return None
-        rows, hold = trial.design.rows, HoldLatest(column)
-        # The latest fifth of the rows may span too little time for a trend to show.
-        first, middle, most, last = rows[column].quantile([0, 0.5, 0.8, 1])
-        late = (rows[column] >= np.clip(last - (last - first) / 5, middle, most)).to_numpy()
-        early, y = Design(rows[~late], self.progress), trial.y[~late]
-        if late.sum() < 3 or len(y) < 5 or early.rows[column].nunique() < 2:
-            return None
-        penalties: dict[Term, float] = {}
-        known = dict(
-            zip((repr(t.feature) for t in trial.terms), trial.ridge.penalties, strict=True)
-        )
-        for idea in dict.fromkeys(term.idea for term in trial.terms):
-            for term in early.add(idea, [copy(t.feature) for t in trial.terms if t.idea == idea]):
-                penalties[term] = known[repr(term.feature)]
-        gram = centre(early.products(list(penalties), y - y.mean()))
-        problem = Problem(gram, [len(term.positions) for term in penalties])
-        weights = problem.solve(np.array(list(penalties.values()))).weights
-        linear = LinearModel(y.mean() - gram.x_means @ weights, weights)
-        encoder = Encoder([term.feature for term in penalties])
-        hold.fit(early.rows, y)
-        following, holding = (
-            rmse(trial.y[late], linear_predictor(encoder, gram.x_means, linear, asked))
-            for asked in (rows[late], hold(rows[late]))
-        )
-        # A near tie proves nothing. Nor does a narrow win if both miss a turn that came late.
-        both_miss = holding > 2 * trial.residuals[late].std()
-        return hold if holding < (0.8 if both_miss else 0.98) * following else None
 
     def _fit_every_row(self, draft: Draft, trial: Trial) -> tuple[list[Feature], Array, Array]:
         """Return the features, their columns' means and their weights, given a trial on a part."""

@@ -26,7 +26,7 @@ from anytable.model.remarks import listing
 from anytable.model.times import month_beside, times
 from anytable.model.training import Training, limits_in_words
 from anytable.search import ideas
-from anytable.search.choices import describe, unsteady, worth_a_note
+from anytable.search.choices import describe, stray_times, unsteady, worth_a_note
 from anytable.search.search import CLEAR_GAIN, Search
 from anytable.search.survey import Survey, survey
 from anytable.search.workers import LARGE, workers
@@ -113,6 +113,7 @@ def fit_table(
     model.unused += [name for name in as_names(drop) if name not in rows.columns]
     model.choices[:0] = unsteady(y[held[0].positions] - held[0].predictions)
     remarks = worth_a_note(search, outcome, used, model.fit.rmse / y.std())
+    remarks += stray_times(search, rows) if search.time in used else []
     model.choices += describe(search, outcome, training, used)
     model.choices += [remark.brief or remark.text for remark in remarks]
     for remark in remarks + [Remark("limit", text) for text in limits_in_words(model.scale, y)]:

@@ -88,7 +88,9 @@ def test_a_cap_is_not_taken_for_a_row_far_above_the_rest(share):
     rng = np.random.RandomState(1)
     rows = amounts(rng, 600, lambda mean: mean * rng.lognormal(0, 0.4, 600))
     rows["y"] = rows["y"].clip(upper=rows["y"].quantile(share))
-    assert "far above" not in str(h.fit_table(rows, "y", log=True, skip=["bumps", "bends"]))
+    model = h.fit_table(rows, "y", log=True, skip=["bumps", "bends"])
+    assert "far above" not in str(model)
+    assert model.predict(rows, quiet=True).sum() == pytest.approx(rows["y"].sum(), rel=0.01)
 
 
 def test_claims_that_grow_likelier_with_a_column_add_up():

@@ -293,6 +293,24 @@ def test_next_year_is_no_familiar_row_after_three_years():
     assert "later" in quick(yearly(np.random.RandomState(0), range(2015, 2018))).fits
 
 
+def test_next_years_range_allows_for_good_and_bad_years():
+    covered = []
+    for rng, _ in draws([0], seeds=20):
+        rows = yearly(rng, range(2015, 2020), n=30)
+        rows["y"] += rng.normal(0, 4, 5)[rows["year"] - 2015]
+        covered.append(scored(quick(rows[:120]), rows[120:])[1])
+    assert 0.82 < np.mean(covered) < 0.98
+
+
+def test_a_mistyped_date_is_pointed_out_and_a_thin_start_is_not():
+    for rng, n in draws([40, 300], seeds=3):
+        days = pd.to_timedelta(1000 - rng.exponential(150, n).round(), "D")
+        rows = noisy_line(rng, n).assign(date=pd.Timestamp("2020") + days)
+        assert "far from all the others" not in str(quick(rows))
+        rows.loc[3, "date"] += pd.DateOffset(years=10)
+        assert "'date' lies far from all the others in 1 row" in str(quick(rows))
+
+
 def test_three_days_of_typing_in_do_not_displace_the_year():
     rows = yearly(np.random.RandomState(0), range(2015, 2021), n=20)
     rows["entered"] = pd.Timestamp("2024-01-02") + pd.to_timedelta(rows.index % 3, "D")
