@@ -11,6 +11,14 @@ from coursekit.checking.records import exercises
 from coursekit.commands.authoring import execute
 from coursekit.commands.copies import lessons
 
+# A cell's second run still builds its figures, but no time goes on painting the same ones again.
+PAINT_ONCE = """
+def paint_once(cell, png=get_ipython().display_formatter.formatters["image/png"], seen=[None]):
+    png.enabled, seen[0] = cell.raw_cell != seen[0], cell.raw_cell
+
+get_ipython().events.register("pre_run_cell", paint_once)
+"""
+
 
 def outputs(cell):
     return [output.get("text") or output["data"]["text/plain"] for output in cell.outputs]
@@ -37,7 +45,7 @@ def test_solved_on_practice_data_lab_first_then_every_cell_twice(lesson, tmp_pat
     monkeypatch.setenv("WORKBOOK_DATA", str(tmp_path))
     code, names = solved_cells(lesson), exercises(lesson.name[:2])
     lab = [copy.deepcopy(cell) for cell in code if "lab" in cell.metadata.get("tags", [])]
-    forget = [nbformat.v4.new_code_cell("%reset -f")]
+    forget = [nbformat.v4.new_code_cell(source) for source in ["%reset -f", PAINT_ONCE]]
     twice = [copy.deepcopy(cell) for cell in code for _ in range(2)]
     notebook = nbformat.read(lesson, 4)
     notebook.cells = lab + forget + twice
