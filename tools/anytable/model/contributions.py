@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from anytable.reading.schema import Levels
-from helpers.method.features.categories import MISSING, Category, Phrases, Words
+from helpers.method.features.categories import MISSING, Category, Codes, Phrases, Words
 from helpers.method.features.encoder import Encoder
 from helpers.method.features.numeric import Feature, Number, numbers
 from helpers.method.inputs import Array
 from helpers.method.linear import LinearModel
 
 BATCH_CELLS = 2**22  # How much of a block to make at a time.
+PLAIN = Number, Category, Codes, Phrases  # These take shortcuts. A subclass may work otherwise.
 
 
 class Columns:
@@ -37,7 +38,7 @@ class Columns:
     def labels(self, feature: Category) -> tuple[Array, list[str]]:
         """Return what ``feature.labels_in`` would, except that a label may be listed twice."""
         levels = self.read.get(feature.columns[0])
-        if len(feature.columns) > 1 or not isinstance(levels, Levels):
+        if type(feature) not in PLAIN or len(feature.columns) > 1 or not isinstance(levels, Levels):
             return feature.labels_in(self.rows)
         return levels.codes, [MISSING if cell is np.nan else str(cell) for cell in levels.spelled]
 
@@ -64,7 +65,7 @@ def _in_batches(feature: Feature, rows: pd.DataFrame, weights: Array) -> Array:
 def _of_numbers(feature: Number, columns: Columns, weights: Array) -> tuple[Array, Array]:
     values = columns.numbers(feature.columns[0])
     unknown = np.isnan(values) & (not feature.has_gaps)
-    if type(feature).transform is not Number.transform:  # A subclass with a block of its own.
+    if type(feature) not in PLAIN:
         return _in_batches(feature, columns.rows, weights), unknown
     return feature.scale * (feature.block(values) @ weights), unknown
 
@@ -78,7 +79,7 @@ def _of_levels(feature: Category, columns: Columns, weights: Array) -> tuple[Arr
     # A new text, or a new mix of levels, is ordinary.
     if len(feature.columns) == 1 and not isinstance(feature, Phrases):
         unknown = unseen(feature, codes, labels)
-    if type(feature).transform is not Category.transform:  # A subclass with a block of its own.
+    if type(feature) not in PLAIN:
         return feature.scale * (feature.transform(columns.rows) @ weights), unknown
     # A row has a single one, so the product is that level's weight, or 0 if it has none.
     padded = np.concatenate([feature.scale * weights, np.zeros((1, *weights.shape[1:]))])

@@ -120,7 +120,7 @@ def _out_of_range(number: Number, values: Array) -> list[Finding]:
     low, (least, most) = number.low, number.limits
     if not ((values < low) | (values > number.high)).any():
         return []
-    z = number.z_scores(values)
+    z = number.z_scores(values.copy())  # They may be the caller's own.
     wild = (z < least - 1e-9) | (z > most + 1e-9)
     # Zero may be a wall: nothing in training came near it, or reached it, or passed it.
     near_zero = low / 2 if low > number.fill / 10 else 0

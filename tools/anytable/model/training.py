@@ -194,9 +194,9 @@ class Training:
         if scale.log:  # A held-out fit that took no log may have predicted less than nothing.
             predictions = np.where(predictions + scale.lift > 0, predictions, y.min())
         errors = scale.forward(y) - scale.forward(predictions) + scale.smearing
-        unrelated = int(cases.max() + 1)
-        if kind == LATER:
-            errors, unrelated = with_unsure_periods(errors, cases), len(y)
+        if kind in (LATER, BOTH):
+            errors = with_unsure_periods(errors, self.related(positions, novelty, LATER))
+        unrelated = len(y) if kind == LATER else int(cases.max() + 1)
         gaps = costly_gaps(errors, rows, list(self.rows.columns[self.rows.isna().any()]))
         return Fit(linear, alpha, errors, error, interval, unrelated, tuple(misses.tolist()), gaps)
 

@@ -106,7 +106,7 @@ class Cells:
     @cached_property
     def plain(self) -> Array | None:
         """The cells as floats, if all are bare numbers that mean the same in any country."""
-        if re.search(r"[^-+.eE\d ]|[eE]\+?\d{3}", " ".join(self.texts)):
+        if re.search(r"[^-+.eE\d ]|[eE]\+?\d{3}|\d{200}", " ".join(self.texts)):
             return None
         dotted = [c for c in self.distinct if isinstance(c, str) and "." in c]
         if not dotted or not all(re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3} *", c) for c in dotted):

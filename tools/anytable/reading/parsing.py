@@ -93,7 +93,7 @@ class Reading(NamedTuple):
 
     @property
     def doubtful(self) -> Any:
-        return abs(self.first - self.second) > 0
+        return (self.first < self.second) | (self.first > self.second)  # NaN is neither.
 
 
 def as_text(cell: Any) -> str:

@@ -95,12 +95,14 @@ def worth_a_note(search: Search, outcome: Outcome, used: list[str], error: float
 
 def stray_times(search: Search, rows: pd.DataFrame) -> list[Remark]:
     """Point out a time far from all others, such as a mistyped year, which can bend a trend."""
-    if search.time not in search.found.dates + search.found.clocks:
+    if search.time is None or search.time not in search.found.dates + search.found.clocks:
         return []
-    when = times(rows, str(search.time), search.month)
-    first, last = np.nanquantile(when, [0.02, 0.98], method="nearest")
+    when = times(rows, search.time, search.month)
+    known = np.sort(when[~np.isnan(when)])
+    edge = min(max(2, len(known) // 50), len(known) // 2)
+    first, last = known[edge], known[-1 - edge]
     beyond = np.fmax(first - when, when - last) > last - first
-    if first == last or not 1 <= beyond.sum() <= 2:
+    if first >= last or not 1 <= beyond.sum() <= 2:
         return []
     brief = (
         f"{search.time!r} lies far from all the others in {count(int(beyond.sum()), 'row')}. If "

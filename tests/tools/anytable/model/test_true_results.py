@@ -154,6 +154,30 @@ def test_columns_as_read_predict_as_their_frame_does(seed):
         assert_allclose(model.predict(new, quiet=True), model.predict_typed(model.read(new)))
 
 
+def test_a_subclass_of_a_feature_predicts_by_its_own_methods_on_its_own_copy():
+    class Initial(h.Category):
+        def labels_in(self, rows):
+            codes, labels = super().labels_in(rows)
+            return codes, [label[0] for label in labels]
+
+    class Floored(h.Number):
+        def z_scores(self, values):
+            values[values < 0] = 0
+            return super().z_scores(values)
+
+    rows = pd.DataFrame({"code": ["A1", "A2", "B1", "B2"] * 10, "x": np.arange(40.0) - 5})
+    rows["y"] = np.tile([10, 10, 20, 20], 10) + rows["x"].clip(0)
+    model = h.fit_model(rows, "y", [Initial("code"), Floored("x")])
+    new = pd.DataFrame({"code": ["A1", "B2"], "x": pd.array([-9, 2], "Float64")})
+    assert_allclose(model.predict(new), [10, 22], atol=0.05)
+    assert list(new["x"]) == [-9, 2]
+
+
+def test_digits_too_many_for_a_number_are_a_gap():
+    model = h.fit_model(flats(np.random.RandomState(0), 40, 0), "y", [h.Number("area")])
+    assert kinds_of_remark(model, {"area": "9" * 400}) == {"unread", "gap"}
+
+
 def flats(rng, n, share):
     rows = pd.DataFrame({"area": rng.uniform(20, 120, n), "floor": rng.uniform(0, 9, n)})
     rows["y"] = 10 * rows["area"] + rng.normal(0, 20, n)

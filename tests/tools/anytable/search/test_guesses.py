@@ -302,6 +302,24 @@ def test_next_years_range_allows_for_good_and_bad_years():
     assert 0.82 < np.mean(covered) < 0.98
 
 
+def test_a_new_shop_shares_the_good_and_bad_years():
+    margins = []
+    for rng, _ in draws([0], seeds=6):
+        rows = noisy_line(rng, 300, noise=1).assign(year=rng.randint(2015, 2019, 300))
+        rows["y"] += rng.normal(0, 3, 4)[rows["year"] - 2015]
+        fits = quick(rows.assign(shop=rng.randint(40, size=300)), groups="shop", time="year").fits
+        margins.append(fits["new group, later"].margin / fits["later"].margin)
+    assert np.median(margins) > 0.9
+
+
+@pytest.mark.parametrize("name", ["month", 0])
+def test_a_slip_is_pointed_out_among_two_years_of_months_under_any_name(name):
+    dates, y = monthly(np.random.RandomState(0), 24)
+    assert "far from all" not in str(quick(pd.DataFrame({name: dates, "y": y})))
+    dates[5] = pd.Timestamp("2002-06-01")
+    assert "far from all the others in 1 row" in str(quick(pd.DataFrame({name: dates, "y": y})))
+
+
 def test_a_mistyped_date_is_pointed_out_and_a_thin_start_is_not():
     for rng, n in draws([40, 300], seeds=3):
         days = pd.to_timedelta(1000 - rng.exponential(150, n).round(), "D")
