@@ -111,14 +111,15 @@ class Landmarks(Feature):
         moves = np.empty_like(centres[unknown])
         for move, along in zip(moves, centres[unknown], strict=True):
             move[:] = -np.log(np.exp(-abs(along[:400, None] - along)).mean(axis=0)) - abs(along)
-        halves, step = centres.sum(axis=0) / 2, 2**16 // len(self.centres)
+        sums, step = centres.sum(axis=0), 2**15 // len(self.centres)
+        twos = np.full(len(centres), 2, np.float32)
+        pairs = np.empty((min(step, len(points)), *centres.shape), np.float32)
         for start in range(0, max(len(points), 1), step):
             some = points[start : start + step]
-            total = -some.sum(axis=1, keepdims=True) / 2 - halves
-            smaller = np.empty_like(total)
-            for own, along in zip(some.T, centres, strict=True):
-                total += np.minimum(own[:, None], along, out=smaller)
-            total *= 2
+            smaller = pairs[: len(some)]
+            smaller[:] = some[:, :, None]  # Copying first lets the minimum run much faster.
+            total = twos @ np.minimum(smaller, centres, out=smaller)
+            total -= some.sum(axis=1, keepdims=True) + sums
             if len(unknown):
                 total -= gaps[start : start + step, unknown] @ moves
             yield start, np.exp(total, out=total)
