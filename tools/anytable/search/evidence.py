@@ -104,8 +104,8 @@ class Problem:
         variances = np.bincount(feature, np.einsum("ij,ij->j", inverse, inverse))
         squares = np.bincount(feature, ridge.weights**2)
         if self.kernel is not None:  # The same two sums, for the weights that K's factor whitens.
-            whitened = inverse[self.last, self.last] @ self.kernel_factor.astype(inverse.dtype)
-            variances[-1] = np.einsum("ij,ij->j", whitened, whitened).sum(dtype=float)
+            factor = self.kernel_factor.astype(inverse.dtype)
+            variances[-1] = _squared_product(inverse[self.last, self.last], factor)
             squares[-1] = np.sum((ridge.weights[self.last] @ self.kernel_factor) ** 2)
         freedom = np.maximum(self.widths - ridge.penalties * variances, 1e-9)
         signal = squares * (n - 1) / ridge.loss
@@ -114,6 +114,15 @@ class Problem:
         penalties = (freedom + POOLING) / (signal + POOLING * typical[idea] + 1e-300)
         penalties = np.clip(penalties, 1e-8 * n, 1e4 * n)
         return penalties, freedom @ np.log(penalties / ridge.penalties) ** 2 / 4
+
+
+def _squared_product(A: Array, B: Array) -> float:
+    """Return the sum of squares of AB for lower triangular A and B, passing over most zeros."""
+    total = 0.0
+    for start in range(0, len(A), 128):
+        end = start + 128
+        total += np.sum((A[start:, start:] @ B[start:, start:end]) ** 2, dtype=float)
+    return total
 
 
 def stretches(points: Array, residuals: Array) -> Array:

@@ -325,6 +325,14 @@ def test_the_evidence_is_the_probability_of_the_targets_and_tuning_raises_it():
     assert tuned.evidence > ridge.evidence + 3
 
 
+@pytest.mark.parametrize("alpha", [None, 1e-4])
+def test_a_long_table_of_a_few_exact_products_is_fitted(alpha):
+    rng = np.random.RandomState(3)
+    rows = pd.DataFrame(rng.randint(1, 10, (6000, 2)), columns=["a", "b"])
+    rows = rows.assign(shop=[f"s{i}" for i in rng.randint(300, size=6000)], y=rows.prod(axis=1))
+    assert h.rmse(rows["y"], h.fit_table(rows, "y", alpha=alpha).predict(rows)) < 0.1
+
+
 def test_an_interaction_without_main_effects_is_found():
     rng = np.random.RandomState(0)
     rows = pd.DataFrame(rng.normal(size=(700, 4)), columns=list("abcd"))
