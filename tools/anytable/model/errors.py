@@ -83,8 +83,9 @@ class Fit:
     Attributes:
         linear: The intercept and weights.
         alpha: The ridge penalty.
-        errors: The residuals of held-out rows, on the model's scale.
-        rmse: Their RMSE in the target's units.
+        errors: The residuals of held-out rows, on the model's scale. For later rows, the part
+            that each period shares is enlarged, since the range is made from these.
+        rmse: The held-out RMSE in the target's units, with nothing enlarged.
         interval: A 95% confidence interval for the long-run RMSE. A test set's varies more.
         cases: How many unrelated cases the errors come from: groups, or else rows.
         misses: The median miss and the 90th percentile, in the target's units.
