@@ -83,7 +83,8 @@ class Landmarks(Feature):
         share = np.sqrt(self.influence) / np.sqrt(self.influence).sum()
         self.stretch = REACH * share / np.where(spread > 1e-9 * abs(self.middle), spread, np.inf)
         points = ((points - self.middle) * self.stretch).astype(np.float32)
-        self.centres = pd.DataFrame(points).drop_duplicates().to_numpy()[: self.most]
+        distinct = {point.tobytes(): point for point in points + 0}  # Adding 0 turns -0 into 0.
+        self.centres = np.array([*distinct.values()][: self.most])
 
     def transform(self, rows: pd.DataFrame) -> Matrix:
         return self.kernel(self.points(rows))

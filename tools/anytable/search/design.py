@@ -30,8 +30,8 @@ class Design:
     """Every feature that a search has tried on some rows, and the products of their columns.
 
     Attributes:
-        panels: X, in the pieces that were added together. The first holds a column of zeros, which
-            keeps a place for the target, and a column of ones.
+        panels: X, in the pieces that were added together. The first holds the target and a column
+            of ones.
         sums: XᵀX.
     """
 
@@ -63,16 +63,19 @@ class Design:
             self.sums = _extended(self.sums, self.panels)
         return [term for feature in features if (term := self.terms[repr(feature)])]
 
-    def products(self, terms: Sequence[Term], y: Array) -> Array:
-        """Return AᵀA for A = [the terms' columns, y, 1], as `gram.products` would."""
+    def aim(self, y: Array) -> None:
+        """Make y the target. Columns added later get their products with it at no extra cost."""
+        target = self.panels[0][:, 0]
+        if not np.array_equal(target, y):
+            target[:] = y
+            self.sums[0] = self.sums[:, 0] = np.concatenate([y @ panel for panel in self.panels])
+
+    def products(self, terms: Sequence[Term]) -> Array:
+        """Return AᵀA for A = [the terms' columns, the target, 1], as `gram.products` would."""
         order = np.append(_positions(terms), [0, 1])
         runs = np.split(order, np.flatnonzero(np.diff(order) != 1) + 1)
         spans = [slice(run[0], run[-1] + 1) for run in runs]  # Far quicker than picking one by one.
-        sums = np.block([[self.sums[down, across] for across in spans] for down in spans])
-        with_y = np.hstack([_cross([y[:, None]], panel) for panel in self.panels])
-        sums[-2] = sums[:, -2] = with_y[0, order]
-        sums[-2, -2] = y @ y
-        return sums
+        return np.block([[self.sums[down, across] for across in spans] for down in spans])
 
     def means(self, terms: Sequence[Term]) -> Array:
         """Return the means of the terms' columns."""
@@ -144,7 +147,8 @@ def _square(X: Matrix) -> Array:
         total += centred.T @ centred
     squares = total.diagonal() + total.diagonal().mean()
     total.flat[:: len(total) + 1] += 50 * np.finfo(precision).eps * squares
-    return total + len(X) * np.outer(means, means)
+    total += np.outer(len(X) * means, means)
+    return total
 
 
 def _positions(terms: Sequence[Term]) -> Array:

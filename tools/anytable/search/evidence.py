@@ -19,6 +19,7 @@ from helpers.method.solver.gram import Gram
 
 POOLING = 2.0  # A feature's penalty is set as if it had two more weights, typical of its idea.
 ROUNDS = 8
+PROBES = 32  # Enough to find 100 degrees of freedom to within about 2.
 ROUGH_FROM = 500  # From this many columns, penalties are steered in single precision, for speed.
 SETTLED = 1e-3  # A rise in log evidence per row that is too small to be worth another solve.
 
@@ -64,13 +65,17 @@ class Problem:
         if kernel is not None:
             self.corner = gram.matrix[self.last, self.last].copy()
             self.kernel_factor = cholesky(kernel, 0.0, np.zeros(kernel.shape))
+            # A matrix times random signs has about the same sum of squares (Hutchinson's trick).
+            signs = np.random.RandomState(0).choice([-1.0, 1.0], (len(kernel), PROBES))
+            self.probes = (self.kernel_factor @ signs / np.sqrt(PROBES)).astype(np.float32)
 
     def solve(self, penalties: Array) -> Ridge:
         """Solve ridge with one penalty for each feature."""
         gram, factor, each = self.gram, self.factor, np.repeat(penalties, self.widths)
         prior = np.log(each).sum() / 2
         if self.kernel is not None:
-            gram.matrix[self.last, self.last] = self.corner + penalties[-1] * self.kernel
+            corner = gram.matrix[self.last, self.last]
+            np.add(self.corner, np.multiply(penalties[-1], self.kernel, out=corner), out=corner)
             prior += np.log(self.kernel_factor.diagonal()).sum()
             each[self.last] = 0
         weights = solve_ridge(gram.matrix, gram.right, each, factor)
@@ -104,8 +109,7 @@ class Problem:
         variances = np.bincount(feature, np.einsum("ij,ij->j", inverse, inverse))
         squares = np.bincount(feature, ridge.weights**2)
         if self.kernel is not None:  # The same two sums, for the weights that K's factor whitens.
-            factor = self.kernel_factor.astype(inverse.dtype)
-            variances[-1] = _squared_product(inverse[self.last, self.last], factor)
+            variances[-1] = np.sum((inverse[self.last, self.last] @ self.probes) ** 2, dtype=float)
             squares[-1] = np.sum((ridge.weights[self.last] @ self.kernel_factor) ** 2)
         freedom = np.maximum(self.widths - ridge.penalties * variances, 1e-9)
         signal = squares * (n - 1) / ridge.loss
@@ -114,15 +118,6 @@ class Problem:
         penalties = (freedom + POOLING) / (signal + POOLING * typical[idea] + 1e-300)
         penalties = np.clip(penalties, 1e-8 * n, 1e4 * n)
         return penalties, freedom @ np.log(penalties / ridge.penalties) ** 2 / 4
-
-
-def _squared_product(A: Array, B: Array) -> float:
-    """Return the sum of squares of AB for lower triangular A and B, passing over most zeros."""
-    total = 0.0
-    for start in range(0, len(A), 128):
-        end = start + 128
-        total += np.sum((A[start:, start:] @ B[start:, start:end]) ** 2, dtype=float)
-    return total
 
 
 def stretches(points: Array, residuals: Array) -> Array:

@@ -77,6 +77,10 @@ def _labels(column: pd.Series) -> Array:
     return pd.factorize(column, use_na_sentinel=False)[0]
 
 
+def _are_whole(values: Array) -> bool:
+    return np.array_equal(values, np.floor(values), equal_nan=True)
+
+
 def _named(found: Survey) -> dict[str, str]:
     """Return each column that holds a quantity, with the table's name for it."""
     return {name: name for name in found.numbers} | {f"{d} (days)": d for d in found.dates}
@@ -138,9 +142,10 @@ def codes(trial: Trial, found: Survey) -> list[Feature]:
     for name in found.numbers:
         values = trial.design.rows[name].to_numpy()
         known = ~np.isnan(values)
-        if name in found.clocks or np.any(values[known] % 1):
+        if name in found.clocks or not _are_whole(values):
             continue
-        _, labels, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+        labels = pd.factorize(values[known], sort=True)[0]
+        sizes = np.bincount(labels)
         if len(sizes) < FEWEST_GROUPS or sizes[sizes > 1].sum() <= 0.9 * len(values):
             continue
         share, z = _shared(labels, trial.residuals[known])
@@ -211,7 +216,7 @@ def more_codes(trial: Trial, found: Survey) -> list[Feature]:
         # Many values are costly. A measurement, unlike a whole number, is seldom a code.
         needed = 0.0
         if size > 60:
-            needed = size * 2e-4 if np.all(values.dropna() % 1 == 0) else 0.75
+            needed = size * 2e-4 if _are_whole(values.to_numpy()) else 0.75
         if labels.max() >= 2 and z > 3 and share > needed:
             scored.append((z, size, Codes(column, min_rows=2, max_levels=MANY_LEVELS, name=name)))
     features: list[Feature] = []

@@ -131,6 +131,7 @@ class Search:
             steps = [*steps, hold]
         best = trial
         if not {"products", "bumps"} & set(self.skip) and (kernel := ideas.combinations(trial)):
+            trial.design.aim(trial.y - trial.y.mean())
             terms = trial.terms + trial.design.add("combinations", [kernel])
             joint = self._try(trial.design, trial.y, terms, trial)
             if joint.ridge.evidence > trial.ridge.evidence + CLEAR_GAIN:
@@ -158,7 +159,8 @@ class Search:
         """Fit some terms, starting from the penalties of an earlier trial."""
         known = dict(zip(before.terms, before.ridge.penalties, strict=True)) if before else {}
         start = [known.get(term, 0.15 if term.idea == "combinations" else 3.0) for term in terms]
-        gram = centre(design.products(terms, y - y.mean()))
+        design.aim(y - y.mean())
+        gram = centre(design.products(terms))
         problem = _problem(gram, [t.feature for t in terms], [len(t.positions) for t in terms])
         return Trial(design, y, terms, self._ridge(problem, terms, np.array(start)))
 
@@ -258,7 +260,8 @@ class Search:
         if tried == draft.records:  # Only copies are left.
             self.progress(tried)
             sums = products_in_batches(features, rows.iloc[tried:], y[tried:], self.progress)
-            sums += trial.design.products(trial.terms, y[:tried])
+            trial.design.aim(y[:tried])
+            sums += trial.design.products(trial.terms)
         else:
             features = [_refitted(feature, rows) for feature in features]
             sums = products_in_batches(features, rows, y, self.progress)
@@ -274,7 +277,8 @@ class Search:
 def _problem(gram: Gram, features: Sequence[Feature], widths: Sequence[int]) -> Problem:
     kernel, last = None, features[-1]
     if isinstance(last, Landmarks):  # A little on the diagonal keeps near twins apart.
-        kernel = last.kernel(last.centres) + 1e-4 * np.eye(len(last.centres))
+        kernel = last.kernel(last.centres).astype(float)
+        kernel.flat[:: len(kernel) + 1] += 1e-4
     return Problem(gram, widths, kernel)
 
 

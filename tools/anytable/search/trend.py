@@ -46,7 +46,8 @@ def _refit(trial: Trial, rows: pd.DataFrame, y: Array) -> tuple[Encoder, Array, 
     terms: list[Term] = []
     for idea in dict.fromkeys(term.idea for term in trial.terms):
         terms += design.add(idea, [copy(t.feature) for t in trial.terms if t.idea == idea])
-    gram = centre(design.products(terms, y - y.mean()))
+    design.aim(y - y.mean())
+    gram = centre(design.products(terms))
     problem = Problem(gram, [len(term.positions) for term in terms])
     weights = problem.solve(np.array([known[repr(term.feature)] for term in terms])).weights
     linear = LinearModel(y.mean() - gram.x_means @ weights, weights)
