@@ -122,10 +122,14 @@ def _extended(sums: Array, panels: Sequence[Matrix]) -> Array:
 def _cross(panels: Sequence[Matrix], last: Matrix) -> Array:
     """Return Xᵀ last, where X is the panels side by side, each by its quickest route."""
     if last.dtype == np.float32:  # The kernel, which is too large to convert whole.
-        panels = [_join(list(run)) for _, run in groupby(panels, sparse.issparse)]
-        batches = (slice(start, start + 512) for start in range(0, len(last), 512))
-        parts = (_cross([p[rows] for p in panels], last[rows].astype(float)) for rows in batches)
-        return sum(parts, np.zeros(()))
+        runs = [list(run) for _, run in groupby(panels, sparse.issparse)]
+        totals = [np.zeros((sum(p.shape[1] for p in run), last.shape[1])) for run in runs]
+        for start in range(0, len(last), 512):
+            rows = slice(start, start + 512)
+            some = last[rows].astype(float)
+            for total, run in zip(totals, runs, strict=True):
+                total += _join([panel[rows] for panel in run]).T @ some
+        return np.vstack(totals)
     turned = sparse.issparse(last)
     return np.vstack(
         [(last.T @ p).T if turned and not sparse.issparse(p) else dense(p.T @ last) for p in panels]

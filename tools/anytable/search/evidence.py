@@ -43,8 +43,11 @@ class Ridge:
     @cached_property
     def inverse_factor(self) -> Array:
         """L⁻¹, from which come the weights' variances and the rows' leverages."""
-        precision = float if len(self.weights) < ROUGH_FROM else np.float32
-        return invert_lower(self.factor.astype(precision))
+        return invert_lower(self.rough_factor())
+
+    def rough_factor(self) -> Array:
+        """Return a copy of L, in single precision if it is large."""
+        return self.factor.astype(float if len(self.weights) < ROUGH_FROM else np.float32)
 
 
 class Problem:
@@ -67,7 +70,10 @@ class Problem:
             self.kernel_factor = cholesky(kernel, 0.0, np.zeros(kernel.shape))
             # A matrix times random signs has about the same sum of squares (Hutchinson's trick).
             signs = np.random.RandomState(0).choice([-1.0, 1.0], (len(kernel), PROBES))
-            self.probes = (self.kernel_factor @ signs / np.sqrt(PROBES)).astype(np.float32)
+            probes = self.kernel_factor  # A narrow one can serve as it is.
+            if len(kernel) > PROBES:
+                probes = probes @ signs / np.sqrt(PROBES)
+            self.probes = probes.astype(np.float32)
 
     def solve(self, penalties: Array) -> Ridge:
         """Solve ridge with one penalty for each feature."""
@@ -104,12 +110,12 @@ class Problem:
         A feature's best penalty is σ² times its degrees of freedom, over the sum of its squared
         weights. Features of one idea are pulled a little towards a common penalty.
         """
-        n, inverse = self.gram.n, ridge.inverse_factor
-        feature = np.repeat(np.arange(len(self.widths)), self.widths)
-        variances = np.bincount(feature, np.einsum("ij,ij->j", inverse, inverse))
+        n, feature = self.gram.n, np.repeat(np.arange(len(self.widths)), self.widths)
+        inverse = ridge.inverse_factor if self.kernel is None else self._probed_inverse(ridge)
+        each = np.einsum("ij,ij->j", inverse, inverse)
+        variances = np.bincount(feature[: len(each)], each)
         squares = np.bincount(feature, ridge.weights**2)
-        if self.kernel is not None:  # The same two sums, for the weights that K's factor whitens.
-            variances[-1] = np.sum((inverse[self.last, self.last] @ self.probes) ** 2, dtype=float)
+        if self.kernel is not None:  # The penalty is on the weights that K's factor whitens.
             squares[-1] = np.sum((ridge.weights[self.last] @ self.kernel_factor) ** 2)
         freedom = np.maximum(self.widths - ridge.penalties * variances, 1e-9)
         signal = squares * (n - 1) / ridge.loss
@@ -119,6 +125,14 @@ class Problem:
         penalties = np.clip(penalties, 1e-8 * n, 1e4 * n)
         return penalties, freedom @ np.log(penalties / ridge.penalties) ** 2 / 4
 
+    def _probed_inverse(self, ridge: Ridge) -> Array:
+        """Return L⁻¹, with its few products with the probes in place of the landmarks' columns."""
+        L, first, last = ridge.rough_factor(), slice(self.last.start), self.last
+        top = invert_lower(L[first, first])
+        right = np.hstack([-L[last, first] @ top, self.probes])
+        bottom = scipy.linalg.solve_triangular(L[last, last], right, lower=True, check_finite=False)
+        return np.block([[top, np.zeros((len(top), self.probes.shape[1]), L.dtype)], [bottom]])
+
 
 def stretches(points: Array, residuals: Array) -> Array:
     """Return a factor for each axis that makes the kernel explain these residuals better.
@@ -126,7 +140,7 @@ def stretches(points: Array, residuals: Array) -> Array:
     A column's own effect says little about its part in interactions. So take a few steps up the
     evidence of a small model that has every point as a landmark, from factors of 1.
     """
-    n, y = len(points), residuals / residuals.std()
+    n, y = len(points), (residuals / residuals.std()).astype(np.float32)
     axes = np.ascontiguousarray(points.T)
     apart = (axes[:, :, None] - axes[:, None, :]).reshape(-1, n * n)
     np.abs(apart, out=apart)
@@ -136,14 +150,14 @@ def stretches(points: Array, residuals: Array) -> Array:
         factors, penalty = np.exp(logs[:-1]).astype(np.float32), float(np.exp(logs[-1]))
         kernel = np.exp(-factors @ apart).reshape(n, n)
         inverse_factor = invert_lower(cholesky(kernel, penalty, np.zeros_like(kernel)))
-        inverse = inverse_factor.T @ inverse_factor
-        weights = inverse @ y
-        value = n / 2 * np.log(y @ weights) - np.log(inverse_factor.diagonal(), dtype=float).sum()
-        scaled = (weights * np.sqrt(n / (y @ weights))).astype(np.float32)
-        slope = (inverse - np.outer(scaled, scaled)) / 2
-        by_axis = -factors * (apart @ (slope * kernel).ravel())
+        weights = (inverse_factor @ y) @ inverse_factor
+        fit = float(y @ weights)
+        value = n / 2 * np.log(fit) - np.log(inverse_factor.diagonal(), dtype=float).sum()
+        slope = inverse_factor.T @ inverse_factor
+        slope -= np.outer(n / fit * weights, weights)
+        by_axis = -factors * (apart @ (slope * kernel).ravel()) / 2
         # The squared logs hold each factor near 1 unless the rows say otherwise.
-        gradient = np.append(by_axis + logs[:-1], penalty * slope.trace())
+        gradient = np.append(by_axis + logs[:-1], penalty * slope.trace() / 2)
         return value + logs[:-1] @ logs[:-1] / 2, gradient
 
     start, bounds = np.append(np.zeros(len(apart)), -1), [*[(-4, 3)] * len(apart), (-7, 4)]
