@@ -26,15 +26,15 @@ def cholesky(matrix: Array, diagonal: Array | float, L: Array) -> Array:
     """Fill in and return the lower triangular L for which L Lᵀ = matrix + diag(diagonal)."""
     np.copyto(L, matrix, where=np.tri(len(L), dtype=bool))
     L.flat[:: len(L) + 1] += diagonal
-    return _lapack("potrf", L)
+    return lapack("potrf", L)
 
 
 def invert_lower(L: Array) -> Array:
     """Invert a lower triangular matrix in place, and return it."""
-    return _lapack("trtri", L, b"N")
+    return lapack("trtri", L, b"N")
 
 
-def _lapack(name: str, L: Array, *options: bytes) -> Array:
+def lapack(name: str, L: Array, *options: bytes) -> Array:
     """Run a LAPACK routine on a lower triangle, in place.
 
     SciPy's Python wrappers stop every other thread while they run, and NumPy's copy the matrix

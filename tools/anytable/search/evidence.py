@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from anytable.model.ridge import cholesky, invert_lower, solve_ridge
+from anytable.model.ridge import cholesky, invert_lower, lapack, solve_ridge
 from helpers.method.inputs import Array
 from helpers.method.solver.gram import Gram
 
@@ -134,32 +134,31 @@ class Problem:
         return np.block([[top, np.zeros((len(top), self.probes.shape[1]), L.dtype)], [bottom]])
 
 
-def stretches(points: Array, residuals: Array) -> Array:
-    """Return a factor for each axis that makes the kernel explain these residuals better.
+def stretches(points: Array, residuals: Array) -> tuple[Array, float]:
+    """Return a factor for each axis, and a penalty, with which the kernel explains these residuals.
 
     A column's own effect says little about its part in interactions. So take a few steps up the
     evidence of a small model that has every point as a landmark, from factors of 1.
     """
     n, y = len(points), (residuals / residuals.std()).astype(np.float32)
-    axes = np.ascontiguousarray(points.T)
-    apart = (axes[:, :, None] - axes[:, None, :]).reshape(-1, n * n)
-    np.abs(apart, out=apart)
+    below = np.tri(n, k=-1, dtype=bool)  # Every matrix here is symmetric, so half of it will do.
+    apart = np.array([abs(axis[:, None] - axis)[below] for axis in points.T])
 
     def loss(logs: Array) -> tuple[float, Array]:
         """Return minus the log evidence and its gradient, given log factors and log penalty."""
         factors, penalty = np.exp(logs[:-1]).astype(np.float32), float(np.exp(logs[-1]))
-        kernel = np.exp(-factors @ apart).reshape(n, n)
-        inverse_factor = invert_lower(cholesky(kernel, penalty, np.zeros_like(kernel)))
-        weights = (inverse_factor @ y) @ inverse_factor
+        kernel, L = np.exp(-factors @ apart), np.eye(n, dtype=np.float32) * (1 + penalty)
+        L[below] = kernel
+        weights = scipy.linalg.cho_solve((lapack("potrf", L).T, False), y, check_finite=False)
         fit = float(y @ weights)
-        value = n / 2 * np.log(fit) - np.log(inverse_factor.diagonal(), dtype=float).sum()
-        slope = inverse_factor.T @ inverse_factor
+        value = n / 2 * np.log(fit) + np.log(L.diagonal(), dtype=float).sum()
+        slope = lapack("potri", L)  # The inverse.
         slope -= np.outer(n / fit * weights, weights)
-        by_axis = -factors * (apart @ (slope * kernel).ravel()) / 2
+        by_axis = -factors * (apart @ (slope[below] * kernel))
         # The squared logs hold each factor near 1 unless the rows say otherwise.
         gradient = np.append(by_axis + logs[:-1], penalty * slope.trace() / 2)
         return value + logs[:-1] @ logs[:-1] / 2, gradient
 
     start, bounds = np.append(np.zeros(len(apart)), -1), [*[(-4, 3)] * len(apart), (-7, 4)]
     best = scipy.optimize.minimize(loss, start, jac=True, bounds=bounds, options={"maxfun": 8})
-    return np.exp(best.x[:-1])
+    return np.exp(best.x[:-1]), float(np.exp(best.x[-1]))

@@ -228,8 +228,11 @@ def more_codes(trial: Trial, found: Survey) -> list[Feature]:
     return features
 
 
-def combinations(trial: Trial) -> Landmarks | None:
-    """A kernel to landmarks, with an axis for each influential number and each fitted effect."""
+def combinations(trial: Trial) -> tuple[Landmarks, float] | None:
+    """A kernel to landmarks, with an axis for each influential number and each fitted effect.
+
+    It comes with a first guess at its penalty.
+    """
     axes: list[tuple[float, Place | Effect]] = []
     rows = trial.design.rows
     quantities = {
@@ -247,10 +250,12 @@ def combinations(trial: Trial) -> Landmarks | None:
     influence = np.array([size for size, _ in axes]) + 0.2 * trial.residuals.std()
     kernel = Landmarks([axis for _, axis in axes], influence, LANDMARKS, name="combinations")
     some, residuals = rows.iloc[:400], trial.residuals[:400]
-    if len(some) >= 100 and residuals.std() > 0:
-        kernel.fit(some)
-        kernel.influence = influence * stretches(np.nan_to_num(kernel.points(some)), residuals) ** 2
-    return kernel
+    if len(some) < 100 or residuals.std() == 0:
+        return kernel, 0.15
+    kernel.fit(some)
+    factors, penalty = stretches(np.nan_to_num(kernel.points(some)), residuals)
+    kernel.influence = influence * factors**2
+    return kernel, float(np.clip(penalty, 0.1, 1))  # So few rows tell it only roughly.
 
 
 def scatter(trial: Trial, found: Survey) -> list[Feature]:

@@ -130,10 +130,11 @@ class Search:
             hold.fit(rows, y)
             steps = [*steps, hold]
         best = trial
-        if not {"products", "bumps"} & set(self.skip) and (kernel := ideas.combinations(trial)):
+        if not {"products", "bumps"} & set(self.skip) and (idea := ideas.combinations(trial)):
+            kernel, penalty = idea
             trial.design.aim(trial.y - trial.y.mean())
             terms = trial.terms + trial.design.add("combinations", [kernel])
-            joint = self._try(trial.design, trial.y, terms, trial)
+            joint = self._try(trial.design, trial.y, terms, trial, penalty)
             if joint.ridge.evidence > trial.ridge.evidence + CLEAR_GAIN:
                 best = joint
         features, means, weights = self._fit_every_row(draft, best)
@@ -155,10 +156,12 @@ class Search:
             return problem.solve(np.full(len(terms), self.alpha))
         return problem.tune([term.idea for term in terms], start, self.progress)
 
-    def _try(self, design: Design, y: Array, terms: list[Term], before: Trial | None) -> Trial:
-        """Fit some terms, starting from the penalties of an earlier trial."""
+    def _try(
+        self, design: Design, y: Array, terms: list[Term], before: Trial | None, guess: float = 3.0
+    ) -> Trial:
+        """Fit some terms, starting from the penalties of an earlier trial, or else a guess."""
         known = dict(zip(before.terms, before.ridge.penalties, strict=True)) if before else {}
-        start = [known.get(term, 0.15 if term.idea == "combinations" else 3.0) for term in terms]
+        start = [known.get(term, guess) for term in terms]
         design.aim(y - y.mean())
         gram = centre(design.products(terms))
         problem = _problem(gram, [t.feature for t in terms], [len(t.positions) for t in terms])
