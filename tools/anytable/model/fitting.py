@@ -20,7 +20,7 @@ from anytable.model.folds import (
 from anytable.model.model import Model
 from anytable.model.predictor import linear_predictor
 from anytable.model.ridge import Ridges
-from anytable.model.times import month_beside
+from anytable.model.times import follow_further, month_beside
 from anytable.model.training import Limits, Training, level_caps, scale_for
 from helpers.method.features.encoder import Encoder, Step
 from helpers.method.features.numeric import Feature
@@ -87,6 +87,7 @@ def fit_model(
         """Predict some rows from others, with a column for each penalty."""
         inner = Encoder(features, steps)
         ridges = Ridges(inner.fit_transform(rows.iloc[fit], y[fit]), y[fit])
+        follow_further(inner.features, time)
         linears = [ridges.at(alpha) for alpha in NEW_KIND_PENALTIES]
         weights = np.column_stack([linear.weights for linear in linears])
         each = LinearModel(np.array([linear.intercept for linear in linears]), weights)  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """Put rows in order of time, whether it is a date, a number, or a year beside a month."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from anytable.reading.parsing import MONTH
 from anytable.reading.schema import Schema
-from helpers.method.features.numeric import numbers
+from helpers.method.features.numeric import Feature, Number, Product, numbers
 from helpers.method.inputs import Array, require_columns
 
 CALENDAR = ["month", "weekday", "hour", "week", "day"]
@@ -110,6 +111,20 @@ def times(rows: pd.DataFrame, time: str, month: str | None = None) -> Array:
             )
         column = schema.apply(rows[[time]])[0][time]
     return as_days(column)
+
+
+def follow_further(features: Iterable[Feature], clock: str | None) -> None:
+    """Let a fold's trend in time run on for the whole of its training range, and not just half.
+
+    A fold learns from as little as half of the time. Otherwise it would be held back at a distance
+    that the final model follows, and would be charged with misses which that model never makes.
+    """
+    for feature in features:
+        if isinstance(feature, Product):
+            follow_further(feature.parts, clock)
+        elif isinstance(feature, Number) and feature.columns[0] == clock:
+            low, high = feature.limits
+            feature.limits = low, high + (high - low) / 4
 
 
 @dataclass

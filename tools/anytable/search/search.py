@@ -12,7 +12,7 @@ from anytable.model.errors import Scale
 from anytable.model.landmarks import Landmarks
 from anytable.model.predictor import linear_predictor
 from anytable.model.ridge import left_out_residuals
-from anytable.model.times import DateParts, times
+from anytable.model.times import DateParts, follow_further, times
 from anytable.model.training import scale_for
 from anytable.search import ideas
 from anytable.search.design import Design, Progress, Term, products_in_batches
@@ -82,6 +82,11 @@ class Search:
     month: str | None = None  # If the time is a year, any column that holds the month.
     progress: Progress = lambda rows: None
 
+    @property
+    def clock(self) -> str | None:
+        """The column that holds the time as a number."""
+        return f"{self.time} (days)" if self.time in self.found.dates else self.time
+
     def predict(self, rows: pd.DataFrame, y: Array, records: Array, fold: Fold) -> Array:
         """Search on a fold's fitting rows, and predict its other rows."""
         fit, score = fold
@@ -95,6 +100,7 @@ class Search:
         when = np.zeros(len(y)) if self.time is None else times(rows, self.time, self.month)
         forecast = bool(when[score].min() > when[fit].max())
         scale, encoder, means, linear, *_ = self.complete(draft, forecast)
+        follow_further(encoder.features, self.clock)
         return scale.back(linear_predictor(encoder, means, linear, rows.iloc[score]))
 
     def begin(self, rows: pd.DataFrame, y: Array, records: Array) -> Draft | None:
@@ -125,8 +131,7 @@ class Search:
     def complete(self, draft: Draft, forecast: bool = True) -> Outcome:
         """Do the slow part: add combinations, fit every row, and settle how to ``forecast``."""
         rows, y, _, steps, scale, trial = draft
-        clock = f"{self.time} (days)" if self.time in self.found.dates else self.time
-        if forecast and (hold := stop_trend(trial, clock)):
+        if forecast and (hold := stop_trend(trial, self.clock)):
             hold.fit(rows, y)
             steps = [*steps, hold]
         best = trial

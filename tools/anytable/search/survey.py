@@ -108,7 +108,7 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
     counts_time = whole and (running or distinct[-1] > 60) and CLOCK_NAME.fullmatch(str(name))
     if counts_time or (running and ELAPSED_NAME.fullmatch(str(name))) or are_years(distinct):
         found.clocks.append(name)
-    elif whole and not keep and len(distinct) > 0.7 * len(x) and _ranks_target(x, y):
+    elif not keep and (_ranks_target(x, y) or _is_shared_rank(x, y)):
         found.left_out[name] = "sorted"
         return
     elif running and not keep:
@@ -121,11 +121,35 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
 
 def _ranks_target(x: Array, y: Array) -> bool:
     """Tell whether x counts rows in the target's order. A rank ties where the target does."""
+    if np.any(x % 1) or len(np.unique(x)) <= 0.7 * len(x):
+        return False
     pairs = pd.DataFrame({"x": x, "y": y}).drop_duplicates()
     if pairs["x"].is_unique and pairs["y"].is_unique:
         x, y = pairs.to_numpy().T
     may_be_ages = x.min() >= 10 and x.max() <= 120
     return not may_be_ages and is_running_number(x) and is_sorted_by(y[np.argsort(x)], np.sort(x))
+
+
+def _is_shared_rank(x: Array, y: Array) -> bool:
+    """Tell whether x is a rank that equal targets share, as in 1, 2, 2, 2, 5.
+
+    Then it skips as many places as there are rows in the tie, or more if some were set aside. The
+    tie takes its first place, its last, or their mean.
+    """
+    places, first, labels, sizes = np.unique(
+        x, return_index=True, return_inverse=True, return_counts=True
+    )
+    skips, steps = np.diff(places), np.diff(y[first])
+    if np.any(y != y[first][labels]) or not (np.all(steps > 0) or np.all(steps < 0)):
+        return False
+    if len(np.unique(skips)) < 4 or len(x) < max(places[-1] / 2, 1.2 * len(places)):
+        return False
+    for share in (0, 0.5, 1):
+        tied = share * sizes[:-1] + (1 - share) * sizes[1:]
+        unexplained = skips - tied * skips.sum() / tied.sum()
+        if np.all(tied <= skips) and unexplained.std() < 0.8 * skips.std():
+            return True
+    return False
 
 
 def _rises(column: pd.Series) -> bool:

@@ -123,6 +123,43 @@ def test_a_rank_with_ties_is_a_leak_and_a_price_list_is_not():
         assert part_of(size, rng.exponential(5, 21).cumsum().round()[size]) == "numbers"
 
 
+@pytest.mark.parametrize("method", ["min", "max", "average"])
+@pytest.mark.parametrize("ascending", [True, False])
+def test_a_rank_that_many_rows_share_is_a_leak(method, ascending):
+    for rng, n in draws([100, 400, 5000]):
+        marks = pd.Series(rng.normal(12, 3, n).round())
+        rank, kept = marks.rank(method=method, ascending=ascending), rng.rand(n) < 0.8
+        assert part_of(rank[kept].to_numpy(), marks[kept].to_numpy()) == "sorted"
+
+
+@pytest.mark.parametrize(
+    "sizes", [[0, 10, 25, 45, 70, 100], [1, 10, 50, 100, 250, 500], [32, 64, 128, 256, 512]]
+)
+def test_pack_sizes_with_a_fixed_price_are_no_rank(sizes):
+    for rng, n in draws([40, 60, 150, 300, 1000]):
+        size = rng.choice(sizes, n)
+        assert part_of(size, (3 + size**0.8).round(2)) == "numbers"
+
+
+@pytest.mark.parametrize("years", [3, 4])
+def test_a_steady_trend_over_a_few_years_gets_a_range_of_the_right_width(years):
+    rng, year = np.random.RandomState(years), np.repeat(np.arange(2020, 2021 + years), 60)
+    rows = pd.DataFrame({"year": year, "y": 8 * (year - 2000) + rng.normal(0, 2, len(year))})
+    rows["a"] = rng.normal(size=len(rows))
+    assert quick(rows[:-60]).fits["later"].margin == pytest.approx(1.645 * 2, rel=0.35)
+
+
+@pytest.mark.parametrize("months", [30, 36, 42])
+@pytest.mark.parametrize("by_shop", [False, True])
+def test_fit_model_prints_a_later_error_of_the_right_size(months, by_shop):
+    rng, t = np.random.RandomState(months), np.repeat(np.arange(months), 6)
+    rows = pd.DataFrame({"year": 2021 + t // 12, "month": t % 12 + 1, "shop": [*"ab"] * 3 * months})
+    rows["y"] = 20 * t + rng.normal(0, 10, len(t))
+    year = h.Product(h.Number("year"), h.Category("shop")) if by_shop else h.Number("year")
+    model = h.fit_model(rows, "y", [year, h.Number("month")], time="year")
+    assert model.fits["later"].rmse == pytest.approx(10, rel=0.3)
+
+
 @pytest.mark.parametrize("n", [40, 60, 150])
 def test_a_plateau_or_an_even_staircase_is_no_sorted_file(n):
     dose = np.arange(1, n + 1)
