@@ -175,14 +175,20 @@ def set_up(
 def _require_other_predictors(training: Training, search: Search) -> None:
     """Refuse to take a column for a sorted file's row number, if nothing else tells the target.
 
-    A dose against a rising curve, or a count against a running total, looks just the same.
+    A dose against a rising curve, or a count against a running total, looks just the same. A
+    column that only marks stretches of the count, as a quarter does, would tell either target.
     """
     for name in (name for name, why in search.found.left_out.items() if why == "sorted"):
-        draft = search.begin(training.rows, training.y, training.records)
+        rows, order = training.rows.copy(deep=False), np.argsort(training.rows[name].to_numpy())
+        for other, column in training.rows.items():
+            labels = pd.factorize(column.iloc[order], use_na_sentinel=False)[0]
+            if labels.max() < len(rows) / 5 and np.all(np.diff(labels) >= 0):
+                rows[other] = column.array[np.zeros(len(rows), dtype=int)]
+        draft = search.begin(rows, training.y, training.records)
         if draft is None or draft.trial.gain < CLEAR_GAIN:
             raise ValueError(
-                f"{training.target!r} is in order along {name!r}, and no other column clearly "
-                f"predicts it alone. If {name!r} is a rank, or numbers the rows of a sorted file, "
+                f"{training.target!r} is in order along {name!r}, and the other columns do "
+                f"not show why. If {name!r} is a rank, or numbers the rows of a sorted file, "
                 f"pass drop=[{name!r}]. If it measures something, pass keep=[{name!r}]."
             )
 

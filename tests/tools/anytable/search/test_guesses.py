@@ -112,6 +112,16 @@ def test_a_curve_that_looks_like_a_sorted_file_is_put_to_the_user(curve):
         assert scored(quick(rows, keep="dose"), rows)[0] < rows["y"].std() / 4
 
 
+@pytest.mark.parametrize("label", [lambda q: q, lambda q: np.array([*"wxyz"])[q]])
+def test_a_running_total_is_put_to_the_user_though_its_phases_predict_it(label):
+    for rng, n in draws([60, 400], seeds=2):
+        rows = noisy_line(rng, n).assign(batch=np.arange(n), phase=label(np.arange(n) * 4 // n))
+        sorted_file = rows.assign(**rows[["a", "y"]].sort_values("y").reset_index(drop=True))
+        assert "batch" not in quick(sorted_file).columns
+        with pytest.raises(ValueError, match=r"keep=\['batch'\]"):
+            quick(rows.assign(y=rng.exponential(10, n).cumsum()))
+
+
 def test_a_rank_with_ties_is_a_leak_and_a_price_list_is_not():
     for rng, n in draws([100, 200]):
         y = pd.Series(rng.normal(50, 10, n).round(1))
