@@ -77,6 +77,8 @@ def fit_model(
         """Fit with the best penalty, but judge each row at the best for rows unrelated to it."""
         squares = (y[held.positions, None] - scale.forward(held.predictions)) ** 2
         cases = training.related(held.positions, novelty, held.kind)
+        if cases.max() == 0:  # With one period or one group, only other rows are left to ask.
+            cases = np.arange(len(cases))
         own = pd.DataFrame(squares).groupby(cases).transform("sum").to_numpy()
         fair = np.argmin(squares.sum(axis=0) - own, axis=1)
         held = held._replace(predictions=held.predictions[np.arange(len(fair)), fair])

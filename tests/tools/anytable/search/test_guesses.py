@@ -142,13 +142,25 @@ def test_a_rank_that_many_rows_share_is_a_leak(method, ascending):
         assert part_of(rank[kept].to_numpy(), marks[kept].to_numpy()) == "sorted"
 
 
+@pytest.mark.parametrize("popularity", [0, 0.5, 1])
 @pytest.mark.parametrize(
-    "sizes", [[0, 10, 25, 45, 70, 100], [1, 10, 50, 100, 250, 500], [32, 64, 128, 256, 512]]
+    "sizes",
+    [[0, 10, 25, 45, 70, 100], [100, 250, 330, 500, 750, 1000], [6, 12, 18, 24, 36, 48, 72, 100]],
 )
-def test_pack_sizes_with_a_fixed_price_are_no_rank(sizes):
-    for rng, n in draws([40, 60, 150, 300, 1000]):
-        size = rng.choice(sizes, n)
+def test_pack_sizes_with_a_fixed_price_are_no_rank(sizes, popularity):
+    shares = np.add(sizes, 1) ** popularity
+    for rng, n in draws([40, 55, 70, 300, 550, 700], seeds=20):
+        size = rng.choice(sizes, n, p=shares / shares.sum())
         assert part_of(size, (3 + size**0.8).round(2)) == "numbers"
+
+
+def test_the_order_of_three_years_of_rows_does_not_change_the_later_error():
+    rng, year = np.random.RandomState(0), np.repeat([2018, 2019, 2020], 60)
+    rows = pd.DataFrame({"year": year, "y": 30 * (year - 2000) + rng.normal(0, 5, 180)})
+    for seed in range(10):
+        shuffled = rows.sample(frac=1, random_state=seed)
+        model = h.fit_model(shuffled, "y", [h.Number("year")], time="year")
+        assert model.fits["later"].rmse == pytest.approx(5, rel=0.2)
 
 
 @pytest.mark.parametrize("years", [3, 4])
