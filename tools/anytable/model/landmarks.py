@@ -112,7 +112,7 @@ class Landmarks(Feature):
         moves = np.empty_like(centres[unknown])
         for move, along in zip(moves, centres[unknown], strict=True):
             move[:] = -np.log(np.exp(-abs(along[:400, None] - along)).mean(axis=0)) - abs(along)
-        sums, step = centres.sum(axis=0), 2**15 // len(self.centres)
+        sums, step = centres.sum(axis=0), max(32, 2**19 // centres.size)
         twos = np.full(len(centres), 2, np.float32)
         pairs = np.empty((min(step, len(points)), *centres.shape), np.float32)
         for start in range(0, max(len(points), 1), step):

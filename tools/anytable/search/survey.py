@@ -134,7 +134,8 @@ def _is_shared_rank(x: Array, y: Array) -> bool:
     """Tell whether x is a rank that equal targets share, as in 1, 2, 2, 2, 5.
 
     Then it skips as many places as there are rows in the tie, or more if some were set aside. The
-    tie takes its first place, its last, or their mean. A few pack sizes could do so by chance.
+    tie takes its first place, its last, or their mean. Pack sizes could do so by chance, but
+    they are few, or lie ever further apart.
     """
     places, first, labels, sizes = np.unique(
         x, return_index=True, return_inverse=True, return_counts=True
@@ -142,7 +143,8 @@ def _is_shared_rank(x: Array, y: Array) -> bool:
     skips, steps = np.diff(places), np.diff(y[first])
     if np.any(y != y[first][labels]) or not (np.all(steps > 0) or np.all(steps < 0)):
         return False
-    if len(np.unique(skips)) < 7 or len(x) < max(places[-1] / 2, 1.2 * len(places)):
+    like_sizes = len(np.unique(skips)) < 7 or np.all(np.diff(skips) >= 0)
+    if like_sizes or len(x) < max(places[-1] / 2, 1.2 * len(places)):
         return False
     for share in (0, 0.5, 1):
         tied = share * sizes[:-1] + (1 - share) * sizes[1:]

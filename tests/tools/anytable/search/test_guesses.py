@@ -145,7 +145,12 @@ def test_a_rank_that_many_rows_share_is_a_leak(method, ascending):
 @pytest.mark.parametrize("popularity", [0, 0.5, 1])
 @pytest.mark.parametrize(
     "sizes",
-    [[0, 10, 25, 45, 70, 100], [100, 250, 330, 500, 750, 1000], [6, 12, 18, 24, 36, 48, 72, 100]],
+    [
+        [0, 10, 25, 45, 70, 100],
+        [100, 250, 330, 500, 750, 1000],
+        [6, 12, 18, 24, 36, 48, 72, 100],
+        2 ** np.arange(3, 11),
+    ],
 )
 def test_pack_sizes_with_a_fixed_price_are_no_rank(sizes, popularity):
     shares = np.add(sizes, 1) ** popularity
