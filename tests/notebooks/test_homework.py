@@ -137,12 +137,19 @@ def test_the_project_runs_from_the_mean_to_a_careful_solution():
     assert marked("h7-forecast", lambda *_: [np.nan] * 400).points == 0
 
 
-@pytest.mark.parametrize("drop", [[], ["staff_hours"]])
-def test_a_careless_fit_table_earns_under_half_of_the_project(drop):
-    model = fit_table(drawn(7)["history"], "bill", drop=drop)
-    forecast = marked("h7-forecast", lambda _, upcoming: model.predict(upcoming))
-    ranges = marked("h7-ranges", lambda _, upcoming: model.predict_range(upcoming))
-    assert forecast.points + ranges.points < 10
+def points_of_fit_table(seed, drop=()):
+    model = fit_table(drawn(7, seed)["history"], "bill", drop=drop)
+    forecast = marked("h7-forecast", lambda _, upcoming: model.predict(upcoming), seed)
+    ranges = marked("h7-ranges", lambda _, upcoming: model.predict_range(upcoming), seed)
+    return forecast.points + ranges.points
+
+
+def test_a_careless_fit_table_earns_nothing_in_the_project():
+    assert points_of_fit_table(5) == 0
+
+
+def test_dropping_only_the_leak_earns_under_half_on_average():
+    assert np.mean([points_of_fit_table(seed, "staff_hours") for seed in (5, 6, 7)]) < 10
 
 
 def test_cancelled_orders_cost_points_and_are_not_taken_for_customers_tastes():
