@@ -104,11 +104,12 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
     """File a numeric column in the survey."""
     distinct = np.unique(x)
     whole, running = bool(np.all(distinct % 1 == 0)), is_running_number(x)
+    seldom_tied = whole and len(distinct) > 0.7 * len(x)
     # A count of days looks like any running number, or like any quantity if its values recur.
     counts_time = whole and (running or distinct[-1] > 60) and CLOCK_NAME.fullmatch(str(name))
     if counts_time or (running and ELAPSED_NAME.fullmatch(str(name))) or are_years(distinct):
         found.clocks.append(name)
-    elif not keep and (_ranks_target(x, y) or _is_shared_rank(x, y)):
+    elif not keep and ((seldom_tied and _ranks_target(x, y)) or _is_shared_rank(x, y)):
         found.left_out[name] = "sorted"
         return
     elif running and not keep:
@@ -121,8 +122,6 @@ def _place_number(found: Survey, name: str, x: Array, y: Array, keep: bool) -> N
 
 def _ranks_target(x: Array, y: Array) -> bool:
     """Tell whether x counts rows in the target's order. A rank ties where the target does."""
-    if np.any(x % 1) or len(np.unique(x)) <= 0.7 * len(x):
-        return False
     pairs = pd.DataFrame({"x": x, "y": y}).drop_duplicates()
     if pairs["x"].is_unique and pairs["y"].is_unique:
         x, y = pairs.to_numpy().T
